@@ -1,0 +1,1 @@
+"""The desktop and the browser: the only code that differs between them."""

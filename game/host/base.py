@@ -1,0 +1,78 @@
+"""What the game needs from the desktop or the browser."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import pygame
+from PIL import Image
+
+from solver.work import Work
+
+FILES = pygame.event.custom_type()  # .files: list[UserFile], picked or dropped together
+NOTICE = pygame.event.custom_type()  # .text: something to tell the player
+
+
+@dataclass(frozen=True)
+class UserFile:
+    """A file that the player brought. It stays readable while the game runs."""
+
+    name: str
+    path: Path
+
+
+class StorageError(Exception):
+    """The store failed. The message names the cause for a player."""
+
+
+class Store(Protocol):
+    """Named records that outlive the process. A write happens whole or not at all."""
+
+    def names(self) -> Work[list[str]]: ...
+
+    def read(self, name: str) -> Work[bytes]: ...
+
+    def write(self, name: str, data: bytes) -> Work[None]: ...
+
+    def remove(self, name: str) -> Work[None]:
+        """Remove a record, if it is there."""
+
+
+class Host(Protocol):
+    """A window, its input, and the player's files."""
+
+    store: Store
+    screen: pygame.Surface  # in device pixels; another surface, or another size, after a resize
+    scale: float  # device pixels per layout pixel
+    touch_first: bool  # whether the main pointer is a finger
+    has_camera: bool
+
+    def events(self) -> list[pygame.event.Event]:
+        """Input since the last call.
+
+        Mouse positions are in `screen` pixels. A touch arrives as FINGER events alone. Losing and gaining
+        the player's attention arrive as WINDOWFOCUSLOST and WINDOWFOCUSGAINED.
+        """
+
+    def present(self, changed: list[pygame.Rect]) -> None:
+        """Show these parts of `screen`."""
+
+    async def next_frame(self, idle: bool) -> None:
+        """Wait for the next frame. When idle, sleep until there is input, for a quarter second at most."""
+
+    def choose_files(self, camera: bool = False) -> None:
+        """Ask for pictures or a saved game. They arrive later, as a FILES event."""
+
+    def offer_file(self, name: str, data: bytes) -> None:
+        """Let the player keep a file."""
+
+    def copy_text(self, text: str) -> None: ...
+
+    def link_to(self, code: str) -> str:
+        """What a player sends to a friend to share the puzzle with this code."""
+
+    def read_picture(self, file: UserFile, longest: int) -> Work[Image.Image]:
+        """Decode to upright sRGB with no metadata and no side over `longest`, or raise InputError."""
+
+    def asset_file(self, name: str) -> Work[UserFile]:
+        """A large asset, such as "gallery/fig.jpg", which a browser fetches only now."""

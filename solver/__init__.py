@@ -1,0 +1,1 @@
+"""Jigsaw solvers and generators, on numpy and Pillow alone."""

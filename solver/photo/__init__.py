@@ -1,0 +1,1 @@
+"""From photos of loose pieces to an assembled puzzle."""

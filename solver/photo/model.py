@@ -1,0 +1,56 @@
+"""What the stages of photo import hand to each other.
+
+Photo points are (x, y) in the upright, full-size photo, whose first pixel covers 0 <= x, y < 1.
+"""
+
+from dataclasses import dataclass
+
+from PIL import Image
+
+from solver.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A loose piece lifted off a photo."""
+
+    photo: int
+    outline: Floats  # (points, 2) photo points, evenly spaced, clockwise on screen, the first not repeated
+    picture: Image.Image  # an RGB crop round the piece, of bounded size, so that the photo can be let go
+    origin: tuple[float, float]
+    scale: float  # a photo point p lies at (p - origin) * scale in the picture
+
+
+@dataclass(frozen=True)
+class Found:
+    """What one photo holds."""
+
+    pieces: list[Piece]  # in reading order
+    cut_off: list[Floats]  # outlines of pieces that the photo's frame cuts
+
+
+@dataclass(frozen=True)
+class Seam:
+    """Two stretches of outline that mate. A span is (first, last) point, clockwise, and may wrap round."""
+
+    piece: int
+    span: tuple[int, int]
+    mate: int
+    mate_span: tuple[int, int]
+    edge_index: float  # signed area between the stretch and its chord, over the chord's length squared
+    candidates: tuple[int, ...]  # pieces that the index left for this stretch
+    compared: int  # stretches that were aligned with this one
+    possible: int  # stretches that there were to choose from
+    certainty: float  # from 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Assembly:
+    """Pieces put together as far as is certain. All groups share one scale."""
+
+    groups: Ints  # (pieces,) 0 is the largest; a loose piece is a group of its own
+    transforms: Floats  # (pieces, 3, 3) from photo points (x, y, 1) to the group's frame; never a mirror
+    cells: Ints | None  # (pieces, 2) row and column within the group; None without a grid
+    seams: list[Seam]  # every pair of neighbours within a group, in the order in which they were joined
+    guesses: list[Seam]  # the best candidates for stretches left open, likeliest first
+    complete: bool

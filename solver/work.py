@@ -1,0 +1,42 @@
+"""Long work as generators, so that a frame loop and a progress bar can drive the same code."""
+
+from collections.abc import Generator
+from typing import NamedTuple, TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+
+class Progress(NamedTuple):
+    """How far a job is, from 0 to 1, and what it is doing in words for a player."""
+
+    fraction: float
+    label: str = ""
+    waiting: bool = False  # True when only time can help, so the driver should give up its slice
+
+
+Work: TypeAlias = Generator[Progress, None, T]
+
+
+class InputError(ValueError):
+    """Something that a user gave us cannot be used. The message is one line, written for them."""
+
+
+def finish(work: Generator[object, None, T]) -> T:
+    """Run work to its end and return its result."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+
+
+def portion(work: Work[T], start: float, end: float) -> Work[T]:
+    """Run work as the part of a larger job that lies between two fractions."""
+    while True:
+        try:
+            progress = next(work)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        yield progress._replace(fraction=start + (end - start) * progress.fraction)
