@@ -11,6 +11,7 @@ from solver.work import Work
 
 FILES = pygame.event.custom_type()  # .files: list[UserFile], picked or dropped together
 NOTICE = pygame.event.custom_type()  # .text: something to tell the player
+LONGEST_IDLE = 0.25  # seconds
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class UserFile:
 
     name: str
     path: Path
+
+    @classmethod
+    def at(cls, path: Path) -> "UserFile":
+        return cls(path.name, path)
 
 
 class StorageError(Exception):
@@ -30,7 +35,8 @@ class Store(Protocol):
 
     def names(self) -> Work[list[str]]: ...
 
-    def read(self, name: str) -> Work[bytes]: ...
+    def read(self, name: str) -> Work[bytes]:
+        """Raises StorageError if there is no such record."""
 
     def write(self, name: str, data: bytes) -> Work[None]: ...
 
@@ -64,7 +70,7 @@ class Host(Protocol):
         """Ask for pictures or a saved game. They arrive later, as a FILES event."""
 
     def offer_file(self, name: str, data: bytes) -> None:
-        """Let the player keep a file."""
+        """Put a file among the player's downloads. A NOTICE event tells them how that went."""
 
     def copy_text(self, text: str) -> None: ...
 

@@ -1,0 +1,92 @@
+"""The `jagsaw` command. Each subcommand is a module here with `run(options) -> int`, imported when used."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+# numpy and pygame read these as they load. Our matrices are small: more threads only cost time to start.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit status."""
+    try:
+        return _run(arguments)
+    except KeyboardInterrupt:
+        print("jagsaw: stopped", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    options = _parser().parse_args(arguments)
+    from solver.work import InputError  # brings numpy, which --help can do without
+
+    try:
+        status: int = importlib.import_module(f"game.cli.{options.command or 'play'}").run(options)
+        return status
+    except InputError as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    print(f"jagsaw: {problem}", file=sys.stderr)
+    return 2
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="jagsaw", description="A jigsaw game with a real solver. With no command, open the game."
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+
+    play = command("play", "go straight to the table")
+    play.add_argument(
+        "source", nargs="?", metavar="PICTURE|SAVE|CODE", help="a file, a gallery name or a share code"
+    )
+    _add_puzzle_options(play)
+    play.add_argument("--cut", choices=["jagged", "classic"], help="the shape of the sides")
+    play.add_argument("--fiendish", action="store_true", help="so few teeth that wrong pieces fit too")
+    play.add_argument("--watch", action="store_true", help="start auto-solve")
+    play.add_argument(
+        "--screenshot", type=Path, metavar="FILE", help="save the window and exit (with --watch, when solved)"
+    )
+
+    make = command("make", "write a scrambled puzzle file")
+    _add_puzzle_options(make)
+    make.add_argument("--teeth", type=int, metavar="K", help="teeth on a side")
+    make.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help="the file to write")
+
+    solve = command("solve", "solve a puzzle file")
+    solve.add_argument("file", type=Path, metavar="FILE", help="a Jagsaw or edge-matching puzzle file")
+    _add_result_options(solve)
+
+    scan = command("scan", "solve a real jigsaw from photos of its loose pieces")
+    scan.add_argument("photos", type=Path, nargs="+", metavar="PHOTO")
+    _add_result_options(scan)
+    scan.add_argument("--guide", type=Path, metavar="OUT", help="draw the numbered photo and solution")
+    scan.add_argument("--play", action="store_true", help="open the pieces in the game")
+
+    web = command("web", "build the game as a static web site")
+    web.add_argument("--out", type=Path, metavar="DIR", help="where to write the site (default: build/web)")
+    web.add_argument("--serve", action="store_true", help="also serve it on 127.0.0.1")
+    web.add_argument("--port", type=int, default=0, metavar="N", help="the port to serve on")
+    return parser
+
+
+def _add_puzzle_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--pieces", type=int, metavar="N", help="how many pieces")
+    command.add_argument("--outline", metavar="O", help="the puzzle's outline, such as rectangle or ragged")
+    command.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same puzzle")
+
+
+def _add_result_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--json", type=Path, metavar="OUT", help="write the result as JSON")
+    command.add_argument("--picture", type=Path, metavar="OUT", help="draw the result")

@@ -1,0 +1,141 @@
+"""The game in a desktop window."""
+
+import itertools
+import os
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import platformdirs
+import pygame
+from PIL import Image
+
+from game.assets import ASSETS, ICON
+from game.host.background import outcome
+from game.host.base import FILES, LONGEST_IDLE, NOTICE, Store, UserFile
+from game.host.file_dialog import FileDialog
+from game.host.folder_store import FolderStore
+from game.host.pictures import open_picture
+from solver.work import Work
+
+SDL_HINTS = {
+    "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
+    "SDL_TOUCH_MOUSE_EVENTS": "0",
+    "SDL_VIDEO_ALLOW_SCREENSAVER": "1",
+    "SDL_WINDOWS_DPI_SCALING": "1",
+}
+SMALLEST_WINDOW = (360, 360)
+SHARE_OF_DESKTOP = 0.85
+MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+
+
+class DesktopHost:
+    """A resizable window. JAGSAW_DATA overrides the folder for saved games, and JAGSAW_SCALE the scale."""
+
+    touch_first = False
+    has_camera = False
+
+    def __init__(self, size: tuple[int, int] | None = None, data_folder: Path | None = None) -> None:
+        for name, value in SDL_HINTS.items():
+            os.environ.setdefault(name, value)
+        pygame.display.init()
+        pygame.font.init()
+        width, self._desktop_height = pygame.display.get_desktop_sizes()[0]
+        size = size or (round(width * SHARE_OF_DESKTOP), round(self._desktop_height * SHARE_OF_DESKTOP))
+        self.window = pygame.Window("Jagsaw", size, resizable=True, allow_high_dpi=True)
+        self.window.minimum_size = SMALLEST_WINDOW
+        self.window.set_icon(pygame.image.load(ICON))
+        pygame.key.set_repeat(350, 40)
+        self._measure()
+
+        folder = data_folder or os.environ.get("JAGSAW_DATA") or platformdirs.user_data_dir("jagsaw", False)
+        self.store: Store = FolderStore(Path(folder))
+        self.downloads = platformdirs.user_downloads_path()
+        self._dialog = FileDialog()
+        self._decoder = ThreadPoolExecutor(1)
+        self._clock = pygame.Clock()
+        self._frame_rate = max(60, pygame.display.get_desktop_refresh_rates()[0])
+        self._early: list[pygame.event.Event] = []  # input that ended an idle wait
+        self._dropping = False
+        self._dropped: list[UserFile] = []
+
+    def events(self) -> list[pygame.event.Event]:
+        arrived, self._early = self._early + pygame.event.get(), []
+        self._measure()
+        events = self._dialog.events()
+        for event in arrived:
+            if event.type in (pygame.DROPBEGIN, pygame.DROPCOMPLETE):
+                self._dropping = event.type == pygame.DROPBEGIN
+            elif event.type == pygame.DROPFILE:
+                self._dropped.append(UserFile.at(Path(event.file)))
+            elif event.type == pygame.WINDOWEXPOSED:
+                self.window.flip()
+            else:
+                events.append(self._in_pixels(event) if event.type in MOUSE_EVENTS else event)
+        if self._dropped and not self._dropping:
+            events.append(pygame.event.Event(FILES, files=self._dropped))
+            self._dropped = []
+        return events
+
+    def present(self, changed: list[pygame.Rect]) -> None:
+        if changed:
+            self.window.flip()
+
+    async def next_frame(self, idle: bool) -> None:
+        # pygame.event.wait would wake a thousand times a second.
+        end = time.monotonic() + LONGEST_IDLE
+        self._clock.tick(self._frame_rate)
+        while idle and not self._early and time.monotonic() < end:
+            self._early = pygame.event.get()
+            if not self._early:
+                self._clock.tick(self._frame_rate)
+
+    def choose_files(self, camera: bool = False) -> None:
+        self._dialog.open()
+
+    def offer_file(self, name: str, data: bytes) -> None:
+        try:
+            text = f"Saved as {_write_new(self.downloads, name, data)}"
+        except OSError as error:
+            text = f"Could not save {name} in {self.downloads}: {error.strerror}"
+        pygame.event.post(pygame.event.Event(NOTICE, text=text))
+
+    def copy_text(self, text: str) -> None:
+        pygame.scrap.put_text(text)
+
+    def link_to(self, code: str) -> str:
+        return code
+
+    def read_picture(self, file: UserFile, longest: int) -> Work[Image.Image]:
+        return outcome(self._decoder.submit(open_picture, file.path, longest), f"Opening {file.name}")
+
+    def asset_file(self, name: str) -> Work[UserFile]:
+        yield from ()
+        return UserFile.at(ASSETS / name)
+
+    def _measure(self) -> None:
+        self.screen = self.window.get_surface()
+        self._pixel_ratio = self.screen.width / self.window.size[0]
+        # X11 reports no pixel ratio, so there a tall desktop stands for a dense one.
+        guess = self._pixel_ratio if self._pixel_ratio > 1 else max(1, self._desktop_height // 540 / 2)
+        self.scale = float(os.environ.get("JAGSAW_SCALE", guess))
+
+    def _in_pixels(self, event: pygame.event.Event) -> pygame.event.Event:
+        for name in event.dict.keys() & {"pos", "rel"}:
+            event.dict[name] = tuple(round(value * self._pixel_ratio) for value in event.dict[name])
+        return event
+
+
+def _write_new(folder: Path, name: str, data: bytes) -> Path:
+    """Write under a name that is free, numbered as a browser would."""
+    wanted = Path(re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", name))
+    folder.mkdir(parents=True, exist_ok=True)
+    numbered = (folder / f"{wanted.stem} ({number}){wanted.suffix}" for number in itertools.count(2))
+    path = next(path for path in itertools.chain([folder / wanted], numbered) if not path.exists())
+    try:
+        path.write_bytes(data)
+    except OSError:
+        path.unlink(missing_ok=True)
+        raise
+    return path
