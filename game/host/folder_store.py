@@ -1,6 +1,7 @@
 """The desktop's store: one file a record, replaced whole."""
 
 import os
+import re
 import tempfile
 import time
 from collections.abc import Callable
@@ -43,14 +44,15 @@ class FolderStore:
             raise StorageError(f"Could not {action}: {error.strerror}") from error
 
     def _path(self, name: str) -> Path:
-        return self.folder / quote(name, safe="")
+        return self.folder / re.sub(r"^\.", "%2E", quote(name, safe=""))
 
     def _list(self) -> list[str]:
         for draft in self.folder.glob(f"*{DRAFT}"):
             with suppress(FileNotFoundError):
                 if draft.stat().st_mtime < time.time() - ABANDONED_AFTER:
                     draft.unlink()
-        return sorted(unquote(path.name) for path in self.folder.glob("*") if not path.name.endswith(DRAFT))
+        records = self.folder.glob("[!.]*")  # file managers leave hidden files of their own
+        return sorted(unquote(path.name) for path in records if not path.name.endswith(DRAFT))
 
     def _replace(self, path: Path, data: bytes) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -1,16 +1,16 @@
 """Decode picture files on the desktop, as people really save them."""
 
 import io
-import math
 import warnings
 from pathlib import Path
 
-from PIL import Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from game.host.refusals import MAX_PIXELS, damaged, empty, not_a_picture, too_many_pixels
+from game.host.refusals import MAX_PIXELS, too_many_pixels, undecodable
 from solver.work import InputError
 
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "AVIF", "TIFF")
+ORIENTATION = ExifTags.Base.Orientation
 SHORTFALL = 0.9  # a JPEG shrinks by halves for free, which is worth ending a little under the size asked for
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
@@ -30,40 +30,42 @@ def open_picture(path: Path | str, longest: int | None = None) -> Image.Image:
             return _clean(picture, longest or max(picture.size))
     except Image.DecompressionBombError:
         raise too_many_pixels(path.name) from None
-    except Image.UnidentifiedImageError:
-        raise (not_a_picture if path.stat().st_size else empty)(path.name) from None
     except MemoryError:
         raise InputError(f"{path.name} is too large for this computer's memory") from None
     except (OSError, EOFError, ValueError, SyntaxError, RuntimeError, TypeError) as error:
         if isinstance(error, OSError) and error.filename:
             raise InputError(f"{path.name} cannot be opened: {error.strerror}") from None
-        raise damaged(path.name) from error
+        raise undecodable(path.name, path) from error
 
 
 def _open(path: Path) -> Image.Image:
     try:
         return Image.open(path, formats=FORMATS)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         import pillow_heif  # only now: loading it costs as much as decoding a small photo
 
         pillow_heif.register_heif_opener()
         return Image.open(path, formats=["HEIF"])
 
 
-def _clean(picture: Image.Image, longest: int) -> Image.Image:
-    shrink = longest / max(picture.size)
-    if shrink < 1:
-        width, height = (math.ceil(side * shrink * SHORTFALL) for side in picture.size)
-        picture.draft(None, (width, height))
-    ImageOps.exif_transpose(picture, in_place=True)
-    profile = picture.info.get("icc_profile")
-    picture = _opaque(_eight_bit(picture))
-    picture.thumbnail((longest, longest), Image.Resampling.BICUBIC, reducing_gap=1.5)
-    if profile:
+def _clean(file: Image.Image, longest: int) -> Image.Image:
+    file.draft(None, _shrunk(file.size, round(longest * SHORTFALL)) if longest < max(file.size) else None)
+    file.load()  # some formats turn the picture as they load, and then drop its orientation
+    picture = _opaque(_eight_bit(file))
+    # Resizing always makes a copy, so nothing of the file's metadata stays attached.
+    picture = picture.resize(_shrunk(picture.size, longest), Image.Resampling.BICUBIC, reducing_gap=1.5)
+    if profile := file.info.get("icc_profile"):
         picture = _to_srgb(picture, profile)
-    picture = picture.convert("RGB")  # always a copy, so no handle on the file's metadata is left
     picture.info = {}
-    return picture
+    picture.getexif()[ORIENTATION] = file.getexif().get(ORIENTATION, 1)
+    ImageOps.exif_transpose(picture, in_place=True)
+    picture.getexif().clear()
+    return picture if picture.mode == "RGB" else picture.convert("RGB")
+
+
+def _shrunk(size: tuple[int, int], longest: int) -> tuple[int, int]:
+    shrink = min(1, longest / max(size))
+    return max(1, round(size[0] * shrink)), max(1, round(size[1] * shrink))
 
 
 def _eight_bit(picture: Image.Image) -> Image.Image:

@@ -1,21 +1,37 @@
 """Why a picture is refused, in the same words on the desktop and in the browser."""
 
+import re
+from pathlib import Path
+
 from solver.work import InputError
 
 MAX_PIXELS = 250_000_000  # the largest phone cameras make 200 million
-
-
-def empty(name: str) -> InputError:
-    return InputError(f"{name} is empty")
-
-
-def not_a_picture(name: str) -> InputError:
-    return InputError(f"{name} is not a JPEG, PNG, WebP, HEIC, AVIF, GIF, TIFF or BMP picture")
-
-
-def damaged(name: str) -> InputError:
-    return InputError(f"{name} is damaged or cut off")
+SIGNATURES = {
+    "JPEG": rb"\xff\xd8",
+    "PNG": rb"\x89PNG",
+    "WebP": rb"RIFF....WEBP",
+    "HEIC": rb"....ftyp(hei|hev|mif|msf)",
+    "AVIF": rb"....ftypavi",
+    "GIF": rb"GIF8",
+    "TIFF": rb"II\*\0|MM\0\*",
+    "BMP": rb"BM",
+}
 
 
 def too_many_pixels(name: str) -> InputError:
     return InputError(f"{name} has more than the limit of {MAX_PIXELS // 1_000_000} megapixels")
+
+
+def undecodable(name: str, path: Path, lacking: tuple[str, ...] = ()) -> InputError:
+    """Find the cause, which decoders do not tell. `lacking` names formats that a browser may not know."""
+    with path.open("rb") as file:
+        start = file.read(16)
+    kind = next(
+        (kind for kind, signature in SIGNATURES.items() if re.match(signature, start, re.DOTALL)), None
+    )
+    if kind in lacking:
+        return InputError(f"{name} is a {kind} picture, which this browser cannot open: save it as a JPEG")
+    if kind:
+        return InputError(f"{name} is damaged or cut off")
+    *most, last = SIGNATURES
+    return InputError(f"{name} is not a {', '.join(most)} or {last} picture" if start else f"{name} is empty")

@@ -1,0 +1,103 @@
+"""Open a built site in Chromium, and run Python inside it. The browser tests use this too."""
+
+import json
+import os
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Dialog, Route, sync_playwright
+
+from game.cli.web import site_server
+
+PYGBAG_ADDRESS = "https://pygame-web.github.io/cdn/"
+RUNTIME = os.environ.get("JAGSAW_WEB_RUNTIME", "")
+NO_RUNTIME = f"set JAGSAW_WEB_RUNTIME to {PYGBAG_ADDRESS} or to a folder that stands in for it"
+ONLINE = RUNTIME.startswith(PYGBAG_ADDRESS.rstrip("/"))
+PATIENCE_MS = 90_000
+
+# Runs in the page. The last line of the source, if it is an expression, gives the result.
+EVALUATE = """
+import ast, json, platform, traceback
+try:
+    _tree = ast.parse({source!r})
+    _last = _tree.body.pop().value if isinstance(_tree.body[-1], ast.Expr) else ast.Constant(None)
+    exec(compile(_tree, "<test>", "exec"))
+    _value = eval(compile(ast.fix_missing_locations(ast.Expression(_last)), "<test>", "eval"))
+    _answer = json.dumps([_value, None], default=lambda v: v.tolist() if hasattr(v, "tolist") else list(v))
+except Exception:
+    _answer = json.dumps([None, traceback.format_exc()])
+platform.window.answer(_answer)
+"""
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The Chromium on PATH, or else Playwright's own."""
+    offline = [] if ONLINE else ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *offline])
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[str]:
+    """Serve a folder, and give its address."""
+    with site_server(folder) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+class Tab:
+    """A page. `problems` gathers its tracebacks, dialogs and unexpected requests."""
+
+    def __init__(self, context: BrowserContext, address: str) -> None:
+        self.address = address
+        self.problems: list[str] = []
+        self.requests: list[str] = []
+        self.page = context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.route("**/*", self._answer)
+        self.page.on("pageerror", lambda error: self.problems.append(f"JavaScript: {error}"))
+        self.page.on("console", self._heard)
+        self.page.on("dialog", self._dismiss)
+
+    def load(self, query: str = "") -> None:
+        """Open the game and wait for its first frame."""
+        self.page.goto(self.address + query)
+        self.page.wait_for_selector("#cover[hidden], #detail:not([hidden])", state="attached")
+        if self.page.is_visible("#cover"):
+            raise RuntimeError(self.page.inner_text("#cover"))
+
+    def python(self, source: str) -> Any:
+        """Run source between two frames, where `app` is the game."""
+        send = "code => new Promise(answer => { window.answer = answer; python.PyRun_SimpleString(code) })"
+        value, error = json.loads(self.page.evaluate(send, EVALUATE.format(source=source)))
+        if error:
+            raise RuntimeError(error)
+        return value
+
+    def _answer(self, route: Route) -> None:
+        request = route.request
+        self.requests.append(request.url)
+        local = Path(RUNTIME, request.url.removeprefix(PYGBAG_ADDRESS).lstrip("/"))
+        ours = request.url.removeprefix("blob:").startswith(self.address.rstrip("/"))
+        if request.method == "GET" and (ours or (ONLINE and request.url.startswith(PYGBAG_ADDRESS))):
+            route.continue_()
+        elif request.url.startswith(PYGBAG_ADDRESS) and local.is_file():
+            route.fulfill(path=local, headers={"access-control-allow-origin": "*"})
+        else:
+            self.problems.append(f"unexpected request: {request.method} {request.url}")
+            route.abort()
+
+    def _heard(self, message: ConsoleMessage) -> None:
+        if "Traceback" in message.text or "status of 404" in message.text:
+            self.problems.append(message.text)
+
+    def _dismiss(self, dialog: Dialog) -> None:
+        self.problems.append(f"dialog: {dialog.message}")
+        dialog.dismiss()

@@ -1,0 +1,79 @@
+"""`jagsaw web`: build the game as a static site with pygbag, and serve it."""
+
+import argparse
+import functools
+import importlib.util
+import shutil
+import subprocess
+import sys
+import tempfile
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from game.assets import ASSETS, ICON
+from solver.work import InputError
+
+ARCHIVE = "jagsaw.apk"  # pygbag's name for a zip of the code and the small assets
+ON_DEMAND = ("gallery", "samples")  # folders whose pictures the page fetches when they are chosen
+WEB = ASSETS / "web"
+
+
+def run(options: argparse.Namespace) -> int:
+    site = options.out or Path("build/web")
+    build_site(site)
+    print(f"Built the site in {site}", flush=True)
+    if options.serve:
+        with site_server(site, options.port) as server:
+            print(f"Play at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops)", flush=True)
+            server.serve_forever()
+    return 0
+
+
+def build_site(site: Path) -> None:
+    """Write the site to a folder that is new, empty, or holds an earlier build."""
+    if importlib.util.find_spec("pygbag") is None:
+        raise InputError("building the site needs pygbag: pip install pygbag==0.9.3")
+    if site.exists() and any(site.iterdir()) and not (site / ARCHIVE).exists():
+        raise InputError(f"{site} holds other files: choose a new or empty folder")
+    with tempfile.TemporaryDirectory() as scratch:
+        stage = Path(scratch, "jagsaw")  # a copy, because pygbag may rewrite what it packs
+        _stage(stage)
+        options = ["--build", "--no_opt", "--template", str(WEB / "index.tmpl"), "--icon", str(ICON)]
+        packing = subprocess.run(
+            [sys.executable, "-m", "pygbag", *options, str(stage)], cwd=scratch, capture_output=True
+        )
+        built = stage / "build/web"
+        if packing.returncode or not (built / "index.html").exists():
+            last_words = (
+                (packing.stdout + packing.stderr).decode(errors="replace").strip().rpartition("\n")[2]
+            )
+            raise InputError(f"pygbag failed: {last_words}")
+        shutil.copytree(built, site, ignore=shutil.ignore_patterns("*.tar.gz"), dirs_exist_ok=True)
+
+
+def site_server(folder: Path, port: int = 0) -> ThreadingHTTPServer:
+    """A server for this machine alone. Call it 127.0.0.1: pygbag treats "localhost" specially."""
+    return ThreadingHTTPServer(("127.0.0.1", port), functools.partial(_Handler, directory=str(folder)))
+
+
+def _stage(stage: Path) -> None:
+    """Lay out what pygbag packs into the archive, and in `static` what it puts beside the page."""
+    skip = shutil.ignore_patterns("__pycache__", "cli", "web")
+    for folder in ("assets", "game", "solver"):
+        shutil.copytree(ASSETS.parent / folder, stage / folder, ignore=skip)
+    shutil.copyfile(WEB / "main.py", stage / "main.py")
+    shutil.copytree(WEB / "page", stage / "static/page")
+    shutil.copyfile(ASSETS / "CREDITS.md", stage / "static/CREDITS.md")
+    for folder in ON_DEMAND:
+        (stage / "static" / folder).mkdir()
+        for picture in (stage / "assets" / folder).glob("*.jpg"):
+            picture.rename(stage / "static" / folder / picture.name)
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-cache")  # so that a reload shows a new build
+        super().end_headers()
+
+    def log_message(self, format: str, *args: object) -> None:
+        """Keep the terminal quiet."""

@@ -1,0 +1,116 @@
+"""The game in a web page. The page, in assets/web, owns the canvas and the input; SDL only draws."""
+
+import asyncio
+import json
+import os
+import time
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import pygame
+from PIL import Image
+from pygame.event import Event
+
+from game.assets import ASSETS
+from game.host.base import FILES, LONGEST_IDLE, NOTICE, Store, UserFile
+from game.host.bridge import Page, PageError, ask, parcel
+from game.host.browser_input import BrowserInput
+from game.host.browser_pictures import decode_picture
+from game.host.browser_store import BrowserStore
+from solver.work import InputError, Work
+
+SCREEN_DEVICE = "/dev/screen"
+CANVAS_MASKS = (0x0000FF, 0x00FF00, 0xFF0000, 0)
+
+
+class BrowserHost:
+    """A canvas that fills the page. `shared_code` is the puzzle that the page's address named, if any."""
+
+    screen: pygame.Surface
+    scale: float
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        facts = json.loads(page.facts())
+        self.shared_code: str | None = facts["code"]
+        self.touch_first: bool = facts["touch"]
+        self.has_camera: bool = facts["camera"]
+        self.store: Store = BrowserStore(page)
+        self._address: str = facts["address"]
+        self._input = BrowserInput()
+
+        pygame.display.init()
+        pygame.font.init()
+        pygame.display.set_mode((1, 1))  # for Surface.convert
+        pygame.display.set_caption("Jagsaw")
+        page.openScreen(SCREEN_DEVICE)
+        self._device = os.open(SCREEN_DEVICE, os.O_WRONLY)
+        self.screen = pygame.Surface((0, 0))
+        self.events()  # the page's size is among them
+
+    def events(self) -> list[Event]:
+        events = [event for event in pygame.event.get() if event.type >= pygame.USEREVENT]
+        for report in json.loads(self._page.takeEvents() or "[]"):
+            events += self._translate(report)
+        return events
+
+    def present(self, changed: list[pygame.Rect]) -> None:
+        whole = self.screen.get_rect()
+        parts = [part for rect in changed if (part := whole.clip(rect))]
+        if not parts:
+            return
+        bounds = parts[0].unionall(parts)
+        if sum(part.w * part.h for part in parts) >= bounds.w * bounds.h:
+            parts = [bounds]
+        frame = {"width": whole.w, "height": whole.h, "changed": [tuple(part) for part in parts]}
+        self._page.nextPaint(json.dumps(frame))
+        os.write(self._device, self.screen.get_buffer())  # type: ignore[arg-type]
+
+    async def next_frame(self, idle: bool) -> None:
+        end = time.monotonic() + LONGEST_IDLE
+        await asyncio.sleep(0)
+        while idle and time.monotonic() < end and not self._page.hasEvents():
+            await asyncio.sleep(0)
+
+    def choose_files(self, camera: bool = False) -> None:
+        self._page.choose(camera)
+
+    def offer_file(self, name: str, data: bytes) -> None:
+        with parcel(data) as path:
+            self._page.offer(name, str(path))
+        pygame.event.post(Event(NOTICE, text=f"Downloading {name}"))
+
+    def copy_text(self, text: str) -> None:
+        self._page.copy(text)
+
+    def link_to(self, code: str) -> str:
+        return f"{self._address}?{urlencode({'puzzle': code})}"
+
+    def read_picture(self, file: UserFile, longest: int) -> Work[Image.Image]:
+        return decode_picture(self._page, file, longest)
+
+    def asset_file(self, name: str) -> Work[UserFile]:
+        path = ASSETS / name
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                yield from ask(self._page, "download", name, into=path, label="Downloading the picture")
+            except PageError as error:
+                raise InputError(f"{path.name} could not be downloaded: check your connection") from error
+        return UserFile.at(path)
+
+    def _translate(self, report: list[Any]) -> list[Event]:
+        match report:
+            case "size", width, height, scale:
+                self.scale = scale
+                if self.screen.get_size() != (width, height):
+                    self.screen = pygame.Surface((width, height), 0, 32, CANVAS_MASKS)
+                return [Event(pygame.WINDOWSIZECHANGED, x=width, y=height)]
+            case "focus", gained:
+                return [Event(pygame.WINDOWFOCUSGAINED if gained else pygame.WINDOWFOCUSLOST)]
+            case "files", files:
+                return [Event(FILES, files=[UserFile(name, Path(path)) for name, path in files])]
+            case "notice", text:
+                return [Event(NOTICE, text=text)]
+        return self._input.translate(report[0], report[1:], self.screen.get_size())
