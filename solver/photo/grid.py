@@ -13,7 +13,8 @@ from solver.photo.match import LABEL, NO_MATCHES, compare, look_up, pair_keys, s
 from solver.photo.model import Assembly, Piece
 from solver.photo.odds import first_odds, learn_odds
 from solver.photo.record import record
-from solver.photo.sides import Tracing, describe, trace_sides
+from solver.photo.sides import describe, trace_pieces
+from solver.photo.recut import recut
 from solver.work import Progress, Work, portion
 
 _MOST_ROUNDS = 10
@@ -23,11 +24,7 @@ _OPEN_SHORTLIST = 24
 
 def assemble_grid(pieces: list[Piece], corners: list[Corners]) -> Work[Assembly]:
     """Put together as much as is certain of pieces that have four corners each."""
-    traced = []
-    for piece, choices in zip(pieces, corners, strict=True):
-        traced.append(trace_sides(piece.outline, rim_colours(piece), choices.places[0]))
-        yield Progress(0.1 * len(traced) / len(pieces), "Measuring the sides")
-    tracing = Tracing(*map(np.concatenate, zip(*traced, strict=True)))
+    tracing = yield from portion(trace_pieces(pieces, [c.places[0] for c in corners]), 0, 0.1)
     lenses = Lenses.guess(pieces)
     everyone = np.arange(len(pieces))
     sure = leads = NO_MATCHES.pairs
@@ -35,7 +32,7 @@ def assemble_grid(pieces: list[Piece], corners: list[Corners]) -> Work[Assembly]
     for done in range(_MOST_ROUNDS):
         start, end = 1 - 0.9 * 0.6**done, 1 - 0.9 * 0.6 ** (done + 1)
         middle = (start + end) / 2
-        sides = describe(lenses.correct(tracing.points, everyone), tracing.colours)
+        sides = yield from portion(describe(tracing, everyone, lenses.correct), start, start)
         inner = np.flatnonzero(~sides.flat)
         unsure = np.setdiff1d(inner, sure)
         likely = yield from portion(shortlist(sides, inner, inner, _SHORTLIST), start, start)
@@ -56,6 +53,8 @@ def assemble_grid(pieces: list[Piece], corners: list[Corners]) -> Work[Assembly]
             break
         if len(sure):
             lenses = yield from portion(lenses.refined(tracing.points, sides, sure), end, end)
+        good = matches.pairs[(beliefs.log_odds > 2) & (evidence.alone > -5)]
+        tracing = yield from portion(recut(pieces, corners, tracing, lenses, odds, np.setdiff1d(inner, good)), end, end)
     global LAST
     LAST = evidence, layout, history, odds
     layout = certain_layout(evidence, layout)

@@ -1,6 +1,5 @@
 """Comparing sides: the edge index first, then a coarse likeness, then a close alignment of the few left."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from solver.arrays import Complexes, Floats, Ints
 from solver.photo.colour import CLASH_WEIGHTS, colour_clash
 from solver.photo.poses import Alignment, align, regress, rigid_motions
-from solver.photo.sides import PROBES, SAMPLES, Sides
+from solver.photo.sides import PROBES, SAMPLES, Sides, slices
 from solver.work import Progress, Work
 
 LABEL = "Matching sides"
@@ -88,10 +87,6 @@ def look_up(keys: Ints, pairs: Ints) -> Ints:
     wanted = pair_keys(pairs)
     at = np.searchsorted(keys, wanted)
     return np.where(np.append(keys, -1)[at] == wanted, at, -1)
-
-
-def slices(count: int, size: int) -> Iterator[slice]:
-    return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
 def _normalised(points: Complexes) -> tuple[Complexes, Floats]:

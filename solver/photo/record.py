@@ -6,11 +6,11 @@ from solver.arrays import Complexes, Ints
 from solver.photo.certain import Evidence, is_whole
 from solver.photo.layout import Layout
 from solver.photo.lens import Lenses
-from solver.photo.match import lay_together, look_up, pair_keys, slices
+from solver.photo.match import lay_together, look_up, pair_keys
 from solver.photo.model import Assembly, Seam
 from solver.photo.odds import ranked
 from solver.photo.poses import Links, fit_poses, pose_matrix, unit
-from solver.photo.sides import PROBES, Sides
+from solver.photo.sides import PROBES, Sides, slices
 from solver.work import Progress, Work
 
 _GUESSES_PER_SIDE = 3

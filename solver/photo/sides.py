@@ -3,15 +3,20 @@
 Side 4 * piece + k is the piece's k-th, clockwise. Each runs from one sharpened corner to the next.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.photo.colour import rim_colours
+from solver.photo.model import Piece
 from solver.photo.poses import Curves, as_complex, as_points, unit
 from solver.photo.trace import area, perimeter, smooth
+from solver.work import Progress, Work
 
+_LABEL = "Measuring the sides"
 SAMPLES = 160
 PROBES = np.arange(5, SAMPLES - 3, 4) - 1  # the samples that are compared; the corners are too worn
 _WORN = 0.035  # in piece widths, as are the other lengths here
@@ -47,8 +52,40 @@ def following(sides: Ints, steps: int = 1) -> Ints:
     return (sides & ~3) | ((sides + steps) & 3)
 
 
-def trace_sides(outline: Floats, colours: Floats, places: Floats) -> Tracing:
-    """Cut one outline, with its rim colours, at four places from 0 to 1."""
+def sides_of(pieces: Ints) -> Ints:
+    return (4 * pieces[:, None] + np.arange(4)).ravel()
+
+
+def slices(count: int, size: int) -> Iterator[slice]:
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def trace_pieces(pieces: list[Piece], corners: list[Floats]) -> Work[Tracing]:
+    """Cut each outline at its four corners, given as places from 0 to 1."""
+    traced = []
+    for piece, places in zip(pieces, corners, strict=True):
+        traced.append(_trace(piece.outline, rim_colours(piece), places))
+        yield Progress(len(traced) / len(pieces), _LABEL)
+    return Tracing(*map(np.concatenate, zip(*traced, strict=True)))
+
+
+def describe(tracing: Tracing, pieces: Ints, correct: Callable[[Complexes, Ints], Complexes]) -> Work[Sides]:
+    """The traced sides of these pieces, once `correct` has undone the photos' distortions."""
+    parts = []
+    for part in slices(len(pieces), 100):
+        points = correct(tracing.points[4 * part.start : 4 * part.stop], pieces[part])
+        chords, middles = points[:, -1] - points[:, 0], (points[:, -1] + points[:, 0]) / 2
+        headings, lengths = unit(chords), np.maximum(np.abs(chords), 1e-3)
+        level = (points - middles[:, None]) * headings.conj()[:, None]
+        indices = (level[:, :-1].conj() * level[:, 1:]).imag.sum(axis=1) / 2 / lengths**2
+        parts.append((*Curves.through(level), headings, middles, lengths, indices, _wander(level)))
+        yield Progress(part.stop / len(pieces), _LABEL)
+    level, tangents, headings, middles, lengths, indices, wander = map(np.concatenate, zip(*parts, strict=True))
+    flat = wander < max(0.2 * np.quantile(wander, 0.75), 0.004)
+    return Sides(Curves(level, tangents), tracing.colours, headings, middles, lengths, indices, flat)
+
+
+def _trace(outline: Floats, colours: Floats, places: Floats) -> Tracing:
     count = len(outline)
     line = as_complex(smooth(outline, count / 700))
     per_width = abs(area(outline)) ** 0.5 / perimeter(outline) * count
@@ -68,15 +105,6 @@ def trace_sides(outline: Floats, colours: Floats, places: Floats) -> Tracing:
     return Tracing(np.array(points), colours[np.array(sources) % count], np.column_stack([tips, ends]) % count)
 
 
-def describe(points: Complexes, colours: Floats) -> Sides:
-    """Sides from their (sides, SAMPLES) points, once the photos' distortions are undone."""
-    chords, middles = points[:, -1] - points[:, 0], (points[:, -1] + points[:, 0]) / 2
-    headings, lengths = unit(chords), np.maximum(np.abs(chords), 1e-3)
-    level = (points - middles[:, None]) * headings.conj()[:, None]
-    indices = (level[:, :-1].conj() * level[:, 1:]).imag.sum(axis=1) / 2 / lengths**2
-    return Sides(Curves.through(level), colours, headings, middles, lengths, indices, _flat(level))
-
-
 def _sharpen(line: Complexes, tips: Ints, arm: Ints) -> Complexes:
     """Where the two sides would meet at each tip, were it not worn."""
     before, after = line[(tips[:, None] - arm) % len(line)], line[(tips[:, None] + arm) % len(line)]
@@ -89,11 +117,10 @@ def _sharpen(line: Complexes, tips: Ints, arm: Ints) -> Complexes:
     return corners
 
 
-def _flat(level: Complexes) -> Bools:
-    """Sides that stray from a straight line far less than the others do."""
+def _wander(level: Complexes) -> Floats:
+    """How far each side strays from a straight line, on average."""
     x, y = as_points(level[:, PROBES]).transpose(2, 0, 1)
     x, y = x - x.mean(axis=1, keepdims=True), y - y.mean(axis=1, keepdims=True)
     slope = (x * y).sum(axis=1) / ((x * x).sum(axis=1) + 1e-9)
-    wander = np.abs(y - slope[:, None] * x).mean(axis=1)
-    flat: Bools = wander < max(0.2 * np.quantile(wander, 0.75), 0.004)
-    return flat
+    wander: Floats = np.abs(y - slope[:, None] * x).mean(axis=1)
+    return wander

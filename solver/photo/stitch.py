@@ -5,14 +5,15 @@ from PIL import Image, ImageDraw
 
 from solver.arrays import Floats, Ints
 from solver.photo.model import Assembly, Piece
-from solver.photo.poses import as_complex, as_points, pose_matrix, project
-from solver.photo.trace import area
+from solver.photo.poses import as_complex, as_points, project
+from solver.photo.trace import area, normals
 from solver.work import Progress, Work
 
 BACKGROUND = (30, 33, 38)
 _MOST_PIXELS = 16e6
 _WIDEST_PIECE = 220
 _SUBSAMPLES = 3
+_RIM = 0.008  # in piece widths: the outermost print is mixed with the table's colour
 
 
 def placed_outline(piece: Piece, transform: Floats) -> Floats:
@@ -26,18 +27,7 @@ def cut_out(piece: Piece, transform: Floats, scale: float) -> tuple[Image.Image,
     The origin, which is returned too, is a whole number of pixels from the frame's own.
     """
     outline = placed_outline(piece, transform) * scale
-    low = np.floor(outline.min(axis=0)) - 2
-    width, height = (np.ceil(outline.max(axis=0)) + 2 - low).astype(int).tolist()
-    # Warping does not average, so a picture with pixels to spare is reduced first.
-    step = max(1, int(piece.scale * abs(area(piece.outline) / area(outline)) ** 0.5 + 0.3))
-    to_picture = pose_matrix(piece.scale / step, -complex(*piece.origin) * piece.scale / step)
-    back = to_picture @ np.linalg.inv(transform) @ pose_matrix(1 / scale, complex(*low) / scale)
-    picture = piece.picture.reduce(step).transform(
-        (width, height),
-        Image.Transform.PERSPECTIVE,
-        (back / back[2, 2]).ravel()[:8].tolist(),
-        Image.Resampling.BILINEAR,
-    )
+    picture, low = _warp(piece.picture, (piece.outline - piece.origin) * piece.scale, outline)
     return picture, (float(low[0] / scale), float(low[1] / scale))
 
 
@@ -49,12 +39,19 @@ def stitch(pieces: list[Piece], assembly: Assembly) -> Work[Image.Image]:
     scale = min(1, _WIDEST_PIECE / width, float(_MOST_PIXELS / extent.prod()) ** 0.5)
     sheet = Image.new("RGB", (int(extent[0] * scale), int(extent[1] * scale)), BACKGROUND)
     for index, piece in enumerate(pieces):
-        transform = pose_matrix(1, complex(*offsets[index])) @ assembly.transforms[index]
-        picture, origin = cut_out(piece, transform, scale)
-        mask = silhouette((placed[index] + offsets[index] - origin) * scale, picture.size)
-        sheet.paste(picture, (round(origin[0] * scale), round(origin[1] * scale)), mask)
+        outline = (piece.outline - piece.origin) * piece.scale
+        lay_piece(sheet, piece.picture, outline, (placed[index] + offsets[index]) * scale)
         yield Progress((index + 1) / len(pieces), "Stitching the picture")
     return sheet
+
+
+def lay_piece(sheet: Image.Image, picture: Image.Image, outline: Floats, target: Floats) -> None:
+    """Paste what a (points, 2) outline encloses in a picture onto a sheet, so that it lands on `target`."""
+    warped, low = _warp(picture, outline, target)
+    trimmed = target - low - normals(target) * _RIM * abs(area(target)) ** 0.5
+    mask = Image.new("L", (warped.width * _SUBSAMPLES, warped.height * _SUBSAMPLES))
+    ImageDraw.Draw(mask).polygon((trimmed * _SUBSAMPLES).ravel().tolist(), fill=255)
+    sheet.paste(warped, low.tolist(), mask.reduce(_SUBSAMPLES))
 
 
 def arrange(placed: list[Floats], groups: Ints) -> tuple[Floats, Floats]:
@@ -64,20 +61,32 @@ def arrange(placed: list[Floats], groups: Ints) -> tuple[Floats, Floats]:
     np.minimum.at(low, groups, [outline.min(axis=0) for outline in placed])
     np.maximum.at(high, groups, [outline.max(axis=0) for outline in placed])
     margin = 0.15 * float(np.median([np.ptp(outline, axis=0).mean() for outline in placed]))
-    sizes = high - low + margin
-    row_width = max(sizes[:, 0].max(), 1.2 * sizes.prod(axis=1).sum() ** 0.5)
-    corners = np.zeros((count, 2))
+    corners, extent = shelve(high - low + margin)
+    return (corners - low + margin)[groups], extent + margin
+
+
+def shelve(sizes: Floats) -> tuple[Floats, Floats]:
+    """Put (boxes, 2) widths and heights in rows, in order: their top left corners, and the size of it all."""
+    row_width = max(sizes[:, 0].max(), 1.25 * sizes.prod(axis=1).sum() ** 0.5)
+    corners = np.zeros(sizes.shape)
     x = y = bottom = 0.0
-    for group, (width, height) in enumerate(sizes):
+    for box, (width, height) in enumerate(sizes):
         if x + width > row_width:
             x, y = 0.0, bottom
-        corners[group] = x, y
+        corners[box] = x, y
         x, bottom = x + width, max(bottom, y + height)
-    return (corners - low + margin)[groups], (corners + sizes).max(axis=0) + margin
+    return corners, (corners + sizes).max(axis=0)
 
 
-def silhouette(outline: Floats, size: tuple[int, int]) -> Image.Image:
-    """A smooth-edged "L" mask of an outline given in pixels."""
-    mask = Image.new("L", (size[0] * _SUBSAMPLES, size[1] * _SUBSAMPLES))
-    ImageDraw.Draw(mask).polygon((outline * _SUBSAMPLES).ravel().tolist(), fill=255)
-    return mask.reduce(_SUBSAMPLES)
+def _warp(picture: Image.Image, outline: Floats, target: Floats) -> tuple[Image.Image, Ints]:
+    """The picture, in the perspective that takes an outline to its target, and its top left corner there."""
+    low = np.floor(target.min(axis=0)).astype(int) - 2
+    size = np.ceil(target.max(axis=0)).astype(int) + 2 - low
+    # Warping does not average, so a picture with pixels to spare is reduced first.
+    step = max(1, int(abs(area(outline) / area(target)) ** 0.5 + 0.3))
+    few = slice(None, None, max(1, len(outline) // 16))
+    to, back = np.column_stack([target - low, np.ones(len(target))])[few], outline[few] / step
+    rows = [np.hstack([to * (axis == 0), to * (axis == 1), -to[:, :2] * back[:, [axis]]]) for axis in (0, 1)]
+    perspective = np.linalg.lstsq(np.vstack(rows), back.T.ravel())[0].tolist()
+    source = picture.reduce(step) if step > 1 else picture
+    return source.transform(size.tolist(), Image.Transform.PERSPECTIVE, perspective, Image.Resampling.BILINEAR), low

@@ -1,0 +1,87 @@
+"""A sheet for the real table: the numbered photos beside the numbered solution."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from solver.arrays import Floats
+from solver.photo.numerals import badge
+from solver.photo.stitch import BACKGROUND, arrange, lay_piece, shelve
+from solver.photo.trace import area, centroid
+from solver.work import Progress, Work
+
+_PIECE_WIDTH = 84  # pixels; room for four legible digits
+_MOST_PIXELS = 30e6
+_LEAST_SIDE = 900
+_MARGIN = 24
+_LINE = (255, 196, 64)
+
+
+class Entry(NamedTuple):
+    """What the guide needs to know of a piece. Its number is its place in the list, from 1."""
+
+    photo: int
+    outline: Floats  # (points, 2) in that photo
+    placed: Floats  # (points, 2) the same points in its group's frame
+    group: int
+
+
+def guide(
+    photos: Iterable[Image.Image], sizes: Sequence[tuple[int, int]], entries: Sequence[Entry]
+) -> Work[Image.Image]:
+    """Draw the guide. The RGB photos may be reduced copies: `sizes` are those that the outlines refer to."""
+    offsets, extent = arrange([entry.placed for entry in entries], np.array([e.group for e in entries]))
+    scale = max(_PIECE_WIDTH / _width([entry.placed for entry in entries]), _LEAST_SIDE / extent.max())
+    owners = np.array([entry.photo for entry in entries])
+    members = [np.flatnonzero(owners == photo).tolist() for photo in range(len(sizes))]
+    views = np.array([_view([entries[i].outline for i in own], sizes[k]) for k, own in enumerate(members)])
+    zooms = np.array([_zoom([entries[i] for i in own]) for own in members]) * scale * 0.8
+    panels = (views[:, 1] - views[:, 0]) * zooms[:, None]
+    shrink = min(1, float(_MOST_PIXELS / (1.3 * panels.prod(axis=1).sum() + extent.prod() * scale**2)) ** 0.5)
+    scale, zooms, panels = scale * shrink, zooms * shrink, np.ceil(panels * shrink).astype(int)
+    corners, left = shelve(panels + _MARGIN)
+    width, height = left[0] + extent[0] * scale + _MARGIN, max(left[1] + _MARGIN, extent[1] * scale)
+    sheet = Image.new("RGB", (int(width), int(height)), BACKGROUND)
+    solution = [(e.placed + offset) * scale + (left[0], 0) for e, offset in zip(entries, offsets, strict=True)]
+    label_height = int(max(15, 0.3 * _width(solution)))
+    for number, photo in enumerate(photos):
+        if not members[number]:
+            continue
+        corner, reduction = corners[number].astype(int) + _MARGIN, np.divide(photo.size, sizes[number])
+        box = np.minimum(views[number] * reduction, photo.size).ravel().tolist()
+        panel = photo.resize(panels[number].tolist(), Image.Resampling.BILINEAR, box, reducing_gap=1.5)
+        sheet.paste(panel, corner.tolist())
+        for index in members[number]:
+            outline = (entries[index].outline - views[number, 0]) * zooms[number]
+            lay_piece(sheet, panel, outline, solution[index])
+            _mark(sheet, outline + corner, index + 1, label_height)
+            yield Progress(0.8 * (number + 0.5) / len(sizes), "Drawing the guide")
+    for index, outline in enumerate(solution):
+        _mark(sheet, outline, index + 1, label_height)
+        yield Progress(0.8 + 0.2 * index / len(entries), "Drawing the guide")
+    return sheet
+
+
+def _width(outlines: list[Floats]) -> float:
+    return float(np.median([abs(area(outline)) for outline in outlines]) ** 0.5)
+
+
+def _zoom(entries: list[Entry]) -> float:
+    """From a photo's scale to the solution's; 0 for a photo with no pieces, which is left out."""
+    return _width([e.placed for e in entries]) / _width([e.outline for e in entries]) if entries else 0
+
+
+def _view(outlines: list[Floats], size: tuple[int, int]) -> Floats:
+    """The low and high corners of the part of a photo that holds its pieces."""
+    if not outlines:
+        return np.zeros((2, 2))
+    points, margin = np.concatenate(outlines), 0.5 * _width(outlines)
+    return np.clip(np.array([points.min(axis=0) - margin, points.max(axis=0) + margin]), 0, size)
+
+
+def _mark(sheet: Image.Image, outline: Floats, number: int, height: int) -> None:
+    ImageDraw.Draw(sheet).polygon(outline.ravel().tolist(), outline=_LINE)
+    label = badge(number, height)
+    sheet.paste(label, (centroid(outline) - np.divide(label.size, 2)).astype(int).tolist(), label)

@@ -1,0 +1,46 @@
+"""Second thoughts about corners: a piece that fits badly takes the corners that give it the best mates."""
+
+import numpy as np
+
+from solver.arrays import Ints
+from solver.photo.corners import Corners
+from solver.photo.lens import Lenses
+from solver.photo.match import compare, shortlist
+from solver.photo.model import Piece
+from solver.photo.odds import Odds
+from solver.photo.sides import Tracing, describe, sides_of, trace_pieces
+from solver.work import Work
+
+_MOST_EXTRA_COST = 7
+_NO_MATE = -5.0  # log odds below which one candidate is as bad as another
+
+
+def recut(
+    pieces: list[Piece], corners: list[Corners], tracing: Tracing, lenses: Lenses, odds: Odds, unsettled: Ints
+) -> Work[Tracing]:
+    """The tracing, with the pieces of the `unsettled` sides cut at whichever of their corners match best."""
+    options = [
+        (piece, places, cost)
+        for piece in np.unique(unsettled // 4).tolist()
+        for places, cost in zip(*corners[piece], strict=True)
+        if cost < corners[piece].costs[0] + _MOST_EXTRA_COST
+    ]
+    if not options:
+        return tracing
+    owners = np.array([piece for piece, _, _ in options])
+    trials = yield from trace_pieces([pieces[piece] for piece in owners], [places for _, places, _ in options])
+    # The trial cuts stand in as extra pieces, after the real ones.
+    both = Tracing(*map(np.concatenate, zip(tracing, trials, strict=True)))
+    real = np.concatenate([np.arange(len(pieces)), owners])
+    sides = yield from describe(both, real, lenses.correct)
+    first = 4 * len(pieces)
+    pairs = yield from shortlist(sides, first + np.flatnonzero(~sides.flat[first:]), unsettled, 6)
+    matches = yield from compare(sides, pairs[real[pairs[:, 0] // 4] != pairs[:, 1] // 4])
+    best = np.where(sides.flat, 0, _NO_MATE)
+    np.maximum.at(best, matches.pairs[:, 1], odds.of(matches))
+    merits = best[first:].reshape(-1, 4).sum(axis=1) - np.array([cost for _, _, cost in options])
+    order = np.lexsort((-merits, owners))
+    winners = order[np.unique(owners[order], return_index=True)[1]]
+    rows = np.arange(first)
+    rows[sides_of(owners[winners])] = first + sides_of(winners)
+    return Tracing(*(column[rows] for column in both))
