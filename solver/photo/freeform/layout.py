@@ -1,0 +1,138 @@
+"""Groups of posed pieces: trying two groups together, joining them, and refitting all poses at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solver.arrays import Complexes, Floats, Ints
+from solver.photo.freeform.contact import NEAR, Bodies, Contact, Pairs, depths, ease, feel, press, stack
+from solver.photo.freeform.evidence import Judge
+from solver.photo.poses import Links, fit_poses
+from solver.work import Work
+
+SHORTEST_SEAM = 4  # touching points; pieces that share fewer only meet at a corner
+CLASH = 0.25  # an overlap so deep that pressing is not worth trying
+
+
+class Trial(NamedTuple):
+    """Joins of one group to another, pressed home."""
+
+    scores: Floats  # (joins,)
+    pairs: Pairs  # the pieces that come near each other
+    joins: Ints  # (pairs,)
+    contact: Contact
+
+
+class Layout:
+    """Every piece's group and its pose in that group's frame."""
+
+    def __init__(self, judge: Judge) -> None:
+        count = len(judge.shapes.counts)
+        self.judge = judge
+        self.groups: Ints = np.arange(count)
+        self.turns: Complexes = np.ones(count, complex)
+        self.shifts: Complexes = np.zeros(count, complex)
+        self.free = np.ones(len(judge.shapes.points), bool)  # points that no neighbour covers
+        self.doubts = np.zeros((count, count), np.uint8)
+        self.seams = self.pairs(self.groups[:0], self.groups[:0])  # each pressed by itself, oldest first
+        self.scores: Floats = np.zeros(0)  # (seams,)
+        self.ties: Complexes = np.zeros((0, 3), complex)  # (seams, 3) points of the piece along the seam
+
+    def doubt(self, pairs: Pairs, amount: int) -> None:
+        """Count something against these neighbours from now on, so that their rivals get a turn."""
+        ends = np.append(pairs.pieces, pairs.mates), np.append(pairs.mates, pairs.pieces)
+        self.doubts[ends] = (self.doubts[ends].astype(int) + amount).clip(max=255)
+
+    def pairs(self, pieces: Ints, mates: Ints) -> Pairs:
+        """Pieces of one group, as they lie."""
+        back = self.turns[mates].conj()
+        return Pairs(
+            pieces, mates, self.turns[pieces] * back, (self.shifts[pieces] - self.shifts[mates]) * back
+        )
+
+    def places(self, points: Ints) -> Complexes:
+        """Outline points in their groups' frames."""
+        owners = self.judge.shapes.owners[points]
+        places: Complexes = self.turns[owners] * self.judge.shapes.points[points] + self.shifts[owners]
+        return places
+
+    def motions(self, anchors: Pairs) -> Pairs:
+        """For pairs of pieces in different groups, how the piece's group would lie in the mate's."""
+        pieces, mates = anchors.pieces, anchors.mates
+        turns = self.turns[mates] * anchors.turns * self.turns[pieces].conj()
+        shifts = self.turns[mates] * anchors.shifts + self.shifts[mates] - turns * self.shifts[pieces]
+        return Pairs(self.groups[pieces], self.groups[mates], turns, shifts)
+
+    def attempt(self, anchors: Pairs, movers: Ints, stayers: Ints) -> Trial:
+        """Try the join that each anchor implies, heeding the (joins, any) pieces given. -1 is no piece."""
+        shapes = self.judge.shapes
+        motions = self.motions(anchors)
+        centres = motions.turns[:, None] * self.shifts[movers] + motions.shifts[:, None]
+        apart = np.abs(centres[:, :, None] - self.shifts[stayers][:, None])
+        near = apart < shapes.radii[movers][:, :, None] + shapes.radii[stayers][:, None]
+        joins, mover, stayer = np.nonzero(near & (movers >= 0)[:, :, None] & (stayers >= 0)[:, None])
+        pieces, mates = movers[joins, mover], stayers[joins, stayer]
+        back = self.turns[mates].conj()
+        turns = motions.turns[joins] * self.turns[pieces] * back
+        pairs = Pairs(pieces, mates, turns, (centres[joins, mover] - self.shifts[mates]) * back)
+        deep = depths(shapes, pairs)
+        clashing = np.bincount(joins[deep > CLASH], minlength=len(movers)) > 0
+        kept = (deep > -NEAR) & ~clashing[joins]
+        pairs, joins = pairs.take(kept), joins[kept]
+        bodies = Bodies(joins, self.turns[pairs.mates], self.shifts[pairs.mates])
+        contact, pairs = press(shapes, pairs, self.judge.noise, bodies)
+        # No group is rigid to within the noise of one seam, so each seam may give a little, at a price.
+        contact, strains = ease(shapes, pairs, contact, self.judge.noise)
+        scores = self.judge.scores(contact, len(joins)) - (strains / (0.01 + 2 * self.judge.noise)) ** 2
+        scores -= self.doubts[pairs.pieces, pairs.mates]
+        return Trial(np.bincount(joins, scores, len(movers)).astype(float), pairs, joins, contact)
+
+    def attempt_whole(self, anchor: Pairs) -> Trial:
+        """Try one join, heeding every piece of both groups."""
+        movers, stayers = (np.flatnonzero(self.groups == self.groups[end])[None] for end in anchor[:2])
+        return self.attempt(anchor, movers, stayers)
+
+    def join(self, pairs: Pairs) -> None:
+        """Join two groups, given the pairs of a trial."""
+        motion = self.motions(pairs.take(slice(1)))
+        movers = self.groups == motion.pieces[0]
+        self.groups[movers] = motion.mates[0]
+        self.turns[movers] *= motion.turns[0]
+        self.shifts[movers] = motion.turns[0] * self.shifts[movers] + motion.shifts[0]
+        self._sew(pairs)
+
+    def split(self, groups: Ints) -> None:
+        """Part the pieces into smaller groups, each numbered after one of its pieces."""
+        kept = groups[self.seams.pieces] == groups[self.seams.mates]
+        self.groups = groups
+        self.seams, self.scores, self.ties = self.seams.take(kept), self.scores[kept], self.ties[kept]
+        self.free[:] = True
+        self._cover(self.seams)
+
+    def refit(self) -> Work[None]:
+        """Share out the errors of all seams, which would otherwise add up along a chain of joins."""
+        seams = self.seams
+        there = seams.turns[:, None] * self.ties + seams.shifts[:, None]
+        links = Links(seams.pieces.repeat(3), self.ties.ravel(), seams.mates.repeat(3), there.ravel())
+        self.turns, self.shifts = yield from fit_poses(self.turns, self.shifts, links, rounds=1)
+
+    def _sew(self, pairs: Pairs) -> None:
+        judge = self.judge
+        contact, pressed = press(judge.shapes, pairs, judge.noise)
+        seam = contact.take(contact.touching(judge.noise))
+        rows = np.flatnonzero(np.bincount(seam.rows) >= SHORTEST_SEAM)
+        ties = np.zeros((len(rows), 3), complex)
+        for tie, row in zip(ties, rows, strict=True):
+            points = judge.shapes.points[seam.points[seam.rows == row]]
+            offsets = points - points.mean()
+            tie[:] = points.mean() + np.sqrt(1.5 * np.mean(offsets**2)) * np.arange(-1, 2)
+        self.seams = stack([self.seams, pressed.take(rows)])
+        self.scores = np.append(self.scores, judge.scores(contact, len(pairs.pieces))[rows])
+        self.ties = np.vstack([self.ties, ties])
+        self._cover(pressed.take(rows))
+
+    def _cover(self, seams: Pairs) -> None:
+        contact = feel(self.judge.shapes, stack([seams, seams.swapped()]), stride=1)
+        self.free[contact.points[(contact.gaps < 0.03 + 3 * self.judge.noise) & (contact.facing > 0.3)]] = (
+            False
+        )

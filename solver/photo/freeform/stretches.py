@@ -1,0 +1,103 @@
+"""Proposals: pairs of stretches that turn alike, found at every offset round the outlines.
+
+A stretch is a fixed length of outline with its turning angles integrated into a curve. One complex dot
+product of two such curves gives both how far they differ and the rotation that lays one on the other.
+Stretches are sorted by edge index, so that each meets only those that enclose about the opposite area.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.photo.freeform.contact import Pairs
+from solver.photo.freeform.shapes import STEP, Shapes
+from solver.work import Progress, Work
+
+SAMPLES = 12  # points that describe a stretch
+SPACINGS = (6, 4, 2)  # steps between them: stretches of 1.3, 0.9 and 0.4 sizes
+INDEX_TOLERANCE = 0.025  # area over length by which mates may differ
+MOST_COMPARED = 6000  # for one stretch, which keeps the time linear in the number of pieces
+BATCH = 96
+
+
+class Proposals(NamedTuple):
+    """Poses worth a closer look, and the work that finding them took."""
+
+    pairs: Pairs
+    compared: Floats  # (points,) stretches that the index left for those round each point
+    possible: int  # stretches that there were
+
+
+class _Stretches(NamedTuple):
+    middles: Ints  # (stretches,) outline points
+    centres: Complexes  # (stretches,)
+    curves: Complexes  # (stretches, SAMPLES) about the centre
+    areas: Floats  # (stretches,) between curve and chord; ascending
+
+
+def propose(shapes: Shapes, free: Bools, groups: Ints, depth: int) -> Work[Proposals]:
+    """For stretches of free points, the poses that lay them on the `depth` likest in other groups."""
+    nothing = np.zeros(0, np.intp)
+    found = [(nothing, nothing, np.zeros(0, complex), np.zeros(0, complex))]
+    compared, possible = np.zeros(len(free)), 0
+    for number, spacing in enumerate(SPACINGS):
+        sought = _describe(shapes, free, stride=2 * spacing + 2, spacing=spacing)
+        offered = _describe(shapes, free, stride=1 + spacing // 4, spacing=-spacing)
+        yield Progress(number / len(SPACINGS), "Comparing outlines")
+        tolerance = INDEX_TOLERANCE * spacing * SAMPLES * STEP
+        bands = np.zeros(len(free))
+        for first in range(0, len(sought.areas), BATCH):
+            batch = _Stretches(*(column[first : first + BATCH] for column in sought))
+            low, high = np.searchsorted(offered.areas, batch.areas[[0, -1]] + [-tolerance, tolerance])
+            if high - low > MOST_COMPARED:
+                low = max(low, np.searchsorted(offered.areas, np.median(batch.areas)) - MOST_COMPARED // 2)
+                high = min(high, low + MOST_COMPARED)
+            bands[batch.middles] = high - low
+            if high > low:
+                band = _Stretches(*(column[low:high] for column in offered))
+                found.append(_likest(shapes, groups, batch, band, depth))
+            yield Progress((number + first / len(sought.areas)) / len(SPACINGS), "Comparing outlines")
+        compared += bands[np.maximum.accumulate(np.arange(len(free)) * (bands > 0))]
+        possible += len(offered.areas)
+    points, mate_points, turns, shifts = (np.concatenate(column) for column in zip(*found, strict=True))
+    pairs = Pairs(shapes.owners[points], shapes.owners[mate_points], turns, shifts)
+    return Proposals(pairs.take(pairs.firsts()), compared, possible)
+
+
+def _describe(shapes: Shapes, free: Bools, stride: int, spacing: int) -> _Stretches:
+    """Stretches of free points, read clockwise or, with a negative spacing, as a mate would run."""
+    middles = np.flatnonzero(free)[::stride]
+    samples = shapes.along(middles[:, None], (2 * np.arange(SAMPLES) - SAMPLES + 1) * spacing // 2)
+    usable = free[samples].all(axis=1)
+    curves = shapes.points[samples[usable]]
+    centres = curves.mean(axis=1)
+    curves = curves - centres[:, None]
+    areas = (curves.conj() * np.roll(curves, -1, axis=1)).imag.sum(axis=1) / 2
+    order = np.argsort(areas)
+    return _Stretches(middles[usable][order], centres[order], curves[order], areas[order])
+
+
+def _likest(
+    shapes: Shapes, groups: Ints, sought: _Stretches, offered: _Stretches, depth: int
+) -> tuple[Ints, Ints, Complexes, Complexes]:
+    products = sought.curves.conj() @ offered.curves.T
+    # Half the squared distance between two curves at their best rotation, less a constant for each row.
+    misfits = (np.abs(offered.curves) ** 2).sum(axis=1) / 2 - np.abs(products)
+    mates = shapes.owners[offered.middles]
+    misfits[groups[shapes.owners[sought.middles]][:, None] == groups[mates]] = np.inf
+    rows = np.arange(len(misfits))
+    # Neighbouring offsets tell the same story, so a choice rules out those beside it.
+    beside = np.argsort(offered.middles)
+    places = np.argsort(beside)
+    chosen = []
+    for _ in range(depth):
+        best = misfits.argmin(axis=1)
+        chosen.append(np.stack([rows, best])[:, np.isfinite(misfits[rows, best])])
+        near = beside[(places[best][:, None] + np.arange(-5, 6)).clip(0, len(beside) - 1)]
+        same = np.abs(offered.middles[near] - offered.middles[best][:, None]) <= 8
+        misfits[rows[:, None], np.where(same, near, best[:, None])] = np.inf
+    rows, columns = np.concatenate(chosen, axis=1)
+    turns = np.exp(1j * np.angle(products[rows, columns]))
+    shifts = offered.centres[columns] - turns * sought.centres[rows]
+    return sought.middles[rows], offered.middles[columns], turns, shifts
