@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,6 +32,17 @@ try:
 except Exception:
     _answer = json.dumps([None, traceback.format_exc()])
 platform.window.answer(_answer)
+"""
+FINISH = """
+import asyncio
+async def _finish(work):
+    try:
+        while True:
+            if next(work).waiting:
+                await asyncio.sleep(0)
+    except StopIteration as stop:
+        return stop.value
+_task = asyncio.get_running_loop().create_task(_finish({work}))
 """
 
 
@@ -80,6 +92,21 @@ class Tab:
         if error:
             raise RuntimeError(error)
         return value
+
+    def until(self, condition: str, seconds: float = PATIENCE_MS / 1000) -> Any:
+        """Wait for a Python expression to be true in the page, and return its value."""
+        end = time.monotonic() + seconds
+        while not (value := self.python(condition)):
+            if time.monotonic() > end or self.problems:
+                raise TimeoutError(f"never true: {condition}\n" + "\n".join(self.problems))
+            self.page.wait_for_timeout(50)
+        return value
+
+    def finish(self, work: str) -> None:
+        """Run a Python expression for some work to its end. Its result becomes `outcome` in the page."""
+        self.python(FINISH.format(work=work))
+        self.until("_task.done()")
+        self.python("outcome = _task.result()")
 
     def _answer(self, route: Route) -> None:
         request = route.request

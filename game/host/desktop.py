@@ -41,6 +41,8 @@ class DesktopHost:
             os.environ.setdefault(name, value)
         pygame.display.init()
         pygame.font.init()
+        if pygame.display.get_driver() == "x11":  # shared memory starts and copies faster than OpenGL
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         width, self._desktop_height = pygame.display.get_desktop_sizes()[0]
         size = size or (round(width * SHARE_OF_DESKTOP), round(self._desktop_height * SHARE_OF_DESKTOP))
         self.window = pygame.Window("Jagsaw", size, resizable=True, allow_high_dpi=True)

@@ -1,51 +1,25 @@
 """Picture files as people save them, and the ones that must be refused."""
 
 import random
-import struct
-import zlib
 
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image
 
 from game.host.pictures import open_picture
 from solver.work import InputError
-
-QUARTERS = np.array([[(200, 40, 40), (40, 180, 60)], [(50, 60, 200), (230, 220, 90)]], np.uint8)
-ORIENTATION, GPS = 0x0112, 0x8825
-STORED_AS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_90,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_270,
-}
-
-
-def flag(size=(96, 64)):
-    return Image.fromarray(QUARTERS).resize(size, Image.Resampling.NEAREST)
-
-
-def quarters(picture):
-    assert picture.mode == "RGB"
-    width, height = picture.size
-    return np.asarray(picture, int)[height // 4 :: height // 2, width // 4 :: width // 2][:2, :2]
-
-
-def assert_flag(picture, size=(96, 64)):
-    assert picture.size == size
-    assert np.abs(quarters(picture) - QUARTERS).max() <= 8
-
-
-def save(picture, path, kind, **options):
-    if kind == "HEIF":
-        pillow_heif.from_pillow(picture).save(path, quality=95, **options)
-    else:
-        picture.save(path, kind, **options)
-    return path
+from tests.game.host.flags import (
+    GPS,
+    ORIENTATION,
+    STORED_AS,
+    assert_flag,
+    claiming_png,
+    flag,
+    quarters,
+    save,
+    swapped_profile,
+)
 
 
 @pytest.mark.parametrize(
@@ -97,11 +71,8 @@ def test_no_metadata_is_left(tmp_path):
 
 
 def test_a_colour_profile_is_applied(tmp_path):
-    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-    swapped = profile.replace(b"rXYZ", b"....").replace(b"bXYZ", b"rXYZ").replace(b"....", b"bXYZ")
-    swapped = swapped.replace("sRGB".encode("utf-16-be"), "sBGR".encode("utf-16-be"))
     stored = Image.merge("RGB", flag().split()[::-1])
-    assert_flag(open_picture(save(stored, tmp_path / "wide.png", "PNG", icc_profile=swapped)))
+    assert_flag(open_picture(save(stored, tmp_path / "wide.png", "PNG", icc_profile=swapped_profile())))
 
 
 def test_a_broken_colour_profile_is_ignored(tmp_path):
@@ -139,13 +110,6 @@ def test_longest_shrinks_and_never_enlarges(tmp_path, size, longest, expected):
 @pytest.mark.parametrize(("size", "expected"), [((1, 1), (1, 1)), ((30_000, 3), (500, 1))])
 def test_extreme_shapes_open(tmp_path, size, expected):
     assert open_picture(save(flag(size), tmp_path / "a.jpg", "JPEG"), 500).size == expected
-
-
-def claiming_png(path, side):
-    data = bytearray(save(flag(), path, "PNG").read_bytes())
-    data[16:24] = struct.pack(">II", side, side)
-    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
-    path.write_bytes(data)
 
 
 @pytest.mark.parametrize(
