@@ -1,39 +1,86 @@
-"""Finding the loose pieces in a photo."""
+"""Finding the loose pieces in a photo, with no settings.
+
+The surface is modelled first, then pieces are outlined roughly on a reduced copy, and last each outline is
+moved onto the edge of its piece's top face. The steps are in `solver.photo.finding`.
+"""
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image
 
+from solver.arrays import Floats
+from solver.photo.finding.raster import bounds, reduce
+from solver.photo.finding.refine import refine
+from solver.photo.finding.search import Sighting, first_sight, point_out, search
 from solver.photo.model import Found, Piece
-from solver.photo.trace import area, perimeter, resample, smooth, trace
-from solver.work import Progress, Work
+from solver.photo.trace import centroid
+from solver.work import Progress, T, Work, portion
+
+_LONGEST_SIDE = 260  # pixels along a piece beyond which detail only costs memory
+_GRAZE = 0.35  # the share of a piece's side that may lie on the frame
 
 
 def find_pieces(image: Image.Image, photo: int = 0) -> Work[Found]:
-    """The pieces in an upright RGB photo."""
-    step = max(1, round((image.width * image.height / 2e6) ** 0.5))
-    small = image.reduce(step).filter(ImageFilter.GaussianBlur(0.7))
-    pixels = np.asarray(small, np.float32)
-    yield Progress(0.1, "Finding pieces")
-    y, x = np.mgrid[: small.height, : small.width].astype(np.float32) / max(small.size)
-    terms = np.stack([x**i * y**j for i in range(4) for j in range(4 - i)], axis=-1)
-    colours, basis = pixels[::8, ::8].reshape(-1, 3), terms[::8, ::8].reshape(-1, 10).astype(float)
-    error = np.linalg.norm(colours - np.median(colours, axis=0), axis=1)
-    for _ in range(8):
-        near = error <= 2 * np.quantile(error, 0.35) + 1
-        fit = np.linalg.lstsq(basis[near], colours[near])[0]
-        error = np.linalg.norm(colours - basis @ fit, axis=1)
-    ground = terms @ fit.astype(np.float32)
-    shade = np.clip((pixels * ground).sum(-1) / ((ground**2).sum(-1) + 1), 0.7, 1)
-    distance = np.linalg.norm(pixels - ground * shade[..., None], axis=-1)
-    mask = distance > max(14, 0.27 * np.median(distance[distance > 25]))
-    outlines = [line * step for line in trace(mask, 60) if area(line) > 0]
-    outlines = [line for line in outlines if perimeter(line) ** 2 < 150 * area(line)]
-    typical = np.median(sorted(map(area, outlines))[::-1][: max(1, sum(area(o) > 0.05 * max(map(area, outlines)) for o in outlines))])
+    """The pieces in an upright RGB photo; none if it is an ordinary picture."""
+    return (yield from _labelled(_find(image, photo)))
+
+
+def piece_at(image: Image.Image, photo: int, point: tuple[float, float]) -> Work[Piece | None]:
+    """The piece that a player points at, taking their word that one is there, if any outline shows."""
+    sighting = yield from _labelled(portion(point_out(image, point), 0, 0.8))
+    if sighting is None:
+        return None
+    return (yield from _labelled(portion(_lift(image, photo, sighting, sighting.outlines()), 0.8, 1)))[0]
+
+
+def looks_like_pieces(image: Image.Image) -> Work[bool]:
+    """A quick guess at whether a picture shows loose pieces."""
+    return (yield from _labelled(first_sight(image)))
+
+
+def _find(image: Image.Image, photo: int) -> Work[Found]:
+    sightings = yield from portion(search(image), 0, 0.55)
+    pieces: list[Piece] = []
+    cut_off: list[Floats] = []
+    for number, sighting in enumerate(sightings):
+        whole: list[Floats] = []
+        for shape, outline in zip(sighting.shapes, sighting.outlines(), strict=True):
+            (whole if shape.framed * sighting.step < _GRAZE * sighting.side else cut_off).append(outline)
+        start = 1 if number else 0.55
+        pieces += yield from portion(_lift(image, photo, sighting, whole), start, 1)
+    return Found(_in_reading_order(pieces, sightings[0].side) if pieces else [], cut_off)
+
+
+def _lift(image: Image.Image, photo: int, sighting: Sighting, outlines: list[Floats]) -> Work[list[Piece]]:
+    """Refine rough outlines, and give each a picture of its own."""
+    shrink = int(sighting.side // _LONGEST_SIDE) + 1
+    side = sighting.side / shrink
+    source = yield from portion(reduce(image, shrink), 0, 0.1)
+    rough = [outline / shrink for outline in outlines]
     pieces = []
-    for line in outlines:
-        if 0.35 * typical < area(line) < 3 * typical:
-            line = resample(smooth(line, 1.5), 512)
-            low = np.maximum(line.min(axis=0) - 8, 0).astype(int)
-            high = np.minimum(line.max(axis=0) + 8, image.size).astype(int)
-            pieces.append(Piece(photo, line, image.crop((*low, *high)), (float(low[0]), float(low[1])), 1.0))
-    return Found(pieces, [])
+    for outline in (yield from portion(refine(source, sighting.surface, rough, side), 0.1, 1)):
+        yield Progress(1)
+        box = bounds(outline, source.size, 2 + side / 25)
+        pieces.append(Piece(photo, outline * shrink, source.crop(box), (box[0] * shrink, box[1] * shrink), 1 / shrink))
+    return pieces
+
+
+def _in_reading_order(pieces: list[Piece], side: float) -> list[Piece]:
+    """Row by row, a row being the pieces that are about level with the highest one left."""
+    x, y = np.array([centroid(piece.outline) for piece in pieces]).T
+    rows = np.zeros(len(pieces))
+    top = -np.inf
+    for index in np.argsort(y):
+        top = rows[index] = y[index] if y[index] > top + side else top
+    return [pieces[index] for index in np.lexsort((x, rows))]
+
+
+def _labelled(work: Work[T]) -> Work[T]:
+    """Name the job for the player, and keep its progress from stepping back."""
+    done = 0.0
+    while True:
+        try:
+            done = max(done, next(work).fraction)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        yield Progress(done, "Finding pieces")

@@ -1,0 +1,1 @@
+"""The steps by which `solver.photo.segment` finds pieces."""
