@@ -44,7 +44,7 @@ def believe(sides: Sides, matches: Matches, log_odds: Floats, unmated: float, ro
     for done in range(rounds):
         weights = alone * support * np.roll(support, count)
         for _ in range(2):
-            free = np.sqrt(free / (1 + _rivals(tails, weights * np.roll(free, count))))
+            free = np.sqrt(free / (1 + rivals(tails, weights * np.roll(free, count))))
         offers = alone * np.roll(support * free, count)
         shares = offers / (1 + np.bincount(tails, offers)[tails])
         yield Progress(done / rounds, "Closing loops")
@@ -63,7 +63,7 @@ def believe(sides: Sides, matches: Matches, log_odds: Floats, unmated: float, ro
     return Beliefs(np.log(odds + 1e-30), looped, closers[wanted])
 
 
-def _rivals(owners: Ints, values: Floats) -> Floats:
+def rivals(owners: Ints, values: Floats) -> Floats:
     """For each value, the sum of its owner's others, exact even beside one that dwarfs them."""
     totals = np.bincount(owners, values)[owners]
     dominant = values > 0.6 * totals

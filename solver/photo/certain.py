@@ -1,14 +1,27 @@
-"""Keeping only the joins that are certain."""
+"""Keeping only the joins that are certain.
 
+Belief propagation is an optimist: it finds the best arrangement even of pieces that do not belong together.
+Here each seam must stand out from its rivals, which show how good a fit chance alone can produce.
+"""
+
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from solver.arrays import Floats
-from solver.photo.beliefs import Beliefs
+from solver.arrays import Bools, Floats, Ints
+from solver.photo.beliefs import SPOILT, Beliefs, rivals
 from solver.photo.layout import Layout, lay_out
 from solver.photo.match import Matches, look_up, pair_keys
-from solver.photo.sides import Sides
+from solver.photo.odds import CHANCE_LEVEL
+from solver.photo.sides import Sides, following
+from solver.work import Progress, Work
+
+# All three are log odds.
+_CERTAIN = 5.0
+_CLEARLY_BETTER = 2.0
+_BELIEVED = 3.0
+_WIDEST_GAP = 0.016  # piece widths, on average along a seam, where there is too little else to go by
 
 
 class Evidence(NamedTuple):
@@ -18,21 +31,107 @@ class Evidence(NamedTuple):
     beliefs: Beliefs
 
 
-def certain_layout(evidence: Evidence, layout: Layout) -> Layout:
+def certain_layout(evidence: Evidence, layout: Layout) -> Work[Layout]:
+    """The parts of a likely layout that leave no doubt."""
+    count, inner = len(layout.groups), max(int((~evidence.sides.flat).sum()), 2)
     at = look_up(pair_keys(evidence.matches.pairs), layout.seams)
-    b = evidence.beliefs
-    keep = (at >= 0) & (b.log_odds[at] > 5) & (b.looped[at] > 0.5)
-    return lay_out(len(layout.groups), layout.seams[keep])
+    seams, at = layout.seams[at >= 0], at[at >= 0]
+    if not len(seams):
+        return lay_out(count, seams)
+    # How much likelier each match is to look as it does if it is true: the logarithm of that ratio.
+    support = np.logaddexp(evidence.alone + np.log(inner), np.log(SPOILT))
+    doubtful = _replaceable(evidence.matches.pairs, support, seams, at, count)
+    yield Progress(0.3, "Checking the joins")
+    gaps = np.exp(evidence.matches.clues[at, 0])
+    labels = np.arange(count)
+    misfit = np.bincount(seams.T.ravel() // 4, np.tile(support[at], 2), count) < -_CLEARLY_BETTER
+    for group in np.flatnonzero(np.bincount(layout.groups) >= 4):
+        own = layout.groups == group
+        if is_closed(evidence.sides, layout, group) and np.median(gaps[own[seams[:, 0] // 4]]) < _WIDEST_GAP:
+            labels[own & ~misfit] = count + group
+    usable = ~doubtful[seams // 4].any(axis=1)
+    seams, at, gaps = seams[usable], at[usable], gaps[usable]
+    standing = np.logaddexp(_margins(evidence)[at] + np.log(inner), np.log(SPOILT))
+    # A few sides are a poor sample of what chance can do.
+    needed = _CERTAIN + 30 / inner
+    believed = evidence.beliefs.log_odds[at] > _BELIEVED
+    blocks = _blocks(seams, 4 * count)
+    firm = believed[blocks].all(axis=1) & (standing[blocks].sum(axis=1) - 3 * np.log(inner) > needed + 2)
+    labels = _merged(labels, seams[blocks[firm].ravel()] // 4)
+    while True:
+        yield Progress(0.6, "Checking the joins")
+        ends = labels[seams // 4]
+        _, border, lengths = np.unique(pair_keys(ends), return_inverse=True, return_counts=True)
+        totals = np.bincount(border, standing)[border] - np.log(inner)
+        snug = (lengths[border] > 1) | (gaps < _WIDEST_GAP)
+        joining = (ends[:, 0] != ends[:, 1]) & believed & snug & (totals > needed)
+        if not joining.any():
+            return lay_out(count, seams[ends[:, 0] == ends[:, 1]])
+        labels = _merged(labels, seams[joining] // 4)
 
 
-def is_whole(sides: Sides, layout: Layout) -> bool:
-    """Whether all the pieces form one group with a border all round it."""
-    if layout.groups.any() or not len(layout.seams):
-        return False
-    outer = np.setdiff1d(np.arange(len(sides)), layout.seams)
-    if sides.flat[outer].all():
-        return True
+def is_closed(sides: Sides, layout: Layout, group: int) -> bool:
+    """Whether a group is a whole puzzle, with a border all round it."""
+    own = layout.groups == group
+    outer = np.setdiff1d(np.flatnonzero(np.repeat(own, 4)), layout.seams)
+    if own.sum() < 2 or sides.flat[outer].all():
+        return bool(own.sum() > 1)
     # In a full rectangle, the odd border side may be badly traced.
     facing = (outer + layout.turns[outer // 4]) % 4
-    full = (layout.cells.max(axis=0) + 1).prod() == len(layout.cells)
+    full = (layout.cells[own].max(axis=0) + 1).prod() == own.sum()
     return bool(full and all(sides.flat[outer[facing == way]].mean() > 0.6 for way in range(4)))
+
+
+def _margins(evidence: Evidence) -> Floats:
+    """The log odds of each match against all the other candidates for its sides, taken or not."""
+    odds = np.tile(np.exp(np.clip(evidence.alone, -50, 50)), 2)
+    others = rivals(evidence.matches.pairs.T.ravel(), odds).reshape(2, -1).mean(axis=0)
+    margins: Floats = evidence.alone - np.log(others + np.exp(CHANCE_LEVEL))
+    return margins
+
+
+def _replaceable(pairs: Ints, support: Floats, seams: Ints, at: Ints, count: int) -> Bools:
+    """The pieces that could be turned, swapped with another or replaced by a loose one, at little loss."""
+    mates = np.full(4 * count, -1, np.intp)
+    mates[seams] = seams[:, ::-1]
+    gains = support - np.log(SPOILT)
+    held = np.bincount(seams.T.ravel() // 4, np.tile(gains[at], 2), count)
+    newcomer, holder, gains = pairs.T.ravel(), mates[pairs[:, ::-1].T.ravel()], np.tile(gains, 2)
+    rival = (holder >= 0) & (holder != newcomer) & (gains > 1)
+    newcomer, holder = newcomer[rival], holder[rival]
+    moves = ((holder // 4).astype(np.int64) * count + newcomer // 4) * 4 + (newcomer - holder) % 4
+    moves, which = np.unique(moves, return_inverse=True)
+    (old, new), turn = np.divmod(moves // 4, count), moves % 4
+    changes = np.bincount(which, gains[rival]) - held[old]
+    returns = (new * count + old) * 4 + -turn % 4
+    back = np.searchsorted(moves, returns)
+    returned = np.where(np.append(moves, -1)[back] == returns, np.append(changes, 0)[back], -held[new])
+    doubtful = np.zeros(count, bool)
+    doubtful[old[changes + returned * (old != new) > -_CLEARLY_BETTER]] = True
+    return doubtful
+
+
+def _blocks(seams: Ints, side_count: int) -> Ints:
+    """The seams, (blocks, 4), round each corner at which four pieces meet; each block comes four times."""
+    mates, numbers = np.full(side_count, -1, np.intp), np.full(side_count, -1, np.intp)
+    mates[seams], numbers[seams] = seams[:, ::-1], np.arange(len(seams))[:, None]
+    rounds = [seams.ravel()]
+    for _ in range(3):
+        rounds.append(following(mates[rounds[-1]]) % side_count)
+    blocks = numbers[np.column_stack(rounds)]
+    return blocks[(blocks >= 0).all(axis=1)]
+
+
+def _merged(labels: Ints, links: Ints) -> Ints:
+    """Labels made equal across (links, 2) pairs of pieces."""
+    neighbours = defaultdict(list)
+    for first, second in labels[links].tolist():
+        neighbours[first].append(second)
+        neighbours[second].append(first)
+    roots = np.arange(labels.max() + 1)
+    while neighbours:
+        root, waiting = neighbours.popitem()
+        for label in waiting:
+            roots[label] = root
+            waiting += neighbours.pop(label, [])
+    return roots[labels]

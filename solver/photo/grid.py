@@ -4,7 +4,7 @@ import numpy as np
 
 from solver.arrays import Ints
 from solver.photo.beliefs import believe
-from solver.photo.certain import Evidence, certain_layout, is_whole
+from solver.photo.certain import Evidence, certain_layout
 from solver.photo.colour import rim_colours
 from solver.photo.corners import Corners
 from solver.photo.layout import lay_out
@@ -28,7 +28,7 @@ def assemble_grid(pieces: list[Piece], corners: list[Corners]) -> Work[Assembly]
     lenses = Lenses.guess(pieces)
     everyone = np.arange(len(pieces))
     sure = leads = NO_MATCHES.pairs
-    odds, unmated, history = None, 0.3, []
+    odds, unmated, history = None, 0.15, []
     for done in range(_MOST_ROUNDS):
         start, end = 1 - 0.9 * 0.6**done, 1 - 0.9 * 0.6 ** (done + 1)
         middle = (start + end) / 2
@@ -47,15 +47,15 @@ def assemble_grid(pieces: list[Piece], corners: list[Corners]) -> Work[Assembly]
         layout = lay_out(len(pieces), matches.pairs[order[beliefs.log_odds[order] > 0]])
         sure = matches.pairs[(beliefs.log_odds > 2) & (beliefs.looped > 0.5)]
         leads = np.vstack([matches.pairs[beliefs.log_odds > -5], beliefs.implied, layout.seams])
-        unmated = float(np.clip(1 - 2 * len(sure) / max(len(inner), 1), 0.05, 0.9))
+        unmated = float(np.clip(1 - 2 * len(sure) / max(len(inner), 1), 0.05, 0.3))
         history.append(len(sure))
         if done and (2 * len(sure) >= len(inner) or (done > 1 and history[-1] <= history[-3])):
             break
         if len(sure):
             lenses = yield from portion(lenses.refined(tracing.points, sides, sure), end, end)
         good = matches.pairs[(beliefs.log_odds > 2) & (evidence.alone > -5)]
-        tracing = yield from portion(recut(pieces, corners, tracing, lenses, odds, np.setdiff1d(inner, good)), end, end)
+        tracing = yield from portion(recut(pieces, corners, tracing, lenses, odds, np.setdiff1d(inner, good), sure), end, end)
     global LAST
-    LAST = evidence, layout, history, odds
-    layout = certain_layout(evidence, layout)
+    LAST = evidence, layout, history, odds, tracing.spans
+    layout = yield from portion(certain_layout(evidence, layout), end, end)
     return (yield from portion(record(evidence, layout, lenses, tracing.spans), end, 1))

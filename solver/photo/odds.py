@@ -7,6 +7,7 @@ import numpy as np
 from solver.arrays import Bools, Floats, Ints
 from solver.photo.match import USUAL_WEIGHTS, Matches
 
+CHANCE_LEVEL = -2.0  # the log odds of a side's best false match, typically
 _STUBBORNNESS = 1.5  # how firmly the usual weights hold against the evidence
 _MOST_EXAMPLES = 20_000
 
@@ -27,7 +28,7 @@ def first_odds(matches: Matches, side_count: int) -> Odds:
     sides, both = matches.pairs.T.ravel(), np.tile(scores, 2)
     order, ranks = ranked(sides, both)
     seconds = both[order[ranks == 1]]
-    return Odds(USUAL_WEIGHTS, -2.0 - float(np.median(seconds if len(seconds) else scores)))
+    return Odds(USUAL_WEIGHTS, CHANCE_LEVEL - float(np.median(seconds if len(seconds) else scores)))
 
 
 def learn_odds(matches: Matches, mated: Bools, start: Odds) -> Odds:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from solver.arrays import Complexes, Ints
-from solver.photo.certain import Evidence, is_whole
+from solver.photo.certain import Evidence, is_closed
 from solver.photo.layout import Layout
 from solver.photo.lens import Lenses
 from solver.photo.match import lay_together, look_up, pair_keys
@@ -25,7 +25,8 @@ def record(evidence: Evidence, layout: Layout, lenses: Lenses, spans: Ints) -> W
     transforms = pose_matrix(turns * width, shifts * width) @ lenses.matrices()
     seams = yield from _seams(evidence, layout.seams, spans)
     guesses = yield from _seams(evidence, _guesses(evidence, layout), spans)
-    return Assembly(layout.groups, transforms, layout.cells, seams, guesses, is_whole(evidence.sides, layout))
+    complete = not layout.groups.any() and is_closed(evidence.sides, layout, 0)
+    return Assembly(layout.groups, transforms, layout.cells, seams, guesses, complete)
 
 
 def _poses(sides: Sides, layout: Layout) -> Work[tuple[Complexes, Complexes]]:
