@@ -7,7 +7,8 @@ import numpy as np
 from solver.arrays import Floats
 from solver.photo.colour import rim_colours
 from solver.photo.freeform.camera import Camera
-from solver.photo.freeform.grow import grow, weigh_options
+from solver.photo.freeform.grow import grow
+from solver.photo.freeform.options import Options
 from solver.photo.freeform.layout import Layout
 from solver.photo.freeform.matches import pair_rivals
 from solver.photo.freeform.report import describe_seams, ranked_groups, square_transforms
@@ -69,7 +70,7 @@ def _report(survey: Survey, layout: Layout, complete: bool) -> Work[Assembly]:
     yield from layout.refit()
     seams = yield from describe_seams(survey, layout.seams, _likelihood(layout.scores.clip(0) + 3))
     layout.doubts[:] = 0
-    options = yield from weigh_options(layout, survey.matches)
+    options = yield from Options(layout, survey.matches).rank()
     leads = options.scores - np.maximum(options.rivals, survey.fluke)
     order = np.argsort(-leads)
     order = order[options.scores[order] > 0.7 * survey.chance][: 2 * len(np.unique(layout.groups))]

@@ -53,6 +53,12 @@ class Camera:
         faults = np.zeros((len(counts), len(EXPECTED)))
         return cls(outlines, photos, centres, zooms, (centres - middles[photos]) * zooms, faults)
 
+    def zoomed(self, zooms: Floats) -> "Camera":
+        """The camera with each photo enlarged by a factor."""
+        faults = self.faults.copy()
+        faults[:, 0] += np.log(zooms)
+        return replace(self, faults=faults)
+
     def corrected(self) -> list[Floats]:
         """The outlines as they were cut, each (points, 2)."""
         outlines = []

@@ -102,8 +102,13 @@ def ease(shapes: Shapes, pairs: Pairs, contact: Contact, noise: float) -> tuple[
     eased, moved = _close(shapes, pairs, contact, [0.01 + 4 * noise, 3 * noise], None, damping=1)
     before, after = (_carry(shapes, poses, contact.points, contact.rows) for poses in (pairs, moved))
     count = len(pairs.pieces)
-    squares = _sums(contact.rows, np.abs(after - before) ** 2, count)
+    squares = sums(contact.rows, np.abs(after - before) ** 2, count)
     return eased, np.sqrt(squares / np.bincount(contact.rows, minlength=count).clip(1))
+
+
+def sums(sets: Ints, values: Floats, count: int) -> Floats:
+    """The total of the values in each of `count` sets."""
+    return np.bincount(sets, values, count).astype(float, copy=False)
 
 
 def _close(
@@ -116,7 +121,7 @@ def _close(
     points, rows = contact.points, contact.rows
     body, turn = numbers[rows], turns.astype(np.complex64)[rows]
     places = turn * shapes.points[contact.mate_points] + shifts[rows]
-    centres = _sums(body, places.real, count) + 1j * _sums(body, places.imag, count)
+    centres = sums(body, places.real, count) + 1j * sums(body, places.imag, count)
     pivots = ((centres / np.bincount(body, minlength=count).clip(1))[numbers] - shifts) * turns.conj()
     pivot = pivots.astype(np.complex64)[rows]
     for width in widths:
@@ -146,13 +151,9 @@ def _regress(
     for row, column in enumerate(columns):
         weighted = weights * column
         for other, values in enumerate([*columns[row:], targets], row):
-            normal[:, row, other] = _sums(sets, weighted * values, count)
+            normal[:, row, other] = sums(sets, weighted * values, count)
         normal[:, row:, row] = normal[:, row, row:size]
     return np.linalg.solve(normal[..., :size] + damping * np.eye(size), normal[..., size:])[..., 0]
-
-
-def _sums(sets: Ints, values: Floats, count: int) -> Floats:
-    return np.bincount(sets, values, count).astype(float, copy=False)
 
 
 def _carry(shapes: Shapes, pairs: Pairs, points: Ints, rows: Ints) -> Complexes:

@@ -6,10 +6,12 @@ import numpy as np
 
 from solver.arrays import Floats
 from solver.photo.colour import CLASH_WEIGHTS, colour_clash
-from solver.photo.freeform.contact import NEAR, STRIDE, Contact
+from solver.photo.freeform.contact import NEAR, STRIDE, Contact, sums
 from solver.photo.freeform.shapes import STEP, Shapes
 
 LENGTH_WORTH = 1.5  # of one size of touching outline
+CORNER_WORTH = 1.5  # of a seam's end at which both pieces have a corner
+WINDING_WORTH = 3  # the most that a seam can score for each radian that it turns
 OVERLAP_COST = 10  # of one size of outline that lies clearly inside the mate
 POCKET_COST = 3  # of one size of outline round a pocket
 WIDEST_POCKET = 1.6  # a longer break in a seam may be the place of a small piece
@@ -27,12 +29,16 @@ class Judge:
 
     def scores(self, contact: Contact, count: int) -> Floats:
         """The evidence for each of `count` pairs."""
-        scores = np.bincount(contact.rows, self._shape_evidence(contact), count).astype(float)
-        scores -= POCKET_COST * self._pockets(contact, count)
+        rows = contact.rows
+        corners, pockets = self._ends(contact, count)
+        support = sums(rows, self._fit(contact), count) + CORNER_WORTH * corners
+        odds, lengths = self.colour_odds(contact, count)
         if self.colour_par is not None:
-            odds, lengths = self.colour_odds(contact, count)
-            scores += COLOUR_WORTH * (odds - self.colour_par).clip(-5, 5) * lengths.clip(max=1)
-        return scores
+            support += COLOUR_WORTH * (odds - self.colour_par).clip(-5, 5) * lengths.clip(max=1)
+        # Any two borders fit, and often share a colour too, so a seam can only say as much as it winds.
+        winding = sums(rows, self.shared_turning(contact) * contact.touching(self.noise), count)
+        support = np.minimum(support, WINDING_WORTH * winding - LENGTH_WORTH * (lengths - 0.4).clip(0))
+        return support - OVERLAP_COST * sums(rows, self._overlap(contact), count) - POCKET_COST * pockets
 
     def colour_odds(self, contact: Contact, count: int) -> tuple[Floats, Floats]:
         """How well the print carries on across each pair's seam, and the seam's length."""
@@ -48,32 +54,45 @@ class Judge:
         return odds, counts * STRIDE * STEP
 
     def shared_turning(self, contact: Contact) -> Floats:
-        """The angle through which both outlines turn together at each point."""
-        bends = self.shapes.bends[contact.points] - self.shapes.bends[contact.mate_points]
-        turning: Floats = STRIDE * np.abs(bends / 2).clip(max=0.25)
+        """The angle through which both outlines turn together at each point, less what noise would do."""
+        ours, theirs = self.shapes.bends[contact.points], -self.shapes.bends[contact.mate_points]
+        turning: Floats = STRIDE * (np.abs(ours + theirs) / 2 - np.abs(ours - theirs) / 4 - 0.005).clip(
+            0, 0.25
+        )
         return turning
 
-    def _pockets(self, contact: Contact, count: int) -> Floats:
-        """The length of outline over which each pair parts and meets again, as socket does with socket."""
-        close = contact.take((contact.gaps < 0.03 + 3 * self.noise) & (contact.facing > 0.7))
+    def _fit(self, contact: Contact) -> Floats:
+        """Touching counts for a pair, the more where both bend. A sliver that no piece could fill counts against."""
+        worth = LENGTH_WORTH * STRIDE * STEP + self.shared_turning(contact)
+        closeness = (1 - 0.8 * np.log1p((contact.gaps / (1.5 * self.noise)) ** 2)).clip(-1)
+        sliver = (1.5 - 1.5 * contact.gaps / NEAR).clip(0, 1)
+        fit: Floats = worth * closeness * sliver * (2 * contact.facing - 1).clip(0)
+        return fit
+
+    def _overlap(self, contact: Contact) -> Floats:
+        depth = ((-contact.gaps - 3 * self.noise) / (2 * self.noise + 0.01)).clip(0, 4)
+        stacked = (contact.gaps < 3 * self.noise) & (contact.facing < -0.5)
+        overlap: Floats = STRIDE * STEP * (depth + stacked)
+        return overlap
+
+    def _ends(self, contact: Contact, count: int) -> tuple[Floats, Floats]:
+        """What happens where each pair parts.
+
+        Returns how many of the seam's ends are a corner of both pieces, and the length over which they
+        part only to meet again, as a socket does that faces a socket.
+        """
+        shapes = self.shapes
+        close = contact.take((contact.gaps < 0.03 + 3 * self.noise) & (contact.facing > 0.6))
         following = np.arange(1, len(close.rows) + 1)
         following[np.diff(close.rows, append=-1) != 0] = np.flatnonzero(np.diff(close.rows, prepend=-1))
-        counts = self.shapes.counts[self.shapes.owners[close.points]]
-        breaks = (close.points[following] - close.points) % counts * STEP
-        return np.bincount(close.rows, (breaks - 0.2).clip(0) * (breaks < WIDEST_POCKET), count).astype(float)
-
-    def _shape_evidence(self, contact: Contact) -> Floats:
-        """Touching counts for a pair, the more so where both outlines bend.
-
-        Overlap counts against it, and so does a sliver of a gap, which no third piece could fill.
-        """
-        gaps, noise = contact.gaps, self.noise
-        worth = LENGTH_WORTH * STRIDE * STEP + self.shared_turning(contact)
-        closeness = (1 - 0.8 * np.log1p((gaps / (1.5 * noise)) ** 2)).clip(-1)
-        sliver = (1.5 - 1.5 * gaps / NEAR).clip(0, 1)
-        facing = (2 * contact.facing - 1).clip(0)
-        overlap = ((-gaps - 3 * noise) / (2 * noise + 0.01)).clip(0, 4)
-        stacked = (gaps < 3 * noise) & (contact.facing < -0.5)
-        cost = OVERLAP_COST * STRIDE * STEP * (overlap + stacked)
-        evidence: Floats = worth * closeness * sliver * facing - cost
-        return evidence
+        breaks = (
+            (close.points[following] - close.points - 1) % shapes.counts[shapes.owners[close.points]] * STEP
+        )
+        pockets = sums(close.rows, (breaks - 0.2).clip(0) * (breaks < WIDEST_POCKET), count)
+        lasts = np.flatnonzero(breaks >= WIDEST_POCKET)
+        corners = np.zeros(count)
+        for ends, onward in ((close.take(lasts), 1), (close.take(following[lasts]), -1)):
+            ours = shapes.sharpness[shapes.along(ends.points, onward)]
+            theirs = shapes.sharpness[shapes.along(ends.mate_points, -onward)]
+            corners += sums(ends.rows, np.minimum(ours, theirs), count)
+        return corners.clip(max=2), pockets

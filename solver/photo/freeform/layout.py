@@ -34,6 +34,7 @@ class Layout:
         self.shifts: Complexes = np.zeros(count, complex)
         self.free = np.ones(len(judge.shapes.points), bool)  # points that no neighbour covers
         self.doubts = np.zeros((count, count), np.uint8)
+        self.doubted = np.zeros(count, np.intp)  # how often each piece's doubts have changed
         self.seams = self.pairs(self.groups[:0], self.groups[:0])  # each pressed by itself, oldest first
         self.scores: Floats = np.zeros(0)  # (seams,)
         self.ties: Complexes = np.zeros((0, 3), complex)  # (seams, 3) points of the piece along the seam
@@ -42,6 +43,7 @@ class Layout:
         """Count something against these neighbours from now on, so that their rivals get a turn."""
         ends = np.append(pairs.pieces, pairs.mates), np.append(pairs.mates, pairs.pieces)
         self.doubts[ends] = (self.doubts[ends].astype(int) + amount).clip(max=255)
+        self.doubted[ends[0]] += 1
 
     def pairs(self, pieces: Ints, mates: Ints) -> Pairs:
         """Pieces of one group, as they lie."""
@@ -62,6 +64,11 @@ class Layout:
         turns = self.turns[mates] * anchors.turns * self.turns[pieces].conj()
         shifts = self.turns[mates] * anchors.shifts + self.shifts[mates] - turns * self.shifts[pieces]
         return Pairs(self.groups[pieces], self.groups[mates], turns, shifts)
+
+    def smaller_first(self, anchors: Pairs) -> Pairs:
+        """The same pairs, each with its piece in the smaller group, which is the one to move."""
+        sizes = np.bincount(self.groups)[self.groups]
+        return anchors.swapped(sizes[anchors.pieces] > sizes[anchors.mates])
 
     def attempt(self, anchors: Pairs, movers: Ints, stayers: Ints) -> Trial:
         """Try the join that each anchor implies, heeding the (joins, any) pieces given. -1 is no piece."""

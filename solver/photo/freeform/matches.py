@@ -22,6 +22,13 @@ class Claims(NamedTuple):
     sectors: Ints
     mate_points: Ints  # what the join would lay against the sector
 
+    def of(self, joins: Ints, count: int) -> "Claims":
+        """The claims of some of `count` joins, which are numbered anew in the order given."""
+        numbers = np.full(count, -1)
+        numbers[joins] = np.arange(len(joins))
+        kept = numbers[self.joins] >= 0
+        return Claims(numbers[self.joins[kept]], self.sectors[kept], self.mate_points[kept])
+
 
 class Matches(NamedTuple):
     """Pressed pairs, best first."""
@@ -73,7 +80,7 @@ def rivals(claims: Claims, scores: Floats, groups: Ints, places: Complexes) -> F
     Two claims on a sector are the same join, and no rivals, if their mate points agree: `groups` and
     `places` say where those lie.
     """
-    order = np.lexsort([-scores[claims.joins], claims.sectors])
+    order = np.argsort(claims.sectors - np.tanh(scores / 100)[claims.joins] / 2)  # by sector, best first
     joins, sectors = claims.joins[order], claims.sectors[order]
     leaders = np.searchsorted(sectors, sectors)
     groups, places = groups[order], places[order]
@@ -101,9 +108,6 @@ def pair_rivals(judge: Judge, matches: Matches, pairs: Pairs) -> Floats:
 
 
 def _select(matches: Matches, rows: Ints) -> Matches:
-    numbers = np.full(len(matches.scores), -1)
-    numbers[rows] = np.arange(len(rows))
-    joins, sectors, mate_points = matches.claims
-    kept = numbers[joins] >= 0
-    claims = Claims(numbers[joins[kept]], sectors[kept], mate_points[kept])
-    return Matches(matches.pairs.take(rows), matches.scores[rows], claims)
+    return Matches(
+        matches.pairs.take(rows), matches.scores[rows], matches.claims.of(rows, len(matches.scores))
+    )

@@ -27,12 +27,13 @@ class Shapes:
     points: Complexes  # (points,)
     normals: Complexes  # (points,) outward
     bends: Floats  # (points,) turning angle to the next point, positive where the piece is convex
+    sharpness: Floats  # (points,) from 0 to 1, how clearly a corner lies there
     colours: Floats  # (points, depths, 3) the print just inside
     owners: Ints  # (points,) the piece of each
     starts: Ints  # (pieces,) first point
     counts: Ints  # (pieces,)
     radii: Floats  # (pieces,)
-    corners: Complexes  # (pieces,) top left of the map
+    origins: Complexes  # (pieces,) top left of the map
     pitches: Floats  # (pieces,) width of a map cell
     nearest: Ints  # (pieces * CELLS * CELLS,) the outline point nearest to each cell
     distances: Floats  # (pieces * CELLS * CELLS,) how far off it is, negative inside the piece
@@ -51,7 +52,7 @@ class Shapes:
 
     def cells(self, pieces: Ints, places: Complexes) -> Ints:
         """The map cells of places, each given in the frame of a piece. The rim stands for all beyond it."""
-        offsets = (places - self.corners[pieces]) / self.pitches[pieces]
+        offsets = (places - self.origins[pieces]) / self.pitches[pieces]
         columns = offsets.real.astype(np.intp).clip(0, CELLS - 1)
         rows = offsets.imag.astype(np.intp).clip(0, CELLS - 1)
         cells: Ints = (pieces * CELLS + rows) * CELLS + columns
@@ -87,17 +88,18 @@ def measure_shapes(outlines: list[Floats], rims: list[Floats]) -> Work[Shapes]:
         yield Progress(index / len(outlines), "Measuring the outlines")
     counts = np.array([len(ring) for ring in rings], np.intp)
     starts = np.cumsum(counts) - counts
-    corners, pitches, nearest, distances = zip(*maps, strict=True)
+    origins, pitches, nearest, distances = zip(*maps, strict=True)
     return Shapes(
         points=np.concatenate(rings).astype(np.complex64),
         normals=np.concatenate(normals).astype(np.complex64),
         bends=np.concatenate(bends).astype(np.float32),
+        sharpness=np.concatenate([_sharpness(bend) for bend in bends]),
         colours=np.concatenate(colours),
         owners=ragged(counts)[0],
         starts=starts,
         counts=counts,
         radii=np.array([np.abs(ring).max() for ring in rings]),
-        corners=np.array(corners, np.complex64),
+        origins=np.array(origins, np.complex64),
         pitches=np.array(pitches, np.float32),
         nearest=(np.array(nearest) + starts[:, None]).ravel(),
         distances=np.concatenate(distances),
@@ -108,6 +110,14 @@ def ragged(counts: Ints) -> tuple[Ints, Ints]:
     """The row, and the place in it, of every item in rows of the given lengths."""
     rows = np.repeat(np.arange(len(counts)), counts)
     return rows, np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+
+
+def _sharpness(bends: Floats) -> Floats:
+    """A corner turns more than the outline on either side of it, which a knob does not."""
+    beside = np.maximum(np.roll(bends, 5), np.roll(bends, -5)).clip(0)
+    peaks = ((bends - beside) / 0.2).clip(0, 1)
+    sharpness: Floats = np.max([np.roll(peaks, shift) for shift in (-1, 0, 1)], axis=0)
+    return sharpness
 
 
 def _map(ring: Floats) -> tuple[complex, float, Ints, Floats]:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.photo.freeform.contact import Pairs
+from solver.photo.freeform.contact import Pairs, stack
 from solver.photo.freeform.shapes import STEP, Shapes
-from solver.work import Progress, Work
+from solver.work import Progress, Work, portion
 
 SAMPLES = 12  # points that describe a stretch
 SPACINGS = (6, 4, 2)  # steps between them: stretches of 1.3, 0.9 and 0.4 sizes
@@ -29,11 +29,17 @@ class Proposals(NamedTuple):
     possible: int  # stretches that there were
 
 
-class _Stretches(NamedTuple):
+class Stretches(NamedTuple):
+    """Equally long parts of outlines."""
+
     middles: Ints  # (stretches,) outline points
     centres: Complexes  # (stretches,)
     curves: Complexes  # (stretches, SAMPLES) about the centre
-    areas: Floats  # (stretches,) between curve and chord; ascending
+    areas: Floats  # (stretches,) between curve and chord
+
+    def take(self, rows: Ints | slice) -> "Stretches":
+        """Some of the stretches."""
+        return Stretches(self.middles[rows], self.centres[rows], self.curves[rows], self.areas[rows])
 
 
 def propose(shapes: Shapes, free: Bools, groups: Ints, depth: int) -> Work[Proposals]:
@@ -42,21 +48,20 @@ def propose(shapes: Shapes, free: Bools, groups: Ints, depth: int) -> Work[Propo
     found = [(nothing, nothing, np.zeros(0, complex), np.zeros(0, complex))]
     compared, possible = np.zeros(len(free)), 0
     for number, spacing in enumerate(SPACINGS):
-        sought = _describe(shapes, free, stride=2 * spacing + 2, spacing=spacing)
-        offered = _describe(shapes, free, stride=1 + spacing // 4, spacing=-spacing)
-        yield Progress(number / len(SPACINGS), "Comparing outlines")
+        done = number / len(SPACINGS)
+        sought = yield from portion(_indexed(shapes, free, 2 * spacing + 2, spacing), done, done)
+        offered = yield from portion(_indexed(shapes, free, 1 + spacing // 4, -spacing), done, done)
         tolerance = INDEX_TOLERANCE * spacing * SAMPLES * STEP
         bands = np.zeros(len(free))
         for first in range(0, len(sought.areas), BATCH):
-            batch = _Stretches(*(column[first : first + BATCH] for column in sought))
+            batch = sought.take(slice(first, first + BATCH))
             low, high = np.searchsorted(offered.areas, batch.areas[[0, -1]] + [-tolerance, tolerance])
             if high - low > MOST_COMPARED:
                 low = max(low, np.searchsorted(offered.areas, np.median(batch.areas)) - MOST_COMPARED // 2)
                 high = min(high, low + MOST_COMPARED)
             bands[batch.middles] = high - low
             if high > low:
-                band = _Stretches(*(column[low:high] for column in offered))
-                found.append(_likest(shapes, groups, batch, band, depth))
+                found.append(_likest(shapes, groups, batch, offered.take(slice(low, high)), depth))
             yield Progress((number + first / len(sought.areas)) / len(SPACINGS), "Comparing outlines")
         compared += bands[np.maximum.accumulate(np.arange(len(free)) * (bands > 0))]
         possible += len(offered.areas)
@@ -65,25 +70,43 @@ def propose(shapes: Shapes, free: Bools, groups: Ints, depth: int) -> Work[Propo
     return Proposals(pairs.take(pairs.firsts()), compared, possible)
 
 
-def _describe(shapes: Shapes, free: Bools, stride: int, spacing: int) -> _Stretches:
-    """Stretches of free points, read clockwise or, with a negative spacing, as a mate would run."""
-    middles = np.flatnonzero(free)[::stride]
-    samples = shapes.along(middles[:, None], (2 * np.arange(SAMPLES) - SAMPLES + 1) * spacing // 2)
+def describe(shapes: Shapes, free: Bools, middles: Ints, spacing: float) -> Stretches:
+    """The wholly free stretches round some points, read clockwise or, with a negative spacing, as a mate runs."""
+    steps, parts = np.divmod((np.arange(SAMPLES) - (SAMPLES - 1) / 2) * spacing, 1)
+    samples = shapes.along(middles[:, None], steps.astype(np.intp))
     usable = free[samples].all(axis=1)
-    curves = shapes.points[samples[usable]]
+    samples = samples[usable]
+    curves = shapes.points[samples] + shapes.normals[samples] * (1j * STEP * parts).astype(np.complex64)
     centres = curves.mean(axis=1)
     curves = curves - centres[:, None]
     areas = (curves.conj() * np.roll(curves, -1, axis=1)).imag.sum(axis=1) / 2
-    order = np.argsort(areas)
-    return _Stretches(middles[usable][order], centres[order], curves[order], areas[order])
+    return Stretches(middles[usable], centres, curves, areas)
+
+
+def compare(ours: Complexes, theirs: Complexes) -> tuple[Floats, Complexes]:
+    """Every one of some curves against every one of others, each at its best rotation.
+
+    Returns half their squared distances, less a constant for each row, and numbers whose angles are the
+    rotations.
+    """
+    products = ours.conj() @ theirs.T
+    return (np.abs(theirs) ** 2).sum(axis=1) / 2 - np.abs(products), products
+
+
+def _indexed(shapes: Shapes, free: Bools, stride: int, spacing: int) -> Work[Stretches]:
+    middles = np.flatnonzero(free)[::stride]
+    parts = []
+    for some in np.array_split(middles, len(middles) // 20_000 + 1):
+        parts.append(describe(shapes, free, some, spacing))
+        yield Progress(0, "Comparing outlines")
+    stretches = stack(parts)
+    return stretches.take(np.argsort(stretches.areas))
 
 
 def _likest(
-    shapes: Shapes, groups: Ints, sought: _Stretches, offered: _Stretches, depth: int
+    shapes: Shapes, groups: Ints, sought: Stretches, offered: Stretches, depth: int
 ) -> tuple[Ints, Ints, Complexes, Complexes]:
-    products = sought.curves.conj() @ offered.curves.T
-    # Half the squared distance between two curves at their best rotation, less a constant for each row.
-    misfits = (np.abs(offered.curves) ** 2).sum(axis=1) / 2 - np.abs(products)
+    misfits, products = compare(sought.curves, offered.curves)
     mates = shapes.owners[offered.middles]
     misfits[groups[shapes.owners[sought.middles]][:, None] == groups[mates]] = np.inf
     rows = np.arange(len(misfits))

@@ -11,6 +11,7 @@ from solver.photo.freeform.evidence import Judge
 from solver.photo.freeform.matches import Matches, match, match_rivals
 from solver.photo.freeform.shapes import measure_shapes
 from solver.photo.freeform.stretches import Proposals, propose
+from solver.photo.freeform.zoom import photo_zooms
 from solver.work import Work, portion
 
 FIRST_NOISE = 0.012
@@ -34,8 +35,11 @@ class Survey:
 
 def first_survey(camera: Camera, rims: list[Floats]) -> Work[Survey]:
     """Match with wide tolerances, and narrow them by the clearest matches."""
-    judge = Judge((yield from portion(measure_shapes(camera.corrected(), rims), 0, 0.05)), FIRST_NOISE)
-    survey = yield from portion(_survey(camera, judge), 0.05, 0.4)
+    shapes = yield from portion(measure_shapes(camera.corrected(), rims), 0, 0.05)
+    if camera.photos.any():
+        camera = camera.zoomed((yield from portion(photo_zooms(shapes, camera.photos), 0.05, 0.1)))
+        shapes = yield from portion(measure_shapes(camera.corrected(), rims), 0.1, 0.15)
+    survey = yield from portion(_survey(camera, Judge(shapes, FIRST_NOISE)), 0.15, 0.4)
     judge, matches = survey.judge, survey.matches
     for _ in range(CALIBRATIONS - 1):
         camera, judge = yield from portion(
