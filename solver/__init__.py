@@ -1,1 +1,27 @@
 """Jigsaw solvers and generators, on numpy and Pillow alone."""
+
+from solver.fiendish import generate_fiendish
+from solver.generator import Generated, generate
+from solver.index import matching_sides
+from solver.outlines import OUTLINES, outline_cells
+from solver.solution import Solution, solve, solving
+from solver.steps import DeadEnd, Match, Retreat, Step, Thinking
+from solver.watch import steps
+
+__all__ = [
+    "OUTLINES",
+    "DeadEnd",
+    "Generated",
+    "Match",
+    "Retreat",
+    "Solution",
+    "Step",
+    "Thinking",
+    "generate",
+    "generate_fiendish",
+    "matching_sides",
+    "outline_cells",
+    "solve",
+    "solving",
+    "steps",
+]

@@ -1,0 +1,252 @@
+"""Backtracking search that grows one group, cell by cell, and reports each thing that it does.
+
+A *pose* is a piece turned one way, numbered as the side that then faces up. A cell is one integer.
+Every toothed side must get a mate and nothing may lie against a flat one.
+"""
+
+from collections import deque
+from collections.abc import Generator, Iterator, Mapping
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from solver.arrays import Ints
+from solver.index import FLAT, Index
+
+_POSES_PER_PAUSE = 1500
+
+
+class Placed(NamedTuple):
+    cell: int
+    pose: int
+    options: int  # untried poses for this cell, this one included
+
+
+class Stuck(NamedTuple):
+    cell: int
+
+
+class Lifted(NamedTuple):
+    pieces: list[int]
+
+
+class Closed(NamedTuple):
+    """The group has no toothed side left open. It is a solution if it holds every piece."""
+
+
+Event: TypeAlias = Placed | Stuck | Lifted | Closed | None  # None is a pause in a long scan
+
+
+def facing(pose: int, direction: int) -> int:
+    """The side that faces up (0), right (1), down (2) or left (3)."""
+    return pose & ~3 | (pose + direction) & 3
+
+
+class Growth:
+    """The search from one seed. `bonds` maps sides to mates that are settled, in both directions."""
+
+    def __init__(self, index: Index, bonds: Mapping[int, int]) -> None:
+        self.index, self.bonds = index, bonds
+        self.kinds: list[int] = index.kinds.tolist()
+        self.grid: dict[int, int] = {}  # cell -> pose, in the order of placing
+        self.compared = 0  # sides tested against a cell so far
+        self._stride = 2 * index.pieces + 3
+        self._moves = tuple(enumerate((-self._stride, 1, self._stride, -1)))
+        self._used: set[int] = set()
+        self._wanted: dict[int, int] = {}  # empty cell -> toothed sides that face it
+        self._void: dict[int, int] = {}  # empty cell -> flat sides that face it
+        self._tight: dict[int, tuple[int, int, int]] = {}  # cell held on two sides -> its rank as a guess
+        self._ranks_before: list[list[tuple[int, tuple[int, int, int] | None]]] = []
+        self._offers: dict[int, set[int]] = {}
+        self._changed: deque[int] = deque()
+
+    def search(self, seed: int, in_corner: bool = False) -> Iterator[Event]:
+        """Try every way to grow from the pose `seed`.
+
+        `in_corner` promises that nothing lies above the seed's row or to the left of its column.
+        """
+        if in_corner:
+            for distance in range(self.index.pieces // 2 + 1):
+                self._void[distance - self._stride] = self._void[distance * self._stride - 1] = 1
+        guesses: list[tuple[int, int, list[int]]] = []  # pieces placed before it, cell, untried poses
+        cell, poses = 0, [seed]
+        trouble = None
+        while True:
+            if poses:
+                options = len(poses)
+                if options > 1:
+                    guesses.append((len(self.grid), cell, poses))
+                pose = poses.pop()
+                self._place(cell, pose)
+                yield Placed(cell, pose, options)
+                if self._wanted:
+                    cell, poses = self._next_forced() or (yield from self._best_guess(trouble))
+                    if not poses:
+                        trouble = cell
+                        yield Stuck(cell)
+                    continue
+                yield Closed()
+            if not guesses:
+                return
+            depth, cell, poses = guesses.pop()
+            self._changed.clear()
+            lifted = []
+            while len(self.grid) > depth:
+                lifted.append(self._lift())
+                if len(lifted) % 200 == 0:
+                    yield None
+            yield Lifted(lifted)
+
+    def side_towards(self, cell: int) -> tuple[int, int]:
+        """A placed side that faces the cell, and the direction in which it lies from the cell."""
+        return next(
+            (facing(self.grid[cell + move], direction ^ 2), direction)
+            for direction, move in self._moves
+            if cell + move in self.grid
+        )
+
+    def joins(self) -> Ints:
+        """The pairs of sides, (joins, 2), that meet in the group."""
+        pairs = [
+            (facing(pose, direction), facing(self.grid[cell + move], direction ^ 2))
+            for direction, move in self._moves[1:3]
+            for cell, pose in self.grid.items()
+            if cell + move in self.grid
+        ]
+        return np.array(pairs, np.intp).reshape(-1, 2)
+
+    def _next_forced(self) -> tuple[int, list[int]] | None:
+        """A cell that the latest pieces have left with one pose or none."""
+        while self._changed:
+            cell = self._changed.popleft()
+            if cell in self._wanted:
+                poses, held = self._fitting(cell)
+                if len(poses) < 2:
+                    return cell, list(poses)
+                if held > 1:
+                    self._tight[cell] = (self._distance(cell), len(poses), cell)
+        return None
+
+    def _best_guess(self, trouble: int | None) -> Generator[None, None, tuple[int, list[int]]]:
+        """The cell to guess at, and its poses, with the one to try first at the end."""
+        if trouble in self._tight:  # settling the last dead end first saves redoing unrelated guesses
+            cell = trouble
+        elif self._tight:
+            cell = min(self._tight.values())[2]
+        else:
+            ranks, pause = [], self.compared + _POSES_PER_PAUSE
+            for cell in self._wanted:
+                count = len(self._fitting(cell)[0])
+                # A guess with no open cell beside it could stay wrong, unnoticed, for a long time.
+                beside = sum(cell + move in self._wanted for _, move in self._moves)
+                ranks.append((min(count, 2), -beside, self._distance(cell), count, cell))
+                if self.compared > pause or len(ranks) % 100 == 0:
+                    pause = self.compared + _POSES_PER_PAUSE
+                    yield None
+            cell = min(ranks)[-1]
+        distinct: dict[object, int] = {}  # of twins, it is enough to try one
+        for pose in sorted(self._fitting(cell)[0]):
+            sides = [facing(pose, direction) for direction in range(4)]
+            distinct.setdefault(tuple(~s if s in self.bonds else self.kinds[s] for s in sides), pose)
+        return cell, list(distinct.values())[::-1]
+
+    def _distance(self, cell: int) -> int:
+        """Guessing near the seed keeps the group square. A thin strip would test its guesses too little."""
+        row, column = divmod(cell + self._stride // 2, self._stride)
+        return max(abs(row), abs(column - self._stride // 2))
+
+    def _fitting(self, cell: int) -> tuple[set[int], int]:
+        """The free poses that suit a cell, and how many pieces and known borders hold it."""
+        offers, flat, toothed = [], [], []
+        for direction, move in self._moves:
+            pose = self.grid.get(cell + move)
+            if pose is not None:
+                offers.append(self._offer(pose & ~3 | (pose + direction + 2) & 3, direction))
+            elif cell + move in self._void:
+                flat.append(direction)
+            elif cell + move in self._wanted:
+                toothed.append(direction)
+        self.compared += min(map(len, offers))
+        poses = set.intersection(*offers) - self._used
+        kinds = self.kinds
+        for direction in flat:
+            poses = {pose for pose in poses if kinds[pose & ~3 | (pose + direction) & 3] == FLAT}
+        for direction in toothed if len(poses) < 8 or flat else ():  # elsewhere it is not worth its cost
+            poses = {pose for pose in poses if kinds[pose & ~3 | (pose + direction) & 3] != FLAT}
+        return poses, len(offers) + len(flat)
+
+    def _offer(self, side: int, direction: int) -> set[int]:
+        """The poses that turn a mate of `side` in this direction, looked up in the index."""
+        if side in self.bonds:
+            return {facing(self.bonds[side], -direction)}
+        kind = self.kinds[side]
+        offer = self._offers.get(4 * kind + direction)
+        if offer is None:
+            wanted = self.index.mates[kind]
+            mates = self.index.order[self.index.starts[wanted] : self.index.starts[wanted + 1]].tolist()
+            offer = {facing(mate, -direction) for mate in mates if mate not in self.bonds and kind != FLAT}
+            self._offers[4 * kind + direction] = offer
+        return offer
+
+    def _place(self, cell: int, pose: int) -> None:
+        first = pose & ~3
+        self._used.update((first, first + 1, first + 2, first + 3))
+        self.grid[cell] = pose
+        self._wanted.pop(cell, None)
+        ranks = [(cell, self._tight.pop(cell, None))]
+        for direction, move in self._moves:
+            beside = cell + move
+            if beside in self.grid:
+                continue
+            side = first | (pose + direction) & 3
+            counts = self._void if self.kinds[side] == FLAT else self._wanted
+            counts[beside] = counts.get(beside, 0) + 1
+            ranks.append((beside, self._tight.get(beside)))
+            if side in self.bonds:  # so that a bonded group goes down in one run
+                self._changed.appendleft(beside)
+            else:
+                self._changed.append(beside)
+        self._ranks_before.append(ranks)
+
+    def _lift(self) -> int:
+        """Undo the latest `_place`, and return its piece."""
+        cell, pose = self.grid.popitem()
+        first = pose & ~3
+        self._used.difference_update((first, first + 1, first + 2, first + 3))
+        for direction, move in self._moves:
+            beside = cell + move
+            if beside in self.grid:
+                self._wanted[cell] = self._wanted.get(cell, 0) + 1
+                continue
+            counts = self._void if self.kinds[first | (pose + direction) & 3] == FLAT else self._wanted
+            counts[beside] -= 1
+            if not counts[beside]:
+                del counts[beside]
+        for changed, rank in self._ranks_before.pop():
+            if rank:
+                self._tight[changed] = rank
+            else:
+                self._tight.pop(changed, None)
+        return pose >> 2
+
+
+def corner_poses(index: Index) -> list[int]:
+    """The poses with a flat top and a flat left side."""
+    flat = index.kinds.reshape(-1, 4) == FLAT
+    poses: list[int] = np.flatnonzero(flat & np.roll(flat, 1, axis=1)).tolist()
+    return poses
+
+
+def seeds(index: Index) -> tuple[list[int], bool]:
+    """Poses to grow from, the most promising first, and whether they are known to lie in a corner.
+
+    The outside of a group has four more corners than notches. So with only four corners in the box,
+    the outside is a rectangle, whatever holes it has.
+    """
+    corners = corner_poses(index)
+    if len(corners) == 4:
+        return corners, True
+    rivals = np.where(index.kinds == FLAT, len(index.kinds), index.counts[index.mates[index.kinds]])
+    return (
+        4 * np.argsort(rivals.reshape(-1, 4).sum(axis=1, dtype=np.int64), kind="stable")[:64]
+    ).tolist(), False
