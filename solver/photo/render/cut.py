@@ -1,0 +1,42 @@
+"""A picture's division into pieces, and which of them are neighbours."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solver.arrays import Floats, Ints
+from solver.cuts import piece_outlines
+from solver.generator import distinct_shapes, shared_edges
+from solver.photo.trace import area, perimeter, resample
+
+
+class Cut(NamedTuple):
+    outlines: list[Floats]  # clockwise, in the points of the whole picture
+    cells: Ints | None  # (pieces, 2) row and column; None without a grid
+    neighbours: set[tuple[int, int]]  # pieces that share a stretch of outline, the lower number first
+
+
+def grid_cut(rows: int, columns: int, seed: int = 0) -> Cut:
+    """Classic knobs on unit squares, numbered row by row."""
+    teeth = 9
+    cells = np.argwhere(np.ones((rows, columns)))
+    seams = shared_edges(cells)
+    shapes = distinct_shapes(len(seams), teeth, seed)
+    sides = np.zeros((4 * len(cells), teeth), np.intp)
+    sides[seams[:, 0]], sides[seams[:, 1]] = shapes, -shapes[:, ::-1]
+    outlines = piece_outlines(sides.reshape(-1, 4, teeth), "classic") + cells[:, None, ::-1] + 0.5
+    return Cut(list(outlines), cells, {(first, second) for first, second in np.sort(seams // 4).tolist()})
+
+
+def cut_polygons(polygons: list[Floats]) -> Cut:
+    """Any polygons, (points, 2) in either direction, that tile a picture."""
+    outlines = [polygon if area(polygon) > 0 else polygon[::-1] for polygon in polygons]
+    spacing = float(np.mean([area(outline) for outline in outlines])) ** 0.5 / 40
+    points = [resample(line, round(perimeter(line) / spacing)) @ np.array([1, 1j]) for line in outlines]
+    neighbours = {
+        (first, second)
+        for second in range(len(points))
+        for first in range(second)
+        if np.count_nonzero(np.abs(points[first][:, None] - points[second]).min(axis=1) < 0.6 * spacing) > 5
+    }
+    return Cut(outlines, None, neighbours)
