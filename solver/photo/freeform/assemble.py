@@ -37,7 +37,8 @@ def assemble_freeform(pieces: list[Piece]) -> Work[Assembly]:
     for piece in pieces:
         rims.append(rim_colours(piece))
         yield Progress(0.03 * len(rims) / len(pieces), "Reading the print")
-    survey = yield from portion(first_survey(Camera.guess(pieces), rims), 0.03, 0.5)
+    camera = yield from portion(Camera.guess(pieces), 0.03, 0.04)
+    survey = yield from portion(first_survey(camera, rims), 0.04, 0.5)
     best = yield from portion(_attempt(survey), 0.5, 0.8)
     for _ in range(SURVEYS - 1):
         if best.complete:
@@ -57,7 +58,9 @@ def _attempt(survey: Survey) -> Work[_Attempt]:
         yield from grow(layout, survey.matches, 0.7 * survey.chance)
         if len(np.unique(layout.groups)) == 1 and is_whole(layout, layout.groups >= 0):
             return _Attempt(survey, layout, True)
-        groups = certain_groups(layout, survey, pair_rivals(survey.judge, survey.matches, layout.seams))
+        groups = yield from certain_groups(
+            layout, survey, pair_rivals(survey.judge, survey.matches, layout.seams)
+        )
         undone = layout.seams.take(groups[layout.seams.pieces] != groups[layout.seams.mates])
         if not len(undone.pieces):
             break

@@ -1,8 +1,6 @@
-"""What the photos did to the outlines, estimated from the gaps in seams that are trusted.
+"""The photos' lenses, applied to whole outlines and fitted to seams that lie anywhere on them."""
 
-Each photo has its own scale and tilt, and its outlines all lie a little inside or outside the cut.
-"""
-
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,112 +9,104 @@ from solver.arrays import Complexes, Floats, Ints
 from solver.photo import trace
 from solver.photo.freeform.contact import Contact, Pairs
 from solver.photo.freeform.shapes import STEP, Shapes
+from solver.photo.lens import Lenses
 from solver.photo.model import Piece
-from solver.photo.poses import as_complex, as_points, pose_matrix, rigid_motions
+from solver.photo.poses import as_complex, as_points, pose_matrix, project, rigid_motions
+from solver.work import Progress, Work
 
-# How large each fault may be expected to be: scale; stretch (2); perspective (2); swelling; swelling on
-# two opposite sides, from a shadow (2); the side wall that shows on pieces far from the middle.
-EXPECTED = np.array([0.1, 0.01, 0.01, 0.003, 0.003, 0.02, 0.004, 0.004, 0.002])
+WARPS = 5  # the lens terms that move points; the others put a margin round each outline
+# How far each term may stray from the first guess. Tighter than on a grid, as some trusted seams are false.
+LEEWAY = np.array([0.1, 0.012, 0.012, 0.025, 0.025, 0.02, 0.004, 0.004, 0.01])
 POINTS_PER_ERROR = 12  # neighbouring gaps err together, so they count as one
+NUDGE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    """The way from photo points to true outlines, in sizes."""
+    """The way from photo points to the outlines as they were cut, each in its own frame, in sizes."""
 
-    outlines: list[Complexes]  # about their centres, in nominal sizes
-    photos: Ints  # (pieces,) numbered without gaps
+    lenses: Lenses
+    guessed: Floats  # the lenses' terms before any seam was seen
+    outlines: list[Complexes]  # photo points, a little smoothed
     centres: Complexes  # (pieces,) photo points
-    zooms: Floats  # (pieces,) nominal sizes per pixel
-    spots: Complexes  # (pieces,) from the middle of the photo's pieces, in sizes
-    faults: Floats  # (photos, faults)
 
     @classmethod
-    def guess(cls, pieces: list[Piece]) -> "Camera":
-        """Photos have one scale, unless their pieces differ in size by more than chance explains."""
-        photos = np.unique([piece.photo for piece in pieces], return_inverse=True)[1]
-        sizes = np.log([max(trace.area(piece.outline), 1) for piece in pieces]) / 2
-        counts = np.bincount(photos)
-        typical = np.array([np.median(sizes[photos == photo]) for photo in range(len(counts))])
-        doubt = np.sum((sizes - typical[photos]) ** 2) / max(len(pieces) - len(counts), 1) * 1.5 / counts
-        offsets = typical - np.median(sizes)
-        spread = max(float(np.mean(offsets**2 - doubt)), 0)
-        zooms = np.exp(-np.median(sizes) - offsets * spread / (spread + doubt + 1e-12))[photos]
-        centres = as_complex(np.array([trace.centroid(piece.outline) for piece in pieces]))
-        middles = np.array([centres[photos == photo].mean() for photo in range(len(counts))])
-        outlines = []
-        for piece, centre, zoom in zip(pieces, centres, zooms, strict=True):
-            outline = (piece.outline - as_points(centre)) * zoom
-            outlines.append(
-                as_complex(trace.smooth(outline, 0.4 * STEP * len(outline) / trace.perimeter(outline)))
-            )
-        faults = np.zeros((len(counts), len(EXPECTED)))
-        return cls(outlines, photos, centres, zooms, (centres - middles[photos]) * zooms, faults)
+    def guess(cls, pieces: list[Piece]) -> Work["Camera"]:
+        """A first camera from the pieces' areas alone."""
+        lenses = Lenses.guess(pieces)
+        outlines, centres = [], []
+        for piece, width in zip(pieces, lenses.widths[lenses.photos], strict=True):
+            spacing = trace.perimeter(piece.outline) / len(piece.outline) / width
+            outlines.append(as_complex(trace.smooth(piece.outline, 0.4 * STEP / spacing)))
+            centres.append(complex(*trace.centroid(piece.outline)))
+            yield Progress(len(outlines) / len(pieces), "Measuring the outlines")
+        return cls(lenses, lenses.terms, outlines, np.array(centres))
 
     def zoomed(self, zooms: Floats) -> "Camera":
         """The camera with each photo enlarged by a factor."""
-        faults = self.faults.copy()
-        faults[:, 0] += np.log(zooms)
-        return replace(self, faults=faults)
-
-    def corrected(self) -> list[Floats]:
-        """The outlines as they were cut, each (points, 2)."""
-        outlines = []
-        for outline, scale, skew, spot, faults in zip(
-            self.outlines, *self._warps(), self.spots, self.faults[self.photos], strict=True
-        ):
-            warped = scale * outline + skew * outline.conj()
-            normals = as_complex(trace.normals(trace.smooth(as_points(warped), len(warped) / 300)))
-            outlines.append(as_points(warped + normals * (_swellings(normals, spot) @ faults[5:])))
-        return outlines
+        return self._moved(np.outer(np.log(zooms), np.eye(len(LEEWAY))[0]))
 
     def matrices(self) -> Floats:
         """(pieces, 3, 3) from photo points to each piece's own frame."""
-        scales, skews = self._warps()
-        warps = pose_matrix(scales, 0)
-        warps[:, :2, :2] += pose_matrix(skews, 0)[:, :2, :2] * [1, -1]
-        return warps @ pose_matrix(self.zooms + 0j, -self.zooms * self.centres)
+        level = self.lenses.matrices()
+        return pose_matrix(1, -project(level.transpose(1, 2, 0), self.centres)) @ level
 
-    def refined(self, shapes: Shapes, pairs: Pairs, contact: Contact, noise: float) -> "Camera":
+    def corrected(self) -> Iterator[Floats]:
+        """The outlines as they were cut, each (points, 2)."""
+        margins = self.lenses.terms[self.lenses.photos, WARPS:]
+        for outline, matrix, spot, own in zip(
+            self.outlines, self.matrices(), self._spots(), margins, strict=True
+        ):
+            level = project(matrix, outline)
+            normals = as_complex(trace.normals(trace.smooth(as_points(level), len(level) / 300)))
+            yield as_points(level - normals * (own @ _margins(normals, spot)))
+
+    def refined(self, shapes: Shapes, pairs: Pairs, contact: Contact, noise: float) -> Work["Camera"]:
         """The camera that best closes the gaps of some pressed pairs, each free to move."""
-        width = len(EXPECTED)
-        square = np.diag(np.tile(POINTS_PER_ERROR * (noise / EXPECTED) ** 2, len(self.faults)))
-        pull = -square @ self.faults.ravel()
+        width = len(LEEWAY)
+        square = np.diag(np.tile(POINTS_PER_ERROR * (noise / LEEWAY) ** 2, len(self.guessed)))
+        pull = square @ (self.guessed - self.lenses.terms).ravel()
         contact = contact.take((contact.facing > 0.8) & (np.abs(contact.gaps) < 0.02 + 4 * noise))
-        weights = 1 / (1 + (contact.gaps / (3 * noise)) ** 2)
         # Both outlines are taken to pass through the same places, or shrinking everything would seem to help.
-        places, turns = shapes.points[contact.points], pairs.turns[contact.rows]
-        there, normals = turns * places + pairs.shifts[contact.rows], shapes.normals[contact.mate_points]
-        ours = _effects(places, -normals * turns.conj(), self.spots[pairs.pieces[contact.rows]])
-        effects = np.hstack([ours, _effects(there, normals, self.spots[pairs.mates[contact.rows]])])
-        motions = rigid_motions(there[None], normals[None])[0]
-        terms = np.vstack([motions, effects.T, contact.gaps])
-        bounds = np.searchsorted(contact.rows, np.arange(len(pairs.pieces) + 1))
-        for row, ends in enumerate(zip(pairs.pieces, pairs.mates, strict=True)):
+        rows, places, normals = (
+            contact.rows,
+            shapes.points[contact.points],
+            shapes.normals[contact.mate_points],
+        )
+        there = pairs.turns[rows] * places + pairs.shifts[rows]
+        ours = self._effects(pairs.pieces[rows], places, -normals * pairs.turns[rows].conj())
+        theirs = self._effects(pairs.mates[rows], there, normals)
+        terms = np.vstack([rigid_motions(there[None], normals[None])[0], ours, theirs, contact.gaps])
+        weighted = terms / (1 + (contact.gaps / (3 * noise)) ** 2)
+        bounds = np.searchsorted(rows, np.arange(len(pairs.pieces) + 1))
+        for row, photos in enumerate(self.lenses.photos[np.stack([pairs.pieces, pairs.mates], axis=1)]):
             own = slice(bounds[row], bounds[row + 1])
-            products = (terms[:, own] * weights[own]) @ terms[:, own].T
+            products = weighted[:, own] @ terms[:, own].T
             absorbed = np.linalg.solve(products[:3, :3] + 1e-3 * np.eye(3), products[:3, 3:])
-            left = products[3:, 3:] - products[3:, :3] @ absorbed
-            unknowns = (self.photos[list(ends), None] * width + np.arange(width)).ravel()
+            left = products[3:, 3:] - products[3:, :3] @ absorbed  # what no new pose can undo
+            unknowns = (photos[:, None] * width + np.arange(width)).ravel()
             np.add.at(square, (unknowns[:, None], unknowns), left[:-1, :-1])
             np.add.at(pull, unknowns, left[:-1, -1])
-        return replace(self, faults=self.faults + np.linalg.solve(square, pull).reshape(-1, width))
+            yield Progress(row / len(pairs.pieces), "Measuring the outlines")
+        return self._moved(np.linalg.solve(square, pull).reshape(-1, width))
 
-    def _warps(self) -> tuple[Complexes, Complexes]:
-        """Each piece's linear correction, which takes z to scale * z + skew * conj(z)."""
-        faults = self.faults[self.photos]
-        tilts = as_complex(faults[:, 3:5])
-        scales = np.exp(faults[:, 0] + 1.5 * (tilts.conj() * self.spots).real) + 0j
-        return scales, scales * (as_complex(faults[:, 1:3]) + tilts * self.spots / 2)
+    def _moved(self, step: Floats) -> "Camera":
+        return replace(self, lenses=replace(self.lenses, terms=self.lenses.terms + step))
+
+    def _spots(self) -> Complexes:
+        lenses = self.lenses
+        return (self.centres - lenses.centres[lenses.photos]) / lenses.radii[lenses.photos]
+
+    def _effects(self, pieces: Ints, places: Complexes, normals: Complexes) -> Floats:
+        """How far points of pieces move outward per unit of each term: (terms, points)."""
+        back = np.linalg.inv(self.matrices())
+        moves = []
+        for nudge in NUDGE * np.eye(len(LEEWAY))[:WARPS]:
+            change = self._moved(nudge).matrices() @ back
+            moves.append((project(change[pieces].transpose(1, 2, 0), places) - places) / NUDGE)
+        return np.vstack([(np.array(moves) * normals.conj()).real, -_margins(normals, self._spots()[pieces])])
 
 
-def _effects(places: Complexes, normals: Complexes, spots: Complexes) -> Floats:
-    """How far points move outward per unit of each fault: (points, faults)."""
-    grown, skewed = (places * normals.conj()).real, places * normals
-    tilted = 1.5 * grown * spots + skewed * spots.conj() / 2
-    return np.column_stack([grown, as_points(skewed), as_points(tilted), _swellings(normals, spots)])
-
-
-def _swellings(normals: Complexes, spots: Complexes) -> Floats:
-    walls = -(normals * spots.conj()).real.clip(max=0)
-    return np.column_stack([np.ones(len(normals)), as_points(normals**2), walls])
+def _margins(normals: Complexes, spots: Complexes) -> Floats:
+    """Patterns in which outlines lie outside the cut: (4, points)."""
+    return np.vstack([np.ones(len(normals)), as_points(normals**2).T, np.abs((spots * normals.conj()).real)])

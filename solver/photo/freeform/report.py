@@ -25,7 +25,7 @@ def square_transforms(layout: Layout, survey: Survey) -> Work[Floats]:
     The unit is a pixel of a typical photo.
     """
     shapes = layout.judge.shapes
-    zoom = 1 / np.median(survey.camera.zooms)
+    zoom = np.median(survey.camera.lenses.widths)
     turns, shifts = layout.turns.copy(), layout.shifts.copy()
     for group in np.unique(layout.groups):
         members = layout.groups == group

@@ -4,6 +4,7 @@ Points are complex numbers, x + iy, measured from the piece's centre. The unit o
 the square root of a typical piece's area.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,7 +70,7 @@ class Shapes:
         return nearest, np.where(np.abs(across - rough) < self.pitches[pieces], across, rough)
 
 
-def measure_shapes(outlines: list[Floats], rims: list[Floats]) -> Work[Shapes]:
+def measure_shapes(outlines: Iterable[Floats], rims: list[Floats]) -> Work[Shapes]:
     """Resample and map clockwise outlines, each (points, 2), in sizes and centred on the origin.
 
     `rims` holds the colours under the points of each outline.
@@ -85,7 +86,7 @@ def measure_shapes(outlines: list[Floats], rims: list[Floats]) -> Work[Shapes]:
         travelled = np.cumsum(np.abs(np.diff(as_complex(outline), append=complex(*outline[0]))))
         colours.append(rim[np.searchsorted(travelled, np.arange(count) * travelled[-1] / count)])
         maps.append(_map(ring))
-        yield Progress(index / len(outlines), "Measuring the outlines")
+        yield Progress(index / len(rims), "Measuring the outlines")
     counts = np.array([len(ring) for ring in rings], np.intp)
     starts = np.cumsum(counts) - counts
     origins, pitches, nearest, distances = zip(*maps, strict=True)

@@ -36,10 +36,10 @@ class Survey:
 def first_survey(camera: Camera, rims: list[Floats]) -> Work[Survey]:
     """Match with wide tolerances, and narrow them by the clearest matches."""
     shapes = yield from portion(measure_shapes(camera.corrected(), rims), 0, 0.05)
-    if camera.photos.any():
-        camera = camera.zoomed((yield from portion(photo_zooms(shapes, camera.photos), 0.05, 0.1)))
+    if camera.lenses.photos.any():
+        camera = camera.zoomed((yield from portion(photo_zooms(shapes, camera.lenses.photos), 0.05, 0.1)))
         shapes = yield from portion(measure_shapes(camera.corrected(), rims), 0.1, 0.15)
-    survey = yield from portion(_survey(camera, Judge(shapes, FIRST_NOISE)), 0.15, 0.4)
+    survey = yield from portion(_survey(camera, Judge(shapes, FIRST_NOISE), depth=1), 0.15, 0.4)
     judge, matches = survey.judge, survey.matches
     for _ in range(CALIBRATIONS - 1):
         camera, judge = yield from portion(
@@ -53,13 +53,13 @@ def first_survey(camera: Camera, rims: list[Floats]) -> Work[Survey]:
 def resurvey(survey: Survey, rims: list[Floats], trusted: Pairs) -> Work[Survey]:
     """Match again, with outlines and tolerances corrected by seams that are trusted."""
     camera, judge = yield from portion(_calibrate(survey.camera, survey.judge, rims, trusted), 0, 0.1)
-    return (yield from portion(_survey(camera, judge), 0.1, 1))
+    return (yield from portion(_survey(camera, judge, depth=3), 0.1, 1))
 
 
-def _survey(camera: Camera, judge: Judge) -> Work[Survey]:
+def _survey(camera: Camera, judge: Judge, depth: int) -> Work[Survey]:
     shapes = judge.shapes
     everywhere, loose = np.ones(len(shapes.points), bool), np.arange(len(shapes.counts))
-    proposals = yield from portion(propose(shapes, everywhere, loose, depth=3), 0, 0.3)
+    proposals = yield from portion(propose(shapes, everywhere, loose, depth), 0, 0.3)
     # Nearly all proposals are false, so they show how well colours agree by chance.
     sample = proposals.pairs.take(slice(None, None, len(proposals.pairs.pieces) // 500 + 1))
     odds, lengths = judge.colour_odds(feel(shapes, sample), len(sample.pieces))
@@ -88,8 +88,8 @@ def _calibrate(
     """Correct the outlines by the gaps in trusted seams, and measure the noise that is left."""
     trusted = trusted.take(slice(None, None, len(trusted.pieces) // MOST_TRUSTED + 1))
     contact, trusted = press(judge.shapes, trusted, judge.noise)
-    camera = camera.refined(judge.shapes, trusted, contact, judge.noise)
-    judge = replace(judge, shapes=(yield from measure_shapes(camera.corrected(), rims)))
+    camera = yield from portion(camera.refined(judge.shapes, trusted, contact, judge.noise), 0, 0.2)
+    judge = replace(judge, shapes=(yield from portion(measure_shapes(camera.corrected(), rims), 0.2, 1)))
     contact, _ = press(judge.shapes, trusted, judge.noise)
     seam = contact.take(contact.touching(2 * judge.noise))
     if len(seam.gaps):

@@ -11,34 +11,40 @@ from solver.photo.freeform.layout import Layout
 from solver.photo.freeform.shapes import STEP
 from solver.photo.freeform.survey import Survey
 from solver.photo.poses import as_complex, as_points
+from solver.work import Progress, Work
 
-LEAD = 2.0  # over every rival, for a seam that nothing else supports
+MARGIN = 1.0  # over a fluke; twice this for a seam that nothing else supports
+LEAD = 2.5  # over every rival
+UNPICKED = 0.6  # what a false seam that was not searched for can score, as a share of chance
 CRACK = 0.12  # the widest gap between pieces that is no hole
 SMALLEST_HOLE = 0.3  # as a share of the smallest piece
 OPEN_LENGTH = 2.5  # of the outline that a missing border piece lays bare
 
 
-def certain_groups(layout: Layout, survey: Survey, rivals: Floats) -> Ints:
+def certain_groups(layout: Layout, survey: Survey, rivals: Floats) -> Work[Ints]:
     """The groups that are left when every join that chance could explain is undone.
 
-    A seam stands by itself if it is far better than its rivals and than any fluke. Fair seams stand
-    together if they close a loop, and weak ones if they add up to what a single seam would need.
+    The search picks a join from many, so each join must score more than a fluke does. Further seams that
+    the same join closes, or the last seam of a loop, were not picked: they help pay if they are any good.
     """
-    seams, scores = layout.seams, layout.scores
+    scores, ends = layout.scores, np.stack([layout.seams.pieces, layout.seams.mates], axis=1)
+    unpicked = UNPICKED * survey.chance
+    support = (scores - unpicked).clip(0) + scores.clip(max=0)
+    price = survey.fluke + MARGIN - unpicked
     groups = np.arange(len(layout.groups))
-    alone = (scores > survey.fluke + LEAD / 2) & (scores > rivals + LEAD)
     while True:
         between: dict[tuple[int, int], list[int]] = defaultdict(list)
-        for row, (first, second) in enumerate(np.sort(groups[np.stack(seams[:2], axis=1)]).tolist()):
-            if first != second:
-                between[first, second].append(row)
-        totals = {ends: scores[rows].sum() for ends, rows in between.items()}
-        sure = [
-            ends
-            for ends, rows in between.items()
-            if alone[rows].any() or (len(rows) > 1 and totals[ends] > survey.fluke + LEAD)
-        ]
-        sure = sure or _in_loops([ends for ends, total in totals.items() if total > 0.8 * survey.chance])
+        for row in np.flatnonzero(groups[ends[:, 0]] != groups[ends[:, 1]]).tolist():
+            first, second = sorted(groups[ends[row]].tolist())
+            between[first, second].append(row)
+        totals, sure = {}, []
+        for link, rows in between.items():
+            totals[link] = float(support[rows].sum())
+            unaided = np.count_nonzero(scores[rows] > 1) < 2
+            if totals[link] > price + MARGIN * unaided and scores[rows].sum() > rivals[rows].max() + LEAD:
+                sure.append(link)
+        yield Progress(1, "Checking the joins")
+        sure = sure or _in_loops(totals, price)
         if not sure:
             return groups
         for first, second in sure:
@@ -74,20 +80,27 @@ def openness(layout, members, border):
     return sums.max() / max(hollows[inside & ~layout.free].mean(), 1e-6)
 
 
-def _in_loops(links: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The links that are part of a loop of three or four."""
-    neighbours: dict[int, set[int]] = defaultdict(set)
-    for first, second in links:
-        neighbours[first].add(second)
-        neighbours[second].add(first)
-    return [
-        (first, second)
-        for first, second in links
-        if any(
-            (neighbours[third] | {third}) & (neighbours[second] - {first})
-            for third in neighbours[first] - {second}
-        )
-    ]
+def _in_loops(support: dict[tuple[int, int], float], price: float) -> list[tuple[int, int]]:
+    """The links in loops of three or four that pay for all their joins but the last."""
+    profits: dict[int, dict[int, float]] = defaultdict(dict)
+    for (first, second), total in support.items():
+        if total > 0:
+            profits[first][second] = profits[second][first] = total - price
+
+    def best_way_round(first: int, second: int) -> float:
+        ways = [-np.inf]
+        for third, profit in profits[first].items():
+            if third != second:
+                onward = [(third, 0.0), *profits[third].items()]
+                closing = profits[second]
+                ways += [
+                    profit + more + closing[last]
+                    for last, more in onward
+                    if last != first and last in closing
+                ]
+        return max(ways)
+
+    return [link for link, total in support.items() if total > 0 and total + best_way_round(*link) > 0]
 
 
 def _silhouette(layout: Layout, members: Bools) -> list[Floats]:
