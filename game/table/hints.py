@@ -1,0 +1,81 @@
+"""Hints: a true fit that is still open, or a join that cannot stay."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import solver
+from game.table.geometry import spin
+from game.table.joining import can_join, parts_without, toward_larger
+from game.table.puzzle import Puzzle, Teeth
+from game.table.table import Table, are_made
+from solver.arrays import Bools
+from solver.work import Work
+
+MOST_GUESSES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Hint:
+    """`kind` is "join" or "wrong", with one fit, or "unsure", with the likeliest fits of one piece."""
+
+    kind: str
+    fits: tuple[int, ...]
+
+
+def true_fits(puzzle: Puzzle) -> Work[Bools]:
+    """Which fits belong to the solution. Where false ones abound, the solver has to search for it."""
+    if not (isinstance(puzzle.source, Teeth) and puzzle.source.fiendish):
+        return ~puzzle.fits["guess"]
+    solution = yield from solver.solving(puzzle.source.profiles)
+    return are_made(puzzle.fits, solution.cells[:, 1] + 1j * solution.cells[:, 0], solution.turns * 90.0)
+
+
+def wrong_fits(table: Table, true: Bools) -> Bools:
+    """Joins that the solver has ruled out. It cannot rule out its own guesses."""
+    return table.made_fits() & ~true & ~table.puzzle.fits["guess"]
+
+
+def find_hint(table: Table, true: Bools, selected: int | None) -> Hint | None:
+    """The most useful thing to show, about the selected piece if there is one."""
+    fits, (own, other) = table.puzzle.fits, table.puzzle.fit_ends
+    sizes = table.sizes
+    wanted = (
+        np.zeros(len(fits)) if selected is None else 1.0 * (own == selected) + table.members(selected)[own]
+    )
+
+    if (wrong := np.flatnonzero(wrong_fits(table, true))).size:
+        parts = parts_without(table, ~true)
+        return Hint("wrong", (int(wrong[np.argmin(np.bincount(parts)[parts[own[wrong]]])]),))
+
+    apart = (table.group[own] != table.group[other]) & (wanted >= wanted.max(initial=0) / 2)
+    if selected is not None and not apart.any():
+        return find_hint(table, true, None)
+    open_fits = np.flatnonzero(apart & true)
+    # Surest first; then for the largest group, and there for the gap with the most neighbours.
+    to_largest = sizes[other[open_fits]] == sizes.max()
+    neighbours = np.bincount(own[open_fits], to_largest, len(sizes))[own[open_fits]]
+    merit = (neighbours, sizes[other[open_fits]], fits["certainty"][open_fits].round(1), wanted[open_fits])
+    for fit in open_fits[np.lexsort(merit)[::-1]].tolist():
+        if can_join(table, fit):
+            return Hint("join", (fit,))
+
+    guesses = np.flatnonzero(apart & fits["guess"])
+    guesses = guesses[np.argsort(-fits["certainty"][guesses] - wanted[guesses], kind="stable")]
+    if not guesses.size:
+        return None if selected is None else find_hint(table, true, None)
+    return Hint("unsure", tuple(guesses[own[guesses] == own[guesses[0]]][:MOST_GUESSES_SHOWN].tolist()))
+
+
+def follow_hint(table: Table, true: Bools, hint: Hint) -> None:
+    """Make the move that a "join" or "wrong" hint points at."""
+    fit = hint.fits[0]
+    piece = int(table.puzzle.fit_ends[0][fit])
+    if hint.kind == "join":
+        table.join(toward_larger(table, fit))
+        return
+    parts = parts_without(table, ~true)
+    part = parts == parts[piece]
+    own, other = table.puzzle.fit_ends
+    table.split(parts_without(table, part[own] != part[other]))
+    table.carry(piece, -0.6 * table.puzzle.fits["offset"][fit] * spin(table.angle[piece]))

@@ -1,0 +1,82 @@
+"""When dropped pieces snap together, and how groups come apart."""
+
+import numpy as np
+
+from game.table.geometry import Box
+from game.table.puzzle import Teeth
+from game.table.table import Table, are_made, misfit
+from solver.arrays import Bools, Ints
+
+SNAP_DISTANCE = 0.24
+SNAP_DEGREES = 18  # over half a free turn's step, so that every fit can be reached by steps
+
+
+def snap(table: Table, piece: int, among: Bools, distance: float = SNAP_DISTANCE) -> int:
+    """Join a piece's group to all that lie close to a fit with it, and return the number of joins."""
+    own, other = table.puzzle.fit_ends
+    joins = 0
+    while True:
+        inside = table.members(piece)
+        fits = np.flatnonzero(inside[own] & (among & ~inside)[other])
+        gap, twist = misfit(table.puzzle.fits.take(fits), table.position, table.angle)
+        close = (gap < distance) & (twist < SNAP_DEGREES)
+        by_merit = fits[close][np.lexsort((gap[close], table.puzzle.fits["guess"][fits[close]]))]
+        choices = (toward_larger(table, fit) for fit in by_merit.tolist())
+        fit = next((fit for fit in choices if can_join(table, fit)), None)
+        if fit is None:
+            return joins
+        table.join(fit)
+        joins += 1
+
+
+def toward_larger(table: Table, fit: int) -> int:
+    """A fit or its reverse: whichever moves the smaller group or, in a tie, the fit's own piece."""
+    own, other = table.puzzle.fit_ends
+    sizes = table.sizes
+    return fit if sizes[own[fit]] > sizes[other[fit]] else (fit + len(own) // 2) % len(own)
+
+
+def can_join(table: Table, fit: int) -> bool:
+    """Whether the two groups would neither overlap nor, on a grid, meet at sides that don't fit."""
+    puzzle = table.puzzle
+    if not puzzle.has_false_fits:
+        return True
+    own, other = puzzle.fit_ends
+    moving, positions, angles = table.poses_after_join(fit)
+    staying = table.members(own[fit])
+    near = table.position[staying & Box.around(positions, 1.1).holds(table.position)]
+    distances = np.abs(near[:, None] - positions[Box.around(near, 1.1).holds(positions)])
+    if (distances < 0.4).any():
+        return False
+    if not isinstance(puzzle.source, Teeth):
+        return True
+    position, angle = table.position.copy(), table.angle.copy()
+    position[moving], angle[moving] = positions, angles
+    between = puzzle.fits.compress(staying[own] & table.members(moving)[other])
+    return np.count_nonzero(are_made(between, position, angle)) == np.count_nonzero(distances < 1.1)
+
+
+def break_fits(table: Table, broken: Bools) -> None:
+    """Split groups into the parts that still hang together without these fits."""
+    table.split(parts_without(table, broken))
+
+
+def pull_off(table: Table, pieces: Ints | list[int]) -> None:
+    """Make each of these pieces a group of its own, where it lies."""
+    pulled = np.zeros(table.puzzle.count, bool)
+    pulled[pieces] = True
+    own, other = table.puzzle.fit_ends
+    break_fits(table, pulled[own] | pulled[other])
+
+
+def parts_without(table: Table, broken: Bools) -> Ints:
+    """An anchor for each piece, were these fits undone. A part that holds its old anchor keeps it."""
+    holding = table.made_fits() & ~broken
+    own, other = (ends[holding] for ends in table.puzzle.fit_ends)
+    labels = table.everything.copy()
+    while (apart := labels[own] != labels[other]).any():
+        own, other = own[apart], other[apart]
+        np.minimum.at(labels, labels[own], labels[other])
+        while ((shorter := labels[labels]) != labels).any():
+            labels = shorter
+    return np.where(labels[table.group] == labels, table.group, labels)

@@ -1,0 +1,102 @@
+"""Makes a puzzle from photographed pieces and what the photo solver made of them."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from game.table.geometry import Box, areas
+from game.table.puzzle import FINDING, FIT, Art, Photos, Puzzle, Records
+from solver.arrays import Complexes, Floats
+from solver.photo.model import Assembly, Piece, Seam
+from solver.photo.poses import as_complex, as_points
+from solver.photo.stitch import arrange, cut_out, placed_outline, shelve
+from solver.work import Progress, Work, portion
+
+OUTLINE_POINTS = 256
+SHEET_PIXELS = 16_000_000
+FREE_TURN_STEP = 30
+
+
+def lift_puzzle(
+    title: str, pieces: list[Piece], assembly: Assembly, jpegs: list[bytes], reductions: list[float]
+) -> Work[tuple[Puzzle, Floats]]:
+    """The puzzle, and the angle at which each piece lay. Each JPEG is its photo scaled by its reduction."""
+    placed = np.array(
+        [_thinned(placed_outline(*pair)) for pair in zip(pieces, assembly.transforms, strict=True)]
+    )
+    seen = np.array([_thinned(piece.outline) * reductions[piece.photo] for piece in pieces])
+    side = math.sqrt(np.median(areas(placed)))
+    centres = np.array([Box.around(outline).centre for outline in placed])
+    outlines = ((placed - centres[:, None]) / side).astype(np.complex64)
+    yield Progress(0.1, "Lifting the pieces")
+    sheet, unit, anchors = yield from portion(_sheet(pieces, assembly, outlines, centres, side), 0.1, 1)
+    homes = (centres + as_complex(arrange(list(as_points(placed)), assembly.groups)[0])) / side
+    homes -= Box.around(homes).centre
+    art = Art(sheet, unit, anchors, np.zeros(len(pieces)), homes, seamless=False)
+
+    seams = assembly.seams + assembly.guesses
+    findings = np.array([(s.edge_index, len(s.candidates), s.compared, s.possible) for s in seams], FINDING)
+    candidates = np.array([piece for seam in seams for piece in seam.candidates], np.int32)
+    photo = np.array([piece.photo for piece in pieces])
+    source = Photos(jpegs, photo, seen, assembly.groups, findings, candidates, assembly.complete)
+    step = FREE_TURN_STEP if assembly.cells is None else 90
+    fits = _fits(seams, len(assembly.seams), pieces, outlines, centres / side)
+    lay = np.angle(((seen - seen.mean(axis=1, keepdims=True)) * outlines.conj()).sum(axis=1), deg=True)
+    angles = lay if assembly.cells is None else np.round(lay / 90) * 90
+    return Puzzle(title, "", outlines, art, fits, source, step), angles % 360
+
+
+def _thinned(outline: Floats) -> Complexes:
+    """An outline with a fixed number of points, so that all pieces fit in one array."""
+    count = len(outline)
+    spots = np.arange(OUTLINE_POINTS) * count / OUTLINE_POINTS
+    return np.asarray(np.interp(spots, np.arange(count), as_complex(outline), period=count))
+
+
+def _fits(
+    seams: list[Seam], certain: int, pieces: list[Piece], outlines: Complexes, centres: Complexes
+) -> Records:
+    def span(piece: int, ends: tuple[int, int]) -> list[int]:
+        return [round(end * OUTLINE_POINTS / len(pieces[piece].outline)) % OUTLINE_POINTS for end in ends]
+
+    rows = []
+    for index, seam in enumerate(seams):
+        own, other = span(seam.piece, seam.span), span(seam.mate, seam.mate_span)
+        offset, turn = centres[seam.mate] - centres[seam.piece], 0.0
+        if index >= certain:
+            # The solver gives a guess no pose, so lay its two stretches end to end.
+            here, there = outlines[seam.piece, own], outlines[seam.mate, other[::-1]]
+            turn = float(np.angle((here[1] - here[0]) * np.conj(there[1] - there[0])))
+            offset = here.mean() - there.mean() * np.exp(1j * turn)
+        rows.append(
+            (seam.piece, seam.mate, offset, math.degrees(turn), own, other, seam.certainty, index >= certain)
+        )
+    return np.array(rows, FIT)
+
+
+def _sheet(
+    pieces: list[Piece], assembly: Assembly, outlines: Complexes, centres: Complexes, side: float
+) -> Work[tuple[Image.Image, float, Complexes]]:
+    """Every piece's picture on shelves in one sheet, its pixels to a unit, and each piece's centre."""
+    boxes = [Box.around(outline, 0.05) for outline in outlines]
+    area = sum(box.size.real * box.size.imag for box in boxes)
+    sharpest = float(
+        np.median([abs(areas(_thinned(piece.outline))) ** 0.5 * piece.scale for piece in pieces])
+    )
+    unit = min(sharpest, math.sqrt(SHEET_PIXELS / area))
+    sizes = np.ceil(np.array([box.size for box in boxes]).view(float).reshape(-1, 2) * unit)
+    tallest_first = np.argsort(-sizes[:, 1])
+    shelved, extent = shelve(sizes[tallest_first])
+    corners = shelved[tallest_first.argsort()].astype(int).tolist()
+    sheet = Image.new("RGB", np.ceil(extent).astype(int).tolist())
+    anchors = np.zeros(len(pieces), complex)
+    for index, (piece, box) in enumerate(zip(pieces, boxes, strict=True)):
+        picture, origin = cut_out(piece, assembly.transforms[index], unit / side)
+        centre = (centres[index] - complex(*origin)) * unit / side
+        low, size = centre + box.low * unit, box.size * unit
+        left, top = round(low.real), round(low.imag)
+        sheet.paste(picture.crop((left, top, left + int(size.real), top + int(size.imag))), corners[index])
+        anchors[index] = complex(*corners[index]) + centre - complex(left, top)
+        yield Progress(index / len(pieces), "Lifting the pieces")
+    return sheet, unit, anchors

@@ -1,0 +1,187 @@
+"""The saved-game format, as docs/saves.md describes it.
+
+A game has two parts: the puzzle, which is large and written once, and the state, which is written often.
+"""
+
+import json
+import time
+from typing import Any
+
+import numpy as np
+
+from game.table import archive
+from game.table.archive import DamagedError, Members, read_array, read_json, require
+from game.table.cutting import toothed_puzzle
+from game.table.game import Game
+from game.table.history import ENTRY, MOST_ENTRIES, History
+from game.table.puzzle import FINDING, FIT, MOST_PIECES, Art, Photos, Puzzle, Records, Teeth
+from game.table.table import MOST_TRAYS, Table
+from solver.cuts import CUTS
+from solver.work import InputError, Progress, Work, portion
+
+VERSION = 1
+SUFFIX = ".jagsaw"
+SUMMARY = ("game.json", "thumbnail.jpg")
+ART = np.dtype([("anchor", "<c16"), ("home", "<c16"), ("upright", "<f4")])
+NUMBER = (int, float)
+
+
+def export_game(game: Game) -> Work[bytes]:
+    state = state_members(game)
+    puzzle = yield from portion(puzzle_members(game.table.puzzle), 0, 0.9)
+    return (yield from portion(archive.pack(state | puzzle), 0.9, 1))
+
+
+def import_game(name: str, data: bytes) -> Work[Game]:
+    try:
+        members = yield from portion(archive.unpack(data), 0, 0.1)
+        return (yield from portion(read_game(members), 0.1, 1))
+    except DamagedError as error:
+        raise InputError(f"{name} {error}.") from None
+
+
+def state_members(game: Game, **extra: str) -> Members:
+    table = game.table
+    fields = {
+        "version": VERSION,
+        "title": table.puzzle.title,
+        "pieces": table.puzzle.count,
+        "progress": table.progress,
+        "finished": bool(table.finished),
+        "saved_at": time.time(),
+        "seconds": game.seconds,
+        "hints": game.hints,
+        "auto_joins": game.auto_joins,
+        "trays": game.trays,
+        "view": game.view,
+        "cursor": table.history.cursor,
+    }
+    return {
+        "game.json": json.dumps(fields | extra).encode(),
+        "thumbnail.jpg": game.thumbnail,
+        "moves.bin": table.history.entries.view(np.uint8).tobytes(),
+    }
+
+
+def puzzle_members(puzzle: Puzzle) -> Work[Members]:
+    art, source = puzzle.art, puzzle.source
+    places = np.zeros(puzzle.count, ART)
+    places["anchor"], places["home"], places["upright"] = art.anchors, art.homes, art.upright
+    fields: dict[str, Any] = {"code": puzzle.code, "turn_step": puzzle.turn_step, "unit": art.unit}
+    fields |= {"width": art.picture.width, "height": art.picture.height, "seamless": art.seamless}
+    members = {"art.bin": places.tobytes()}
+    if isinstance(source, Teeth):
+        fields |= {"kind": "teeth", "cut": source.cut, "fiendish": source.fiendish}
+        members["teeth.bin"] = source.profiles.astype("i1").tobytes()
+    else:
+        fields |= {"kind": "photos", "complete": bool(source.complete)}
+        members |= {f"photos/{index:04}.jpg": jpeg for index, jpeg in enumerate(source.jpegs)}
+        members |= {
+            "outlines.bin": puzzle.outlines.astype("<c8").tobytes(),
+            "fits.bin": puzzle.found_fits.tobytes(),
+            "photo.bin": source.photo.astype("<i4").tobytes(),
+            "photo-outlines.bin": source.outlines.astype("<c8").tobytes(),
+            "groups.bin": source.groups.astype("<i4").tobytes(),
+            "findings.bin": source.findings.tobytes(),
+            "candidates.bin": source.candidates.astype("<i4").tobytes(),
+        }
+    bands = yield from archive.to_bands(art.picture, "picture")
+    return {"puzzle.json": json.dumps(fields).encode()} | members | bands
+
+
+def read_summary(members: Members) -> dict[str, Any]:
+    if read_json(members, "game.json", version=int)["version"] > VERSION:
+        raise DamagedError("was saved by a newer Jagsaw. Update Jagsaw to open it")
+    counts = dict.fromkeys(("pieces", "hints", "auto_joins", "trays", "cursor"), int)
+    amounts = dict.fromkeys(("progress", "saved_at", "seconds"), NUMBER)
+    fields = read_json(members, "game.json", title=str, finished=bool, **counts, **amounts)
+    require(0 < fields["pieces"] <= MOST_PIECES, f"a game has at most {MOST_PIECES:,} pieces")
+    fields["title"] = "".join(filter(str.isprintable, fields["title"][:100]))
+    return fields
+
+
+def read_game(members: Members) -> Work[Game]:
+    fields = read_summary(members)
+    count, cursor, trays = fields["pieces"], fields["cursor"], fields["trays"]
+    puzzle = yield from _read_puzzle(members, fields["title"], count)
+    entries = read_array(members, "moves.bin", ENTRY, -1)
+    require(count <= cursor <= len(entries) <= MOST_ENTRIES, "moves are missing")
+    require(_within(entries["piece"], count) and _within(entries["group"], count), "a move names no piece")
+    require((entries["piece"][:count] == np.arange(count)).all(), "the deal is incomplete")
+    require(trays <= MOST_TRAYS and _within(entries["tray"], trays + 1), "a move names no tray")
+    yield Progress(1, "Opening")
+    table = Table(puzzle, History(entries, count, cursor))
+    require((table.group[table.group] == table.group).all(), "its groups contradict each other")
+    view: Any = fields.get("view")
+    usable = (
+        isinstance(view, list)
+        and len(view) == 3
+        and all(isinstance(v, NUMBER) and abs(v) < 1e6 for v in view)
+    )
+    view = tuple(view) if usable and view[2] > 0.1 else None
+    thumbnail = members.get("thumbnail.jpg", b"")
+    return Game(table, fields["seconds"], fields["hints"], fields["auto_joins"], trays, view, thumbnail)
+
+
+def _read_puzzle(members: Members, title: str, count: int) -> Work[Puzzle]:
+    fields = read_json(
+        members,
+        "puzzle.json",
+        kind=str,
+        code=str,
+        turn_step=int,
+        unit=NUMBER,
+        width=int,
+        height=int,
+        seamless=bool,
+    )
+    picture = yield from portion(
+        archive.from_bands(members, "picture", fields["width"], fields["height"]), 0, 0.9
+    )
+    places = read_array(members, "art.bin", ART, count)
+    require(1e-4 < fields["unit"] <= max(picture.size), "its picture has no scale")
+    require((np.abs(places["home"]) <= 4 * count + 4).all(), "a piece lies far outside the picture")
+    art = Art(
+        picture, fields["unit"], places["anchor"], places["upright"], places["home"], fields["seamless"]
+    )
+    code, step = "".join(filter(str.isprintable, fields["code"][:100])), fields["turn_step"]
+    if fields["kind"] == "photos":
+        outlines, fits, photos = _read_photos(members, count)
+        return Puzzle(title, code, outlines, art, fits, photos, step)
+
+    profiles = read_array(members, "teeth.bin", "i1", count, 4, -1)
+    require(0 < profiles.shape[2] <= 32 and _within(profiles + 1, 3), "its teeth are not teeth")
+    sides = profiles.reshape(4 * count, -1)
+    _, repeats = np.unique(
+        sides[sides.any(axis=1)] @ 3 ** np.arange(sides.shape[1], dtype=np.int64), return_counts=True
+    )
+    require(repeats.max(initial=0) <= 200, "too many of its sides are alike")
+    require(fields.get("cut") in CUTS, "its cut is unknown")
+    teeth = Teeth(profiles, fields["cut"], bool(fields.get("fiendish")))
+    return (yield from portion(toothed_puzzle(title, code, teeth, art, step), 0.9, 1))
+
+
+def _read_photos(members: Members, count: int) -> tuple[Records, Records, Photos]:
+    outlines = read_array(members, "outlines.bin", "<c8", count, -1)
+    fits = read_array(members, "fits.bin", FIT, -1)
+    findings = read_array(members, "findings.bin", FINDING, len(fits))
+    photos = Photos(
+        archive.in_folder(members, "photos"),
+        read_array(members, "photo.bin", "<i4", count),
+        read_array(members, "photo-outlines.bin", "<c8", *outlines.shape),
+        read_array(members, "groups.bin", "<i4", count),
+        findings,
+        read_array(members, "candidates.bin", "<i4", -1),
+        read_json(members, "puzzle.json", complete=bool)["complete"],
+    )
+    points = outlines.shape[1]
+    require(3 <= points <= 4096 and 0.1 < np.abs(outlines).max() < 50, "its outlines have no sensible size")
+    numbers = fits["piece"], fits["mate"], photos.groups, photos.candidates
+    require(all(_within(values, count) for values in numbers), "a fit names no piece")
+    require(_within(fits["span"], points) and _within(fits["mate_span"], points), "a fit is off its outline")
+    require(_within(photos.photo, len(photos.jpegs)), "a photo is missing")
+    return outlines, fits, photos
+
+
+def _within(values: Records, limit: int) -> bool:
+    return bool(((values >= 0) & (values < limit)).all())

@@ -1,0 +1,176 @@
+"""Where every piece lies now, and the three ways in which that changes: carry, join and split."""
+
+from typing import Any
+
+import numpy as np
+
+from game.table.geometry import Box, encloses, shortest_turn, spin
+from game.table.history import ENTRY, STARTS_ACTION, History
+from game.table.puzzle import Puzzle, Records
+from solver.arrays import Bools, Complexes, Floats, Ints
+
+MOST_TRAYS = 6
+
+
+def misfit(fits: Records, position: Complexes, angle: Floats) -> tuple[Floats, Floats]:
+    """How far fits are from being made, given every piece's pose: in distance at the seam, and in degrees."""
+    piece, mate = fits["piece"], fits["mate"]
+    own, other = angle[piece], angle[mate] - fits["turn"]
+    gap = position[piece] - position[mate] + fits["offset"] / 2 * (spin(own) + spin(other))
+    return np.abs(gap), np.abs(shortest_turn(own - other))
+
+
+def are_made(fits: Records, position: Complexes, angle: Floats) -> Bools:
+    gap, twist = misfit(fits, position, angle)
+    return (gap < 0.05) & (twist < 3)
+
+
+class Table:
+    """Arrays with one value a piece, which follow the history. Read them; change them through methods."""
+
+    def __init__(self, puzzle: Puzzle, history: History) -> None:
+        self.puzzle = puzzle
+        self.history = history
+        self.revision = 0
+        count = puzzle.count
+        self.everything = np.arange(count)
+        self.group: Ints = np.arange(count)
+        self.position: Complexes = np.zeros(count, np.complex128)
+        self.angle: Floats = np.zeros(count)
+        self.depth: Ints = np.zeros(count, np.intp)
+        self.tray: Ints = np.zeros(count, np.intp)
+        self._follow(self.everything)
+
+    @classmethod
+    def dealt(cls, puzzle: Puzzle, positions: Complexes, angles: Floats) -> "Table":
+        deal = np.zeros(puzzle.count, ENTRY)
+        deal["piece"] = deal["group"] = np.arange(puzzle.count)
+        deal["position"], deal["angle"] = positions, angles
+        return cls(puzzle, History(deal, puzzle.count))
+
+    @property
+    def sizes(self) -> Ints:
+        """The size of each piece's group."""
+        return np.bincount(self.group)[self.group]
+
+    @property
+    def group_count(self) -> int:
+        return int(np.count_nonzero(self.group == self.everything))
+
+    @property
+    def progress(self) -> float:
+        needed = self.puzzle.count - self.puzzle.final_groups
+        return min(1.0, (self.puzzle.count - self.group_count) / needed) if needed else 0.0
+
+    @property
+    def finished(self) -> bool:
+        if self.progress < 1:
+            return False
+        return np.count_nonzero(self.made_fits() & ~self.puzzle.fits["guess"]) >= 2 * self.puzzle.seam_count
+
+    def members(self, pieces: Any) -> Bools:
+        """Which pieces share a group with this piece, or with any of these."""
+        chosen = np.zeros(self.puzzle.count, bool)
+        chosen[self.group[pieces]] = True
+        return chosen[self.group]
+
+    def bounds(self, pieces: Any) -> Box:
+        return Box.around(self.position[pieces], self.puzzle.reach)
+
+    def placed(self, piece: int, points: Complexes) -> Complexes:
+        """Points of a piece's own frame, as they lie on the table."""
+        return np.asarray(self.position[piece] + points * spin(self.angle[piece]))
+
+    def piece_at(self, point: complex, among: Bools, slack: float = 0.0) -> int | None:
+        """The top piece under a point or, failing that, the nearest within `slack` of it."""
+        near = np.flatnonzero(among & (np.abs(self.position - point) < self.puzzle.radius + slack))
+        nearest, least = None, slack
+        for piece in near[np.lexsort((self.group[near], self.depth[near]))[::-1]].tolist():
+            outline = self.placed(piece, self.puzzle.outlines[piece])
+            if encloses(outline, point):
+                return int(piece)
+            if (distance := float(np.abs(outline - point).min())) < least:
+                nearest, least = piece, distance
+        return nearest
+
+    def made_fits(self) -> Bools:
+        piece, mate = self.puzzle.fit_ends
+        made: Bools = self.group[piece] == self.group[mate]
+        if self.puzzle.has_false_fits:
+            made[made] = are_made(self.puzzle.fits.compress(made), self.position, self.angle)
+        return made
+
+    def carry(
+        self, pieces: Any, shift: Any = 0j, turn: Any = 0.0, pivot: Any = 0j, tray: int | None = None
+    ) -> None:
+        """Turn these pieces' groups about a pivot, shift them, and lay them on top.
+
+        `shift` may hold a value for each group, in the order of the groups' numbers.
+        """
+        move = self.history.latest(np.flatnonzero(np.bincount(np.atleast_1d(self.group[pieces]))))
+        move["position"] = (move["position"] - pivot) * spin(turn) + pivot + shift
+        move["angle"] = (move["angle"] + turn) % 360
+        move["depth"] = self.depth.max() + 1 + np.lexsort((move["piece"], move["depth"])).argsort()
+        if tray is not None:
+            move["tray"] = tray
+        self._make(move)
+
+    def poses_after_join(self, fit: int) -> tuple[Ints, Complexes, Floats]:
+        """The mate's group, and where it would lie if it were joined to the fit's piece."""
+        piece, mate, offset, turn, *_ = self.puzzle.fits[fit].item()
+        moving = np.flatnonzero(self.group == self.group[mate])
+        twist = self.angle[piece] + turn - self.angle[mate]
+        target = self.position[piece] + offset * spin(self.angle[piece])
+        positions = target + (self.position[moving] - self.position[mate]) * spin(twist)
+        return moving, positions, self.angle[moving] + twist
+
+    def join(self, fit: int) -> None:
+        """Move the mate's group onto the fit's piece, and make the two groups one."""
+        anchor = self.group[self.puzzle.fit_ends[0][fit]]
+        self._make(self._entries_under(anchor, *self.poses_after_join(fit)))
+
+    def split(self, anchors: Ints) -> None:
+        """Regroup pieces where they lie. `anchors` names each piece's new anchor, within its old group."""
+        pieces = np.flatnonzero(anchors != self.group)
+        if not len(pieces):
+            return
+        move = self._entries_under(anchors[pieces], pieces, self.position[pieces], self.angle[pieces])
+        leads = anchors[pieces] == pieces
+        for field in ("position", "angle", "depth", "tray"):
+            move[field][leads] = getattr(self, field)[pieces[leads]]
+        self._make(move)
+
+    def undo(self) -> None:
+        stops = self.history.stops(STARTS_ACTION)
+        self.seek(int(stops[stops < self.history.cursor].max(initial=stops[0])))
+
+    def redo(self) -> None:
+        stops = self.history.stops(STARTS_ACTION)
+        self.seek(int(stops[stops > self.history.cursor].min(initial=stops[-1])))
+
+    def seek(self, cursor: int) -> None:
+        self._follow(self.history.seek(cursor))
+
+    def _entries_under(self, anchor: Any, pieces: Ints, positions: Complexes, angles: Floats) -> Records:
+        move = np.zeros(len(pieces), ENTRY)
+        move["piece"], move["group"] = pieces, anchor
+        # Rounding keeps a grid's whole numbers whole through any number of joins.
+        move["position"] = ((positions - self.position[anchor]) * spin(-self.angle[anchor])).round(5)
+        move["angle"] = (angles - self.angle[anchor]) % 360
+        return move
+
+    def _make(self, move: Records) -> None:
+        self.history.append(move)
+        self._follow(move["piece"].astype(np.intp))
+
+    def _follow(self, changed: Ints) -> None:
+        self.group[changed] = self.history.latest(changed)["group"]
+        touched = np.zeros(self.puzzle.count, bool)
+        touched[changed] = True
+        pieces = np.flatnonzero(touched | touched[self.group])
+        own, anchor = self.history.latest(pieces), self.history.latest(self.group[pieces])
+        follows = own["group"] != pieces
+        self.position[pieces] = anchor["position"] + follows * own["position"] * spin(anchor["angle"])
+        self.angle[pieces] = (anchor["angle"] + follows * own["angle"]) % 360
+        self.depth[pieces], self.tray[pieces] = anchor["depth"], anchor["tray"]
+        self.revision += 1

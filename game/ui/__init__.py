@@ -1,0 +1,1 @@
+"""Screens, and the few widgets that they are made of."""

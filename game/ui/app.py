@@ -1,0 +1,237 @@
+"""The frame loop: it hands input to the current screen, runs long work in slices, and draws."""
+
+import math
+import time
+from contextlib import suppress
+
+import pygame
+from pygame import FRect
+
+from game.host.base import FILES, NOTICE, Host
+from game.ui import opening
+from game.ui.autosave import Autosave
+from game.ui.jobs import Failure, Job
+from game.ui.launch import Launch
+from game.ui.pointer import Pointer
+from game.ui.screen import Screen
+from game.ui.settings import Settings
+from game.ui.widgets import TARGET, Kit
+from game.view import sounds, theme
+from solver.work import InputError, Progress, Work
+
+WORK_SECONDS = 0.0025  # of a frame, for painting and saving
+WAITED_WORK_SECONDS = 0.04  # when the player can only wait
+PATIENCE = 0.25  # seconds before a wait gets a progress bar
+AWAY_SECONDS = 90
+
+
+class Blank(Screen):
+    def draw(self, kit: Kit) -> None:
+        kit.fill(kit.window, theme.BACKDROP)
+
+
+class App:
+    def __init__(self, host: Host, launch: Launch) -> None:
+        self.host, self.launch = host, launch
+        self.kit, self.settings = Kit(), Settings()
+        self.screen: Screen = Blank(self)
+        self.pointer = Pointer(self.kit, lambda: self.screen)
+        self.pointer.touch = host.touch_first
+        self.autosaves: list[Autosave] = []  # the last game opened, and any earlier one not yet saved
+        self.running = self.stale = self.focused = True
+        self.now = 0.0
+        self.notice = ""
+        self._last_input = self._notice_ends = self._wait_began = self._drawn_at = 0.0
+        self._notice_warns = self._quitting = self._warned_of_loss = False
+        self._clock = time.perf_counter()
+        self._waited: Job | None = None
+        self._background: list[Job] = []
+        self._measure()
+        self.wait_for(opening.begin(self, launch))
+
+    @property
+    def waiting(self) -> bool:
+        return self._waited is not None
+
+    @property
+    def idle(self) -> bool:
+        saving = any(autosave.saving for autosave in self.autosaves)
+        return not (
+            self.stale or self._waited or self._background or self.screen.busy or saving or self._quitting
+        )
+
+    @property
+    def player_present(self) -> bool:
+        return self.focused and self.now - self._last_input < AWAY_SECONDS
+
+    async def run(self) -> None:
+        try:
+            while self.running:
+                self.frame()
+                await self.host.next_frame(self.idle)
+        finally:
+            self._save_before_exit()
+
+    def frame(self, seconds: float | None = None) -> None:
+        """One frame. `seconds` stands in for the time since the last one."""
+        start = time.perf_counter()
+        seconds = min(start - self._clock, 1.0) if seconds is None else seconds
+        self._clock, self.now = start, self.now + seconds
+        events = self.host.events()
+        self._measure()
+        for event in events:
+            self._handle(event)
+        for autosave in self.autosaves:
+            autosave.run(
+                self.now,
+                start + (WAITED_WORK_SECONDS if self.waiting or not self.focused else WORK_SECONDS / 2),
+            )
+        self.autosaves[:-1] = [each for each in self.autosaves[:-1] if each.unsaved or each.saving]
+        for job in list(self._background):
+            job.run(start + 3 * WORK_SECONDS)
+        self._background = [job for job in self._background if not job.done]
+        if job := self._waited:
+            job.run(start + WAITED_WORK_SECONDS)
+            self.stale |= job.done or self.now - self._drawn_at > 0.12
+            if job.done and self._waited is job:
+                self._waited = None
+        if not self._waited:
+            self.stale |= self.screen.advance(seconds, start + WORK_SECONDS)
+        if self.notice and self.now > self._notice_ends:
+            self.notice, self.stale = "", True
+        if self.stale:
+            self._draw()
+        if self._quitting and not any(autosave.saving for autosave in self.autosaves):
+            self._quit()
+
+    def show(self, screen: Screen) -> None:
+        self.pointer.cancel()
+        self.screen, self.stale = screen, True
+        self.kit.controls, self.kit.focus, self.kit.hover = [], "", ""
+
+    def wait_for(self, work: Work[None]) -> None:
+        """Run work behind a progress bar. If it fails or is cancelled, the screen stays as it was."""
+        self.pointer.cancel()
+        self._waited, self._wait_began = Job(work, self._wait_failed), self.now
+        self.kit.modal(None, veiled=False)
+
+    def start(self, work: Work[None]) -> Job:
+        """Run work while the player goes on."""
+        self._background.append(Job(work, self._warn_of))
+        return self._background[-1]
+
+    def saves_written(self) -> Work[None]:
+        for autosave in self.autosaves:
+            autosave.hurry()
+        yield Progress(0, "Saving", waiting=True)
+        while any(each.saving or (each.unsaved and not each.failing) for each in self.autosaves):
+            yield Progress(0, "Saving", waiting=True)
+
+    def say(self, text: str, warning: bool = False) -> None:
+        self.notice, self._notice_warns, self.stale = text, warning, True
+        self._notice_ends = self.now + 2.5 + len(text) / 14 + 3 * warning
+
+    def warn(self, text: str) -> None:
+        self.say(text, warning=True)
+
+    def sound(self, name: str) -> None:
+        if self.settings.sound:
+            sounds.play(name)
+
+    def prefer(self, **choices: object) -> None:
+        vars(self.settings).update(choices)
+        self.start(self.settings.save(self.host.store))
+
+    def _measure(self) -> None:
+        kit, target = self.kit, self.host.screen
+        scale = max(self.host.scale, math.floor(4 * min(target.width / 1920, target.height / 1080)) / 4)
+        self.stale |= target is not kit.target or scale != kit.scale or target.size != kit.drawn_size
+        kit.target, kit.scale = target, scale
+
+    def _handle(self, event: pygame.Event) -> None:
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE, pygame.WINDOWFOCUSLOST):
+            self.pointer.cancel()
+            self.focused = False
+            self._quitting |= event.type != pygame.WINDOWFOCUSLOST
+            for autosave in self.autosaves:
+                autosave.hurry()
+        elif event.type == pygame.WINDOWFOCUSGAINED:
+            self.focused, self._last_input = True, self.now
+        elif event.type == NOTICE:
+            self.say(event.text)
+        elif event.type == FILES:
+            if self.waiting:
+                self.say("One moment: Jagsaw is still busy. Bring that file again when it is done.")
+            elif not self.screen.take_files(event.files):
+                self.wait_for(opening.open_files(self, event.files))
+        elif event.type == pygame.KEYDOWN:
+            self.stale, self.focused, self._last_input = True, True, self.now
+            self._key(event)
+        elif self.pointer.handle(event):
+            self.stale, self.focused, self._last_input = True, True, self.now
+        elif event.type == pygame.MOUSEMOTION:
+            self._last_input = self.now
+
+    def _key(self, event: pygame.Event) -> None:
+        kit = self.kit
+        focused = kit.named(kit.focus) if kit.focus else None
+        if event.key == pygame.K_TAB:
+            kit.move_focus(-1 if event.mod & pygame.KMOD_SHIFT else 1)
+        elif event.key in (pygame.K_RETURN, pygame.K_SPACE) and focused and focused.action:
+            focused.action()
+        elif self.waiting:
+            if event.key == pygame.K_ESCAPE:
+                self._cancel()
+        elif event.key == pygame.K_o and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+            self.host.choose_files()
+        elif event.key not in (pygame.K_LSHIFT, pygame.K_RSHIFT):
+            kit.focus = ""
+            self.screen.key(event)
+
+    def _draw(self) -> None:
+        kit = self.kit
+        kit.controls, kit.drawn_size, self.stale, self._drawn_at = [], kit.target.size, False, self.now
+        self.screen.draw(kit)
+        if self._waited and self.now - self._wait_began > PATIENCE:
+            inner, progress = kit.dialog(360, 156, None), self._waited.progress
+            kit.text(
+                progress.label or "Working", (inner.left, inner.top + 10), 16, bold=True, width=inner.width
+            )
+            kit.bar(FRect(inner.left, inner.top + 40, inner.width, 6), progress.fraction)
+            kit.button("Cancel", FRect(inner.right - 100, inner.bottom - TARGET, 100, TARGET), self._cancel)
+        elif self._waited:
+            kit.modal(None, veiled=False)
+        if self.notice:
+            kit.message(self.notice, self.screen.notice_line(kit), self._notice_warns)
+        kit.tooltip()
+        self.host.present([kit.target.get_rect()])
+
+    def _cancel(self) -> None:
+        self._waited = None
+        if isinstance(self.screen, Blank):
+            self.wait_for(opening.go_home(self))
+
+    def _wait_failed(self, error: Failure) -> None:
+        if self.launch.screenshot:
+            raise InputError(str(error))
+        self._warn_of(error)
+        self._cancel()
+
+    def _warn_of(self, error: Failure) -> None:
+        self.warn(str(error).rstrip(".") + ".")
+
+    def _quit(self) -> None:
+        failing = any(autosave.failing for autosave in self.autosaves)
+        if failing and not self._warned_of_loss:
+            self.warn("The game could not be saved. Use More, Save as a file, or close again to quit anyway.")
+            self._quitting, self._warned_of_loss = False, True
+        elif failing or not any(autosave.unsaved for autosave in self.autosaves):
+            self.running = False
+
+    def _save_before_exit(self) -> None:
+        """After Ctrl-C or a fault, give the last moves a moment to reach the store."""
+        deadline = time.perf_counter() + 1
+        for autosave in self.autosaves if self.running else ():
+            with suppress(Exception):
+                while (autosave.saving or autosave.unsaved) and time.perf_counter() < deadline:
+                    autosave.run(math.inf, deadline)

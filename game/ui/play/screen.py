@@ -1,0 +1,407 @@
+"""The table with its bars and overlays. It owns the parts, and settles who has the pieces at any moment."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.table.autosolve import send_home
+from game.table.game import Game
+from game.table.geometry import Box, spin
+from game.table.hints import true_fits
+from game.table.puzzle import Photos
+from game.ui import opening
+from game.ui.launch import Launch
+from game.ui.play import menus
+from game.ui.play.ending import draw_ending, ending_height
+from game.ui.play.exports import Exports
+from game.ui.play.flashes import Flash
+from game.ui.play.gestures import Gestures
+from game.ui.play.handling import Handling
+from game.ui.play.hinting import Hinting
+from game.ui.play.inset import Inset
+from game.ui.play.keys import press_key
+from game.ui.play.replay import Replay
+from game.ui.play.toolbar import NARROW, draw_toolbar, table_area
+from game.ui.play.trays import Trays
+from game.ui.play.watching import FASTEST, Watching
+from game.ui.screen import Press, Screen
+from game.ui.widgets import Kit, counted
+from game.view import sounds, theme
+from game.view.confetti import Confetti
+from game.view.scene import FLIGHT_SECONDS, Scene
+from game.view.surfaces import to_image
+from game.view.texture import Texture
+from solver.arrays import Bools, Complexes, Ints
+from solver.work import InputError, Progress, Work
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+Overlay = Callable[[Kit, "PlayScreen"], None]
+
+
+class PlayScreen(Screen):
+    def __init__(self, app: "App", game: Game, texture: Texture, reference: tuple[Texture, Box]) -> None:
+        super().__init__(app)
+        self.game, self.table = game, game.table
+        self.scene = Scene(game.table, texture, theme.TABLES[app.settings.table])
+        self.handling = Handling(self, texture)
+        self.gestures, self.hinting, self.trays = Gestures(self), Hinting(self), Trays(self)
+        self.exports = Exports(app, game, texture)
+        self.watching: Watching | None = None
+        self.replay: Replay | None = None
+        self.reference: Inset | None = None
+        self.finished = game.table.finished
+        self._reference_picture = reference
+        self._overlay: Overlay | None = None
+        self._true: Bools | None = None
+        self._flash: Flash | None = None
+        self._confetti: Confetti | None = None
+        self._sounds: list[tuple[float, str]] = []
+        self._views: dict[int, tuple[complex, float]] = {}
+        self._checked = game.table.revision
+
+    @property
+    def busy(self) -> bool:
+        moving = self.replay or self._flash or self._confetti or self._sounds or self.gestures.active
+        return bool(
+            moving or self.hinting.busy or self.scene.has_work or (self.watching and self.watching.busy)
+        )
+
+    def paint_first(self) -> Work[None]:
+        scene = self.scene
+        self._lay_out(self.app.kit)
+        scene.fit()
+        if view := self.game.view:
+            scene.camera.look_at(
+                complex(*view[:2]), min(scene.area.width / view[2], scene.area.height), scene.area
+            )
+        scene.advance(math.inf, 0)
+        tiles = max(1, len(scene.resting.sharp.blurred))
+        while not scene.settled:
+            scene.advance(math.inf, time.perf_counter() + 0.01)
+            yield Progress(1 - len(scene.resting.sharp.blurred) / tiles, "Laying out the pieces")
+
+    def begin(self, launch: Launch) -> None:
+        app, source = self.app, self.table.puzzle.source
+        if app.settings.sound and not launch.screenshot:
+            sounds.open_mixer()
+        if launch.watch and not self.finished:
+            self.toggle_watching()
+        elif self.table.history.can_undo or launch.screenshot:
+            return
+        elif isinstance(source, Photos) and not source.complete:
+            sure = int((source.groups == 0).sum())
+            app.say(f"The solver is sure of a group of {sure:,} of these {self.table.puzzle.count:,} pieces.")
+        elif self.table.puzzle.turn_step:
+            app.say(
+                f"Drag pieces together. {'Tap' if app.pointer.touch else 'Right-click'} a piece to turn it."
+            )
+
+    # Input
+
+    def press(self, press: Press) -> None:
+        self.gestures.press(press)
+
+    def drag(self, point: complex, shift: complex) -> None:
+        self.gestures.drag(point, shift)
+
+    def release(self, point: complex | None) -> None:
+        self.gestures.release(point)
+
+    def pinch(self, centre: complex, shift: complex, factor: float, degrees: float) -> None:
+        self.gestures.pinch(centre, shift, factor, degrees)
+
+    def end_pinch(self, centre: complex) -> None:
+        self.gestures.end_pinch(centre)
+
+    def wheel(self, point: complex, notches: complex) -> None:
+        if not self._overlay:
+            self.gestures.wheel(point, notches)
+
+    def key(self, event: pygame.Event) -> None:
+        if self._overlay:
+            self.close()
+        else:
+            press_key(self, event)
+
+    # Commands
+
+    def begin_action(self) -> None:
+        """Call before any move of the player's: it takes the table back from whoever had it."""
+        self.stop_watching()
+        self.handling.put_back()
+        self.table.history.begin_action()
+
+    def undo(self) -> None:
+        self._seek(self.table.undo)
+
+    def redo(self) -> None:
+        self._seek(self.table.redo)
+
+    def escape(self) -> None:
+        if self.replay:
+            self._end_replay()
+        self.begin_action()
+        self.hinting.dismiss()
+        self.handling.select(None)
+        self.gestures.selecting = False
+
+    def open(self, overlay: Overlay) -> None:
+        self._overlay = overlay
+
+    def close(self) -> None:
+        self._overlay = None
+
+    def show_help(self) -> None:
+        self.open(menus.help_card)
+
+    def go_home(self) -> None:
+        self.escape()
+        self.app.wait_for(opening.go_home(self.app))
+
+    def toggle_reference(self) -> None:
+        self.reference = (
+            None if self.reference else Inset("picture", *self._reference_picture, self.toggle_reference)
+        )
+
+    def toggle_ghost(self) -> None:
+        resting = self.scene.resting
+        resting.ghost = None if resting.ghost else self._reference_picture
+        resting.mark_all()
+
+    def toggle_border(self) -> None:
+        self.begin_action()
+        self.handling.select(None)
+        self.scene.border_only = not self.scene.border_only
+
+    def toggle_selecting(self) -> None:
+        self.gestures.selecting = not self.gestures.selecting
+        if self.gestures.selecting:
+            self.app.say("Drag a box round the pieces.")
+
+    def toggle_watching(self) -> None:
+        if self.watching:
+            self.stop_watching()
+        elif not self.finished:
+            self.with_true_fits(self._watch)
+
+    def stop_watching(self) -> None:
+        self.watching, self.scene.flight_seconds = None, FLIGHT_SECONDS
+
+    def start_replay(self) -> None:
+        self.escape()
+        self.look_in(0)
+        self.replay = Replay(self.table)
+        self._fit(self._whole_table())
+
+    def look_in(self, tray: int) -> None:
+        """Show a tray or, with 0, the table, as it was last seen."""
+        scene = self.scene
+        if tray != scene.tray:
+            self.escape_hand()
+            self._views[scene.tray] = self.centre_of(scene.tray), scene.camera.zoom
+            scene.tray, zoom = tray, scene.camera.zoom
+            scene.sync()
+            if tray:
+                scene.camera.look_at(scene.bounds.centre, zoom, scene.area)
+                scene.camera.advance(math.inf)
+                scene.reveal(scene.bounds)
+            else:
+                scene.camera.look_at(*self._views[0], scene.area)
+            scene.camera.advance(math.inf)
+
+    def escape_hand(self) -> None:
+        self.handling.put_back()
+        self.handling.select(None)
+
+    # Services for the parts
+
+    def with_true_fits(self, then: Callable[[Bools], None]) -> None:
+        """The solver works out the solution when first it is needed, which a Fiendish puzzle may wait for."""
+
+        def solve() -> Work[None]:
+            self._true = yield from true_fits(self.table.puzzle)
+            then(self._true)
+
+        if self._true is None:
+            self.app.wait_for(solve())
+        else:
+            then(self._true)
+
+    def centre_of(self, tray: int) -> complex:
+        if tray == self.scene.tray:
+            return self.scene.camera.box_of(self.scene.area).centre
+        return 0j if tray else self._views[0][0]
+
+    def on_screen(self, piece: int, points: Complexes) -> Complexes:
+        """Points of a piece's own frame, where the player sees them."""
+        placed, camera = self.table.placed(piece, points), self.scene.camera
+        if (hand := self.scene.hand) and piece in hand.arrangement.pieces:
+            placed = hand.at + (placed - self.handling.pivot) * spin(hand.turn)
+        return placed * camera.zoom - camera.origin
+
+    def celebrate_join(self, groups_before: Ints, delay: float = 0.05) -> None:
+        self.sound_later("snap", delay)
+        self._flash = Flash(self.table, groups_before, delay) if self.scene.eased else None
+
+    def sound_later(self, name: str, delay: float) -> None:
+        self._sounds.append((self.app.now + delay * self.scene.eased, name))
+
+    def free_area(self, kit: Kit) -> FRect:
+        """The part of the window that no bar or panel covers."""
+        area = table_area(kit)
+        if self.watching or self.replay or self.finished:
+            tall = 134 if kit.window.width < NARROW else 78
+            height = 64 if self.replay else tall if self.watching else ending_height(kit)
+            area.height = max(1, kit.window.height - area.top - height)
+        return area
+
+    def notice_line(self, kit: Kit) -> float:
+        return self.free_area(kit).bottom - 12 - 52 * bool(self.game.trays) - 64 * bool(self.hinting.hint)
+
+    # Each frame
+
+    def advance(self, seconds: float, deadline: float) -> bool:
+        app, scene, game = self.app, self.scene, self.game
+        self._lay_out(app.kit)
+        shown_second = int(game.seconds)
+        if app.player_present and not (self.finished or self.replay):
+            game.seconds += seconds
+        changed = int(game.seconds) != shown_second
+        changed |= self.gestures.advance(seconds) | self.hinting.advance(seconds)
+        if self.watching:
+            # Leave most of the frame for painting, or the picture would fall behind the solver.
+            now = time.perf_counter()
+            behind = len(scene.resting.sharp.wrong) > 24
+            changed |= self.watching.advance(seconds, now if behind else now + (deadline - now) / 3)
+            if self.watching.ended:
+                self._end_watching()
+        if self.replay and not self.replay.advance(seconds):
+            self._end_replay()
+        if self.table.revision != self._checked and not self.replay:
+            self._check_finish()
+        changed |= bool(self._flash or self._confetti or self.replay)
+        self._flash = self._flash if self._flash and self._flash.advance(seconds) else None
+        self._confetti = self._confetti if self._confetti and self._confetti.advance(seconds) else None
+        for due in [due for due in self._sounds if due[0] <= app.now]:
+            self._sounds.remove(due)
+            app.sound(due[1])
+        changed |= scene.advance(min(seconds, 0.05), deadline)
+        if scene.tray == 0 and scene.camera.at_rest:
+            seen = scene.camera.box_of(scene.area)
+            game.view = seen.centre.real, seen.centre.imag, seen.size.real
+        if app.launch.screenshot and scene.settled and not (self.watching or changed):
+            self._take_screenshot()
+        return changed
+
+    def draw(self, kit: Kit) -> None:
+        self._lay_out(kit)
+        area = self.free_area(kit)
+        self.scene.draw(kit.target)
+        if self._flash:
+            self._flash.draw(kit.target, self.scene.camera, kit.scale)
+        if self.watching:
+            self.watching.draw_marks(kit)
+        self.gestures.draw(kit)
+        self.hinting.draw(kit)
+        if self.reference:
+            self.reference.draw(kit, area)
+        self.trays.draw(kit, area, not (self.watching or self.replay or self.finished))
+        if words := self.hinting.words():
+            kit.message(words, self.notice_line(kit) + 64)
+        draw_toolbar(kit, self)
+        panel = FRect(area.bottomleft, (area.width, kit.window.bottom - area.bottom))
+        if self.replay:
+            self.replay.draw_panel(kit, panel, self._end_replay)
+        elif self.watching:
+            self.watching.draw_panel(kit, panel)
+        elif self.finished:
+            kit.controls = [control for control in kit.controls if not panel.colliderect(control.rect)]
+            draw_ending(kit, self, panel)
+        if self._confetti:
+            self._confetti.draw(kit.target, kit.scale)
+        if self._overlay:
+            self._overlay(kit, self)
+
+    def _lay_out(self, kit: Kit) -> None:
+        scene, settings = self.scene, self.app.settings
+        window, area = kit.target.get_rect(), kit.device(self.free_area(kit))
+        if window != scene.window and scene.window.width > 1:
+            # Keep the same part of the table in view, at a size that suits the new window.
+            seen = scene.camera.box_of(scene.area)
+            everything = seen.grown(0.2).holds(scene.bounds.low) and seen.grown(0.2).holds(scene.bounds.high)
+            scene.area = area
+            scene.fit() if everything else scene.camera.look_at(seen.centre, scene.camera.zoom, area)
+            scene.camera.advance(math.inf)
+        scene.window, scene.area, scene.eased = window, area, not settings.reduced_motion
+        if scene.resting.colour != theme.TABLES[settings.table]:
+            scene.resting.colour = theme.TABLES[settings.table]
+            scene.resting.mark_all()
+
+    def _seek(self, move: Callable[[], None]) -> None:
+        self.escape()
+        move()
+        if not self.table.finished and self.finished:
+            self._fit(self._whole_table())
+
+    def _watch(self, true: Bools) -> None:
+        self.escape()
+        self.look_in(0)
+        self.scene.border_only = False
+        self.watching = Watching(self, true)
+        if self.app.launch.screenshot:
+            self.watching.set_speed(FASTEST)
+        if undone := self.watching.solver.undone_joins:
+            self.app.say(f"The solver first undid {counted(undone, 'join')} that no solution has.")
+        self._fit(self._whole_table())
+
+    def _end_watching(self) -> None:
+        self.stop_watching()
+        self._check_finish()
+        if not self.finished:
+            self.app.say("The solver is sure of no more joins. Hint shows its guesses.")
+
+    def _end_replay(self) -> None:
+        if self.replay:
+            self.replay.end()
+            self.replay, self._checked = None, self.table.revision
+            self._fit(self.table.bounds(self.table.everything).grown(0.2))
+
+    def _check_finish(self) -> None:
+        table, was_finished = self.table, self.finished
+        self.finished = table.finished
+        if self.finished and not was_finished:
+            self.stop_watching()
+            self.escape_hand()
+            if not table.history.can_redo:
+                send_home(table, int(table.sizes.argmax()))
+            self.look_in(0)
+            self._fit(table.bounds(table.tray == 0).grown(0.2))
+            self.sound_later("finish", 0.25)
+            whole = table.group_count == 1
+            if whole and self.scene.eased and not self.app.launch.screenshot:
+                self._confetti = Confetti(self._reference_picture[0].levels[-1])
+        self._checked = table.revision
+
+    def _whole_table(self) -> Box:
+        pieces = self.table.bounds(self.table.everything)
+        return Box.around(np.array([*pieces, *self.table.puzzle.board]), 0.15)
+
+    def _fit(self, box: Box) -> None:
+        self._lay_out(self.app.kit)
+        self.scene.fit(box)
+
+    def _take_screenshot(self) -> None:
+        path = self.app.launch.screenshot
+        self.draw(self.app.kit)
+        try:
+            to_image(self.app.kit.target).save(path or "", compress_level=1)
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path} cannot be written: {error}") from None
+        self.app.running = False

@@ -1,0 +1,122 @@
+"""What every screen answers to. Points are complex numbers, in device pixels."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import pygame
+from pygame import FRect
+
+from game.host.base import UserFile
+from game.ui.widgets import Kit
+from game.view import theme
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+LEFT, MIDDLE, RIGHT = 1, 2, 3
+
+
+class Press(NamedTuple):
+    point: complex
+    button: int = LEFT
+    touch: bool = False
+
+
+class Screen:
+    scrolls = False
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    @property
+    def busy(self) -> bool:
+        """Whether it needs frames even with no input."""
+        return False
+
+    def draw(self, kit: Kit) -> None:
+        raise NotImplementedError
+
+    def advance(self, seconds: float, deadline: float) -> bool:
+        """Let time pass, work until the deadline, and return whether to redraw."""
+        return False
+
+    def notice_line(self, kit: Kit) -> float:
+        """How far down a notice may reach."""
+        return kit.window.bottom - 84
+
+    def take_files(self, files: list[UserFile]) -> bool:
+        """Return True to keep picked or dropped files from starting something new."""
+        return False
+
+    def press(self, press: Press) -> None: ...
+
+    def drag(self, point: complex, shift: complex) -> None: ...
+
+    def release(self, point: complex | None) -> None:
+        """The press ended or, with no point, was called off."""
+
+    def pinch(self, centre: complex, shift: complex, factor: float, degrees: float) -> None:
+        """Two fingers moved."""
+
+    def end_pinch(self, centre: complex) -> None: ...
+
+    def wheel(self, point: complex, notches: complex) -> None: ...
+
+    def key(self, event: pygame.Event) -> None: ...
+
+
+class ScrollingScreen(Screen):
+    """A screen with one column that may be taller than the window."""
+
+    scrolls = True
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.scroll = 0.0
+        self._most_scroll = 0.0
+        self._coasting = 0.0  # layout pixels a second
+        self._dragged: float | None = None  # in this frame
+        self._last_focus = ""
+
+    @property
+    def busy(self) -> bool:
+        return abs(self._coasting) > 20
+
+    def scrolled(self, kit: Kit, view: FRect, height: float) -> None:
+        """Call after drawing a column of this height in a view: sets the limit, and follows the keyboard."""
+        self._most_scroll, before = max(0, height - view.height), self.scroll
+        if kit.focus != self._last_focus and (control := kit.named(kit.focus)):
+            self.scroll += max(0, control.rect.bottom + 12 - view.bottom) - max(
+                0, view.top + 12 - control.rect.top
+            )
+        self._last_focus = kit.focus
+        self._scroll_by(0)
+        self.app.stale |= self.scroll != before
+        if self._most_scroll:
+            top, length = (view.height * part / height for part in (self.scroll, view.height))
+            kit.panel(FRect(view.right - 6, view.top + top, 4, length), theme.FAINT, 2)
+
+    def advance(self, seconds: float, deadline: float) -> bool:
+        if self._dragged is not None:
+            self._coasting += (self._dragged / max(seconds, 0.008) - self._coasting) / 2
+            self._dragged = 0.0
+        elif abs(self._coasting) > 20:
+            self._scroll_by(self._coasting * seconds)
+            self._coasting *= 0.02**seconds
+            return True
+        return False
+
+    def press(self, press: Press) -> None:
+        self._dragged = self._coasting = 0.0
+
+    def drag(self, point: complex, shift: complex) -> None:
+        self._dragged = (self._dragged or 0) - shift.imag / self.app.kit.scale
+        self._scroll_by(-shift.imag / self.app.kit.scale)
+
+    def release(self, point: complex | None) -> None:
+        self._dragged = None
+
+    def wheel(self, point: complex, notches: complex) -> None:
+        self._scroll_by(-70 * notches.imag)
+
+    def _scroll_by(self, distance: float) -> None:
+        self.scroll = min(max(0, self.scroll + distance), self._most_scroll)

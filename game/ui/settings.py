@@ -1,0 +1,33 @@
+"""The player's preferences, kept in the store beside their games."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+
+from game.host.base import StorageError, Store
+from game.view.theme import TABLES
+from solver.work import Work
+
+RECORD = "settings.json"
+
+
+@dataclass
+class Settings:
+    sound: bool = True
+    reduced_motion: bool = False
+    table: str = "Slate"
+    pieces: int = 48
+    cut: str = "jagged"
+    turned: bool = True
+
+    def load(self, store: Store) -> Work[None]:
+        """Whatever is missing or unreadable keeps its default."""
+        with suppress(StorageError, ValueError, TypeError):
+            saved = dict(json.loads((yield from store.read(RECORD))))
+            for name, default in asdict(self).items():
+                if type(saved.get(name)) is type(default):
+                    setattr(self, name, saved[name])
+        self.table = self.table if self.table in TABLES else "Slate"
+
+    def save(self, store: Store) -> Work[None]:
+        return store.write(RECORD, json.dumps(asdict(self)).encode())

@@ -1,0 +1,230 @@
+"""Choosing how a picture is cut, with the result in view."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pygame
+from PIL import Image
+from pygame import FRect
+
+from game.host.base import UserFile
+from game.table.cutting import PLAIN_ASPECT, cut_puzzle
+from game.table.geometry import Box
+from game.table.puzzle import FEWEST_PIECES, MOST_PIECES
+from game.table.recipe import PLAIN, Recipe, whole_count
+from game.ui import opening
+from game.ui.crop import Crop
+from game.ui.gallery import gallery, thumbnail
+from game.ui.jobs import Job
+from game.ui.screen import Screen, ScrollingScreen
+from game.ui.widgets import TARGET, Action, Kit
+from game.view import theme
+from game.view.portrait import portrait
+from game.view.surfaces import to_surface
+from game.view.texture import Texture
+from solver import OUTLINES
+from solver.cuts import CUTS
+from solver.work import Work, finish
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+USUAL_COUNTS = (4, 12, 24, 48, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 4000, 5000)
+COUNT_RANGE = math.log(MOST_PIECES / FEWEST_PIECES)
+HEADER = 64
+CUT_IT, LOOSE = "Cut this picture", "These are loose pieces"
+
+
+def draw_header(kit: Kit, title: str, detail: str, back: Action, right: float) -> None:
+    kit.fill(FRect(0, 0, right, HEADER), theme.BACKDROP)
+    kit.shield(FRect(0, 0, right, HEADER))
+    kit.button("Back", FRect(10, 10, TARGET, TARGET), back, "back", "", "flat", key="Esc")
+    kit.text(title, (62, 23 if detail else 32), 18, bold=True, width=right - 74)
+    kit.text(detail, (62, 44), 12, theme.MUTED, width=right - 74)
+
+
+class SetupScreen(ScrollingScreen):
+    def __init__(
+        self,
+        app: "App",
+        previous: Screen,
+        name: str,
+        texture: Texture | None = None,
+        file: UserFile | None = None,
+    ) -> None:
+        """Either a gallery name, or the player's own picture and its file."""
+        super().__init__(app)
+        self._previous, self._file = previous, file
+        self._title = opening.title_of(file) if file else opening.gallery_title(name)
+        self._crop = Crop(texture) if texture else None
+        self._cropping = False
+        self._texture = texture or (None if name == PLAIN else finish(Texture.of(thumbnail(name))))
+        self._preview: pygame.Surface | None = None
+        self._previewed: tuple[object, ...] = ()
+        self._job: Job | None = None
+        settings = app.settings
+        self._wish = min(max(settings.pieces, FEWEST_PIECES), MOST_PIECES)
+        cut = settings.cut if settings.cut in CUTS else CUTS[0]
+        self.recipe = Recipe(name, cut=cut, turned=settings.turned, seed=opening.fresh_seed())
+        self._ask_for(self._wish)
+        if name in gallery():
+            app.start(self._fetch())
+
+    def key(self, event: pygame.Event) -> None:
+        if event.key == pygame.K_ESCAPE:
+            self._leave()
+        elif event.key == pygame.K_RETURN:
+            self._play()
+        elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
+            self._step(1 if event.key == pygame.K_RIGHT else -1)
+
+    def draw(self, kit: Kit) -> None:
+        window = kit.window
+        kit.fill(window, theme.BACKDROP)
+        if window.width > window.height * 1.1:
+            side = FRect(window.right - 392, 0, 392, window.height)
+            stage = FRect(0, HEADER, side.left, window.height - HEADER).inflate(-48, -32).move(0, -8)
+        else:
+            stage = FRect(16, HEADER, window.width - 32, max(window.height * 0.27, window.height - 650))
+            side = FRect(0, stage.bottom + 12, window.width, window.height - stage.bottom - 12)
+        view = FRect(side.topleft, (side.width, side.height - 76))
+        kit.fill(side, theme.PANEL)
+        kit.target.set_clip(kit.device(view))
+        top = view.top + 16 - self.scroll
+        self.scrolled(
+            kit, view, self._options(kit, FRect(side.left + 16, top, side.width - 32, TARGET)) - top + 16
+        )
+        kit.target.set_clip(None)
+        for covered in (FRect(0, 0, window.width, view.top), FRect(view.bottomleft, side.size)):
+            kit.shield(covered)
+        play = FRect(side.left + 16, side.bottom - 64, side.width - 32, 50)
+        kit.button("Play", play, self._play, "play", style="accent")
+        credit = gallery()[self.recipe.gallery].credit if self.recipe.gallery in gallery() else ""
+        right = side.left or window.right
+        draw_header(kit, self._title, credit, self._leave, right - 110 * bool(self._crop))
+        if self._crop:
+            label, icon = ("Done", "check") if self._cropping else ("Crop", "crop")
+            kit.button(label, FRect(right - 108, 10, 96, TARGET), self._toggle_crop, icon, on=self._cropping)
+        if self._crop and self._cropping:
+            self._crop.draw(kit, stage)
+        else:
+            self._draw_preview(kit, stage)
+
+    def _options(self, kit: Kit, row: FRect) -> float:
+        recipe = self.recipe
+        if self._file:
+            kit.choice(row, (CUT_IT, LOOSE), CUT_IT, self._switch)
+            row = row.move(0, 54)
+        kit.text(f"{recipe.pieces:,} pieces", (row.left, row.top + 10), 17, bold=True)
+        row = row.move(0, 26)
+        kit.button("Fewer", FRect(row.topleft, (TARGET, TARGET)), partial(self._step, -1), "minus", "")
+        kit.button(
+            "More", FRect(row.right - TARGET, row.top, TARGET, TARGET), partial(self._step, 1), "plus", ""
+        )
+        share = math.log(self._wish / FEWEST_PIECES) / COUNT_RANGE
+        kit.slider("Pieces", row.inflate(-2 * TARGET - 12, 0), share, self._slide)
+        outlines = {name.capitalize(): name for name in OUTLINES}
+        fiendish = (
+            "Difficulty: wrong pieces fit too, but only one way finishes" if recipe.fiendish else "Difficulty"
+        )
+        groups: list[tuple[str, str, dict[str, Any]]] = [
+            ("Cut", "cut", {"Jagged": "jagged", "Classic knobs": "classic"}),
+            ("Outline", "outline", outlines),
+            ("Rotation", "turned", {"Pieces are turned": True, "All upright": False}),
+            (fiendish, "fiendish", {"Normal": False, "Fiendish": True}),
+        ]
+        row = row.move(0, 50)
+        for heading, field, choices in groups:
+            kit.text(heading, (row.left, row.top + 13), 12.5, theme.MUTED, width=row.width)
+            row, names = row.move(0, 26), list(choices)
+            current = next(name for name in names if choices[name] == getattr(recipe, field))
+            for start in range(0, len(names), 4):
+                kit.choice(row, names[start : start + 4], current, partial(self._choose, field, choices))
+                row = row.move(0, 50)
+        return row.top
+
+    def _draw_preview(self, kit: Kit, stage: FRect) -> None:
+        size = kit.device(stage).size
+        wanted = (self.recipe, size, self._texture, self._crop and self._crop.box)
+        if wanted != self._previewed and min(size) > 8:
+            if self._job:
+                self._job.cancel()
+            self._previewed, self._job = wanted, self.app.start(self._make_preview(size))
+        if self._preview and self._preview.width <= size[0] + 2 and self._preview.height <= size[1] + 2:
+            kit.picture(self._preview, stage, theme.BACKDROP, 0)
+
+    def _make_preview(self, size: tuple[int, int]) -> Work[None]:
+        picture = self._texture.fitted(*size, self._crop and self._crop.box) if self._texture else None
+        puzzle = yield from cut_puzzle(self.recipe, "", picture, self._aspect)
+        box = puzzle.board.grown(0.06)
+        zoom = min(size[0] / box.size.real, size[1] / box.size.imag)
+        texture = yield from Texture.of(puzzle.art.picture)
+        drawn = yield from portrait(
+            puzzle, texture, box, math.floor(zoom) ** 2 * box.size.real * box.size.imag
+        )
+        drawn.thumbnail(size)
+        self._preview, self.app.stale = to_surface(drawn), True
+
+    @property
+    def _aspect(self) -> float:
+        if self._crop:
+            return self._crop.box.size.real / self._crop.box.size.imag
+        return PLAIN_ASPECT if self.recipe.gallery == PLAIN else gallery()[self.recipe.gallery].aspect
+
+    def _fetch(self) -> Work[None]:
+        if picture := (yield from opening.gallery_image(self.app, self.recipe.gallery)):
+            self._texture, self.app.stale = (yield from Texture.of(picture)), True
+
+    def _ask_for(self, pieces: int) -> None:
+        self._wish = pieces
+        whole = self.recipe.outline == "rectangle"
+        self.recipe = replace(self.recipe, pieces=whole_count(pieces, self._aspect) if whole else pieces)
+
+    def _slide(self, share: float) -> None:
+        self._ask_for(int(float(f"{FEWEST_PIECES * math.exp(share * COUNT_RANGE) + 0.4:.2g}")))
+
+    def _step(self, direction: int) -> None:
+        beyond = [count for count in USUAL_COUNTS[::direction] if (count - self._wish) * direction > 0]
+        self._ask_for(next(iter(beyond), self._wish))
+
+    def _choose(self, field: str, choices: dict[str, Any], name: str) -> None:
+        self.recipe = replace(self.recipe, **{field: choices[name]})
+        self._ask_for(self._wish)
+
+    def _toggle_crop(self) -> None:
+        self._cropping = not self._cropping
+        self._ask_for(self._wish)
+
+    def _switch(self, name: str) -> None:
+        from game.ui.review import review_photos
+
+        if name == LOOSE and self._file and self._texture:
+            self.app.wait_for(review_photos(self.app, [self._file], self._texture.levels[0], self._previous))
+
+    def _leave(self) -> None:
+        self.app.show(self._previous)
+
+    def _play(self) -> None:
+        app = self.app
+        if self._job:
+            self._job.cancel()
+        self._previewed = ()
+        self._ask_for(self._wish)
+        app.prefer(pieces=self._wish, cut=self.recipe.cut, turned=self.recipe.turned)
+        if self._crop and self._texture:
+            app.wait_for(
+                opening.play_picture(app, self.recipe, self._title, _cropped(self._texture, self._crop.box))
+            )
+        else:
+            app.wait_for(opening.play_recipe(app, self.recipe))
+
+
+def _cropped(texture: Texture, box: Box) -> Image.Image:
+    picture = texture.levels[0]
+    return (
+        picture
+        if box == texture.whole
+        else picture.crop((box.low.real, box.low.imag, box.high.real, box.high.imag))
+    )

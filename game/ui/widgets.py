@@ -1,0 +1,168 @@
+"""Controls. Each is drawn and registered afresh on every redraw, so what is seen is what can be pressed."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pygame import FRect
+
+from game.ui.paint import LINE_HEIGHT, Paint, Point
+from game.view import theme
+
+Action = Callable[[], object]
+TARGET = 44  # the least size of anything that a finger must hit
+
+
+class Control(NamedTuple):
+    name: str
+    rect: FRect
+    action: Action | None = None
+    drag: Callable[[Point, Point], object] | None = None  # called with the pointer, and how far it just moved
+    tip: str = ""
+
+
+class Kit(Paint):
+    def __init__(self) -> None:
+        super().__init__()
+        self.controls: list[Control] = []
+        self.hover = self.focus = ""
+
+    def control_at(self, point: Point) -> Control | None:
+        return next(
+            (control for control in reversed(self.controls) if control.rect.collidepoint(point)), None
+        )
+
+    def named(self, name: str) -> Control | None:
+        return next((control for control in reversed(self.controls) if control.name == name), None)
+
+    def move_focus(self, step: int) -> None:
+        names = [control.name for control in self.controls if control.name and control.action]
+        if names:
+            start = names.index(self.focus) if self.focus in names else -1 if step > 0 else 0
+            self.focus = names[(start + step) % len(names)]
+
+    def shield(self, rect: FRect) -> None:
+        """Keep presses from reaching what lies beneath."""
+        self.controls.append(Control("", rect))
+
+    def modal(self, dismiss: Action | None, veiled: bool = True) -> None:
+        """Put everything drawn so far out of reach; a press there dismisses."""
+        if veiled:
+            self.veil()
+        self.controls = [Control("", self.window, dismiss)]
+
+    def card(self, rect: FRect) -> FRect:
+        self.panel(rect, theme.PANEL, 14, theme.HOVER)
+        self.shield(rect)
+        return rect
+
+    def dialog(self, width: float, height: float, dismiss: Action | None) -> FRect:
+        self.modal(dismiss)
+        window = self.window
+        rect = FRect(0, 0, min(width, window.width - 24), min(height, window.height - 16))
+        rect.center = window.center
+        return self.card(rect).inflate(-40, -40)
+
+    def region(self, control: Control, radius: float = 10) -> bool:
+        """Register a control that its owner draws next, and return whether the pointer is on it."""
+        self.controls.append(control)
+        if self.focus == control.name:
+            self.panel(control.rect.inflate(4, 4), theme.WHITE, radius + 2)
+        return control.name in (self.hover, self.focus)
+
+    def button(
+        self,
+        name: str,
+        rect: FRect,
+        action: Action | None,
+        icon: str = "",
+        label: str | None = None,
+        style: str = "raised",
+        on: bool = False,
+        key: str = "",
+    ) -> None:
+        """With no action it is disabled. Styles: "accent", "raised", "flat", "stacked" and, for menus, "row"."""
+        label = name if label is None else label
+        tip = f"{name}  ({key})" if key else "" if label else name
+        lit = self.region(Control(name, rect, action, tip=tip)) and action is not None
+        ink = theme.FAINT if action is None else theme.ACCENT if on else theme.TEXT
+        if style == "accent" and action:
+            ink = theme.ON_ACCENT
+            self.panel(rect, theme.ACCENT_HOVER if lit else theme.ACCENT, 10)
+        elif style in ("raised", "accent") or lit or (on and style != "row"):
+            self.panel(
+                rect,
+                theme.HOVER if lit else theme.RAISED,
+                10,
+                theme.ACCENT if on and style == "raised" else None,
+            )
+        if style == "stacked":
+            self.icon(icon, (rect.centerx, rect.centery - 8), ink)
+            self.text(label, (rect.centerx, rect.centery + 14), 11, ink, "center")
+            return
+        bold, lead = style == "accent", 28 * bool(icon)
+        room = rect.width - lead - (48 if style == "row" else 8)
+        width = min(self.measure(label, 14, bold), room) + lead if label else 22
+        left = rect.left + 12 if style == "row" else rect.centerx - width / 2
+        if icon:
+            self.icon(icon, (left + 11, rect.centery), ink, 20 if label else 22)
+        if label:
+            self.text(
+                label, (left + lead + 4 * (style == "row"), rect.centery), 14, ink, bold=bold, width=room + 1
+            )
+        if on and style == "row":
+            self.icon("check", (rect.right - 20, rect.centery), ink, 18)
+
+    def width_of(self, label: str, icon: bool = True) -> float:
+        return self.measure(label, 14, True) + 28 * icon + 28 if label else TARGET
+
+    def choice(self, rect: FRect, names: Sequence[str], current: str, pick: Callable[[str], object]) -> None:
+        for name, cell in zip(names, split(rect, len(names), 6), strict=True):
+            self.button(name, cell, lambda name=name: pick(name), on=name == current)  # type: ignore[misc]
+
+    def slider(self, name: str, rect: FRect, share: float, slide: Callable[[float], object]) -> None:
+        track = FRect(rect.left + 10, rect.centery - 2, rect.width - 20, 4)
+
+        def drag(point: Point, _: Point) -> None:
+            slide(min(1.0, max(0.0, (point[0] - track.left) / track.width)))
+
+        self.controls.append(Control(name, rect, drag=drag))
+        self.bar(track, share)
+        self.panel(FRect(track.left + track.width * share - 9, rect.centery - 9, 18, 18), theme.TEXT, 9)
+
+    def message(self, text: str, bottom: float, warning: bool = False) -> None:
+        """A few words in a pill, centred over a line."""
+        lines = self.wrap(text, min(self.window.width - 56, 620), 14)
+        rect = FRect(
+            0, 0, max(self.measure(line, 14) for line in lines) + 34, len(lines) * 14 * LINE_HEIGHT + 20
+        )
+        rect.midbottom = self.window.centerx, bottom
+        self.panel(rect, theme.BACKDROP, 12, theme.WARNING if warning else theme.FAINT)
+        for index, line in enumerate(lines):
+            self.text(
+                line, (rect.centerx, rect.top + 10 + (index + 0.5) * 14 * LINE_HEIGHT), 14, anchor="center"
+            )
+
+    def tooltip(self) -> None:
+        control = self.named(self.hover) if self.hover else None
+        if control and control.tip:
+            rect = FRect(0, 0, self.measure(control.tip, 13) + 20, 28)
+            below = control.rect.centery < self.window.centery
+            rect.center = control.rect.centerx, control.rect.bottom + 26 if below else control.rect.top - 22
+            rect.clamp_ip(self.window.inflate(-8, -8))
+            self.panel(rect, theme.BACKDROP, 7, theme.HOVER)
+            self.text(control.tip, rect.center, 13, anchor="center")
+
+
+def split(rect: FRect, count: int, gap: float) -> list[FRect]:
+    """Equal cells, side by side."""
+    width = (rect.width - gap * (count - 1)) / count
+    return [FRect(rect.left + index * (width + gap), rect.top, width, rect.height) for index in range(count)]
+
+
+def clock_text(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")

@@ -1,0 +1,1 @@
+"""Drawing the table: sprites, camera, caches and animation."""

@@ -1,0 +1,127 @@
+"""Pieces as pictures: cut out, bevelled and shadowed, for one zoom, a batch at a time."""
+
+import math
+from collections.abc import Generator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+from PIL import Image, ImageFilter
+
+from game.table.geometry import Box, spin
+from game.table.puzzle import Puzzle
+from game.view.raster import fill_outlines
+from game.view.surfaces import tinted, to_surface
+from game.view.texture import Texture
+from game.view.theme import ACCENT
+from solver.arrays import Floats, Ints
+
+BATCH_PIXELS = 40_000
+BATCH_PIECES = 32
+CACHED_PIXELS = 12_000_000
+
+_SHADOW = [round(level * 0.6) for level in range(256)]
+_HALO = [min(255, level * 7) for level in range(256)]
+
+
+class Sprite(NamedTuple):
+    """Squares of one even size, with the piece's centre in the middle."""
+
+    face: pygame.Surface
+    under: pygame.Surface  # a shadow or, for a selected piece, a halo
+    half: int
+    drop: int  # how far down and right `under` lies
+
+
+class Sprites:
+    """Light falls from the top left however a piece is turned, so each angle has its own sprite."""
+
+    def __init__(self, puzzle: Puzzle, texture: Texture, zoom: int) -> None:
+        self.zoom = zoom
+        self._puzzle, self._texture = puzzle, texture
+        self._bevel = max(1, round(zoom * 0.011))
+        self._blur = max(0.8, zoom * 0.018 + 0.6)
+        self._drop = max(1, round(zoom * 0.018))
+        self._rim = math.ceil(self._blur) + self._bevel + 1
+        self.margin = math.ceil(puzzle.radius * zoom) + self._rim + self._drop + 1
+        self._cache: dict[int, Sprite] = {}
+        self._capacity = max(40, CACHED_PIXELS // (2 * self.margin) ** 2 * 3 // 2)
+        self._batch = min(BATCH_PIECES, max(1, BATCH_PIXELS // (2 * math.ceil(puzzle.reach * zoom)) ** 2))
+
+    def get(self, pieces: Ints, angles: Floats, selected: Ints) -> Generator[None, None, list[Sprite]]:
+        """Sprites for these pieces, yielding while it makes the missing ones."""
+        tenths = np.rint(angles * 10).astype(np.intp) % 3600
+        keys = ((pieces * 3600 + tenths) * 2 + selected).tolist()
+        found = {key: self._cache.get(key) for key in keys}
+        missing = [key for key, sprite in found.items() if sprite is None]
+        for start in range(0, len(missing), self._batch):
+            batch = missing[start : start + self._batch]
+            made = dict(zip(batch, (yield from self._make(np.array(batch, np.intp))), strict=True))
+            found |= made
+            self._cache |= made
+            for oldest in list(islice(self._cache, max(0, len(self._cache) - self._capacity))):
+                del self._cache[oldest]
+            yield
+        return [sprite for key in keys if (sprite := found[key])]
+
+    def _make(self, keys: Ints) -> Generator[None, None, list[Sprite]]:
+        pieces, angles, selected = keys // 7200, keys // 2 % 3600 / 10, (keys % 2).tolist()
+        outlines = self._puzzle.outlines[pieces]
+        turned = outlines * (spin(angles) * self.zoom).astype(np.complex64)[:, None]
+        reach = max(
+            np.abs(turned.view(np.float32)).max(), np.abs(outlines.view(np.float32)).max() * self.zoom
+        )
+        half = math.ceil(reach) + self._rim
+        side = 2 * half
+        large = side * side > BATCH_PIXELS
+
+        mask = fill_outlines(turned + half * (1 + 1j), side)
+        soft = mask.filter(ImageFilter.BoxBlur(self._bevel * 0.7 - 0.45))
+        yield
+        faces = yield from self._pictures(pieces, angles, side)
+        rows = max(1, 2 * BATCH_PIXELS // side)
+        for top in range(0, faces.height, rows):
+            _bevel(faces, soft, self._bevel, top, min(faces.height, top + rows))
+            yield
+        faces.putalpha(mask)
+        sheet = to_surface(faces)
+        if large:
+            yield
+        spread = soft.filter(ImageFilter.BoxBlur(self._blur))
+        if large:
+            yield
+        unders = {
+            chosen: tinted(spread.point(_HALO), ACCENT)
+            if chosen
+            else tinted(spread.point(_SHADOW), (0, 0, 0))
+            for chosen in set(selected)
+        }
+        squares = [(0, index * side, side, side) for index in range(len(keys))]
+        return [
+            Sprite(
+                sheet.subsurface(square), unders[chosen].subsurface(square), half, 0 if chosen else self._drop
+            )
+            for square, chosen in zip(squares, selected, strict=True)
+        ]
+
+    def _pictures(self, pieces: Ints, angles: Floats, side: int) -> Generator[None, None, Image.Image]:
+        art = self._puzzle.art
+        sheet = Image.new("RGB", (side, side * len(pieces)))
+        corner = (1 + 1j) * side / 2 * art.unit / self.zoom
+        turns = ((art.upright[pieces] - angles) % 360).tolist()
+        for index, (anchor, turn) in enumerate(zip(art.anchors[pieces].tolist(), turns, strict=True)):
+            square = self._texture.part(Box(anchor - corner, anchor + corner), (side, side))
+            sheet.paste(square.rotate(turn, Image.Resampling.BILINEAR) if turn else square, (0, index * side))
+        yield
+        return sheet
+
+
+def _bevel(faces: Image.Image, soft: Image.Image, width: int, top: int, bottom: int) -> None:
+    """Lighten the slopes that face the light and darken the others, in these rows."""
+    height = np.asarray(soft.crop((-width, top - width, soft.width + width, bottom + width)))
+    toward, away = height[2 * width :, 2 * width :], height[: -2 * width, : -2 * width]
+    level = np.minimum(toward, away)
+    box = (0, top, faces.width, bottom)
+    faces.paste((255, 255, 255), box, Image.fromarray((toward - level) // 4))
+    faces.paste((0, 0, 0), box, Image.fromarray((away - level) // 3))
