@@ -17,7 +17,7 @@ from solver.photo.odds import ranked
 from solver.photo.sides import Sides, following
 from solver.work import Progress, Work
 
-SPOILT = 0.03  # the share of true seams that look no better than chance
+_ROUNDS = 12
 _BRANCHES = 6
 _FAINTEST_PATH = 2e-4
 _MISREAD_BORDER = 0.01
@@ -29,25 +29,28 @@ class Beliefs(NamedTuple):
     implied: Ints  # (pairs, 2) not yet compared, though each would close a likely loop
 
 
-def believe(sides: Sides, matches: Matches, log_odds: Floats, unmated: float, rounds: int) -> Work[Beliefs]:
-    """Weigh the matches against each other. `unmated` is the share of inner sides thought to have no mate."""
+def believe(sides: Sides, matches: Matches, log_odds: Floats, unmated: float, hopeless: float) -> Work[Beliefs]:
+    """Weigh the matches, each with its own (pairs,) log odds, against each other.
+
+    `unmated` is the share of inner sides with no mate; `hopeless`, of true seams that look like chance.
+    """
     count, inner = len(matches.pairs), max(int((~sides.flat).sum()), 2)
     tails, heads = matches.pairs.T.ravel(), matches.pairs[:, ::-1].T.ravel()
     keys = pair_keys(matches.pairs)
-    alone = (np.exp(np.minimum(log_odds, 25)) + SPOILT / inner) * (1 - unmated) / unmated**2
+    alone = (np.exp(np.minimum(log_odds, 25)) + hopeless / inner) * (1 - unmated) / unmated**2
     alone = np.tile(alone * _MISREAD_BORDER ** sides.flat[matches.pairs].sum(axis=1), 2)
     # Going round a corner, from the arrow's first side to the next arrow's, turns this much too far.
     excess = np.angle(sides.headings[following(heads)] * sides.headings[heads].conj() * -1j)
     excess += np.concatenate([matches.twists, -matches.twists])
     unlooped = _border_support(sides, tails, heads, excess, unmated)
     support, free = np.where(unlooped == unmated, 1, unlooped), np.ones(2 * count)
-    for done in range(rounds):
+    for done in range(_ROUNDS):
         weights = alone * support * np.roll(support, count)
         for _ in range(2):
             free = np.sqrt(free / (1 + rivals(tails, weights * np.roll(free, count))))
         offers = alone * np.roll(support * free, count)
         shares = offers / (1 + np.bincount(tails, offers)[tails])
-        yield Progress(done / rounds, "Closing loops")
+        yield Progress(done / _ROUNDS, "Closing loops")
         paths, strengths = _paths(tails, heads, shares, len(sides))
         closers = np.column_stack([following(heads[paths[:, 2]]), following(tails[paths[:, 0]], -1)])
         found = look_up(keys, closers)
@@ -56,7 +59,7 @@ def believe(sides: Sides, matches: Matches, log_odds: Floats, unmated: float, ro
         fits = _closure(excess[paths[closed]].sum(axis=1) + excess[arrows], strengths[closed] * shares[arrows])
         loops = np.bincount(arrows, strengths[closed] * fits, 2 * count)
         support = np.sqrt(support * (unlooped + inner * loops))
-        yield Progress(done / rounds, "Closing loops")
+        yield Progress(done / _ROUNDS, "Closing loops")
     odds = (alone * support * np.roll(support, count) * free * np.roll(free, count))[:count]
     wanted = ~closed & (strengths > 0.02) & (closers[:, 0] // 4 != closers[:, 1] // 4)
     looped = np.bincount(arrows, strengths[closed], 2 * count).reshape(2, -1).max(axis=0)

@@ -10,17 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Floats, Ints
-from solver.photo.beliefs import SPOILT, Beliefs, rivals
+from solver.photo.beliefs import Beliefs, rivals
 from solver.photo.layout import Layout, lay_out
 from solver.photo.match import Matches, look_up, pair_keys
-from solver.photo.odds import CHANCE_LEVEL
+from solver.photo.odds import CHANCE_LEVEL, Odds
 from solver.photo.sides import Sides, following
 from solver.work import Progress, Work
 
 # All three are log odds.
-_CERTAIN = 5.0
+_CERTAIN = 5.5
 _CLEARLY_BETTER = 2.0
 _BELIEVED = 3.0
+_INDEPENDENCE = 0.7  # a piece that happens to fit on one side is likelier than others to fit on the next
 _WIDEST_GAP = 0.016  # piece widths, on average along a seam, where there is too little else to go by
 
 
@@ -28,6 +29,7 @@ class Evidence(NamedTuple):
     sides: Sides
     matches: Matches
     alone: Floats  # (pairs,) log odds of each match judged by itself
+    odds: Odds
     beliefs: Beliefs
 
 
@@ -39,8 +41,9 @@ def certain_layout(evidence: Evidence, layout: Layout) -> Work[Layout]:
     if not len(seams):
         return lay_out(count, seams)
     # How much likelier each match is to look as it does if it is true: the logarithm of that ratio.
-    support = np.logaddexp(evidence.alone + np.log(inner), np.log(SPOILT))
-    doubtful = _replaceable(evidence.matches.pairs, support, seams, at, count)
+    worst = np.log(evidence.odds.hopeless)
+    support = np.logaddexp(evidence.alone + np.log(inner), worst)
+    doubtful = _replaceable(evidence.matches.pairs, support - worst, seams, at, count)
     yield Progress(0.3, "Checking the joins")
     gaps = np.exp(evidence.matches.clues[at, 0])
     labels = np.arange(count)
@@ -51,18 +54,21 @@ def certain_layout(evidence: Evidence, layout: Layout) -> Work[Layout]:
             labels[own & ~misfit] = count + group
     usable = ~doubtful[seams // 4].any(axis=1)
     seams, at, gaps = seams[usable], at[usable], gaps[usable]
-    standing = np.logaddexp(_margins(evidence)[at] + np.log(inner), np.log(SPOILT))
+    rarity = _INDEPENDENCE * np.log(inner)
+    standing = np.logaddexp(_margins(evidence)[at] + rarity, worst)
     # A few sides are a poor sample of what chance can do.
-    needed = _CERTAIN + 30 / inner
+    needed = _CERTAIN + 30 / inner + np.log(np.clip(3 * (1 - 2 * len(at) / inner), 0.05, 1))
     believed = evidence.beliefs.log_odds[at] > _BELIEVED
     blocks = _blocks(seams, 4 * count)
-    firm = believed[blocks].all(axis=1) & (standing[blocks].sum(axis=1) - 3 * np.log(inner) > needed + 2)
+    weakest = np.sort(standing[blocks], axis=1)[:, :2].sum(axis=1)  # any two seams can part a block
+    firm = np.minimum(standing[blocks].sum(axis=1) - 2 * rarity - 2, weakest) - rarity > needed
+    firm &= believed[blocks].all(axis=1)
     labels = _merged(labels, seams[blocks[firm].ravel()] // 4)
     while True:
         yield Progress(0.6, "Checking the joins")
         ends = labels[seams // 4]
         _, border, lengths = np.unique(pair_keys(ends), return_inverse=True, return_counts=True)
-        totals = np.bincount(border, standing)[border] - np.log(inner)
+        totals = np.bincount(border, standing)[border] - rarity
         snug = (lengths[border] > 1) | (gaps < _WIDEST_GAP)
         joining = (ends[:, 0] != ends[:, 1]) & believed & snug & (totals > needed)
         if not joining.any():
@@ -90,11 +96,10 @@ def _margins(evidence: Evidence) -> Floats:
     return margins
 
 
-def _replaceable(pairs: Ints, support: Floats, seams: Ints, at: Ints, count: int) -> Bools:
+def _replaceable(pairs: Ints, gains: Floats, seams: Ints, at: Ints, count: int) -> Bools:
     """The pieces that could be turned, swapped with another or replaced by a loose one, at little loss."""
     mates = np.full(4 * count, -1, np.intp)
     mates[seams] = seams[:, ::-1]
-    gains = support - np.log(SPOILT)
     held = np.bincount(seams.T.ravel() // 4, np.tile(gains[at], 2), count)
     newcomer, holder, gains = pairs.T.ravel(), mates[pairs[:, ::-1].T.ravel()], np.tile(gains, 2)
     rival = (holder >= 0) & (holder != newcomer) & (gains > 1)

@@ -1,5 +1,7 @@
 """Assembling four-cornered pieces, in rounds: match, weigh, then learn from what is sure and match again."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from solver.arrays import Ints
@@ -7,55 +9,94 @@ from solver.photo.beliefs import believe
 from solver.photo.certain import Evidence, certain_layout
 from solver.photo.colour import rim_colours
 from solver.photo.corners import Corners
-from solver.photo.layout import lay_out
+from solver.photo.layout import Layout, lay_out
 from solver.photo.lens import Lenses
-from solver.photo.match import LABEL, NO_MATCHES, compare, look_up, pair_keys, shortlist
+from solver.photo.match import NO_MATCHES, compare, pair_keys, shortlist
 from solver.photo.model import Assembly, Piece
-from solver.photo.odds import first_odds, learn_odds
+from solver.photo.odds import Odds, first_odds, learn_odds
 from solver.photo.record import record
-from solver.photo.sides import describe, trace_pieces
 from solver.photo.recut import recut
+from solver.photo.sides import Cuttable, Tracing, describe, trace_sides
 from solver.work import Progress, Work, portion
 
 _MOST_ROUNDS = 10
 _SHORTLIST = 14
-_OPEN_SHORTLIST = 24
+_OPEN_SHORTLIST = 24  # a second list, drawn only from the sides that are still open
+_LIKELY, _UNLIKELY = 2, -5  # log odds
+
+
+@dataclass
+class _Knowledge:
+    """What one round hands to the next. No join is among it: each round decides them all afresh."""
+
+    tracing: Tracing
+    lenses: Lenses
+    odds: Odds | None = None
+    unmated: float = 0.15  # the share of inner sides that have no mate
+    sure: Ints = field(default_factory=lambda: NO_MATCHES.pairs)  # likely pairs that close a loop
+    leads: Ints = field(default_factory=lambda: NO_MATCHES.pairs)  # pairs to compare, shortlisted or not
 
 
 def assemble_grid(pieces: list[Piece], corners: list[Corners]) -> Work[Assembly]:
     """Put together as much as is certain of pieces that have four corners each."""
-    tracing = yield from portion(trace_pieces(pieces, [c.places[0] for c in corners]), 0, 0.1)
-    lenses = Lenses.guess(pieces)
-    everyone = np.arange(len(pieces))
-    sure = leads = NO_MATCHES.pairs
-    odds, unmated, history = None, 0.15, []
-    for done in range(_MOST_ROUNDS):
-        start, end = 1 - 0.9 * 0.6**done, 1 - 0.9 * 0.6 ** (done + 1)
-        middle = (start + end) / 2
-        sides = yield from portion(describe(tracing, everyone, lenses.correct), start, start)
-        inner = np.flatnonzero(~sides.flat)
-        unsure = np.setdiff1d(inner, sure)
-        likely = yield from portion(shortlist(sides, inner, inner, _SHORTLIST), start, start)
-        more = yield from portion(shortlist(sides, unsure, unsure, _OPEN_SHORTLIST if done else 1), start, start)
-        matches = yield from portion(compare(sides, np.vstack([leads, likely, more])), start, middle)
-        odds = odds or first_odds(matches, len(sides))
-        if len(sure):
-            odds = learn_odds(matches, np.isin(pair_keys(matches.pairs), pair_keys(sure)), odds)
-        beliefs = yield from portion(believe(sides, matches, odds.of(matches), unmated, 12), middle, end)
-        evidence = Evidence(sides, matches, odds.of(matches), beliefs)
-        order = np.argsort(-beliefs.log_odds)
-        layout = lay_out(len(pieces), matches.pairs[order[beliefs.log_odds[order] > 0]])
-        sure = matches.pairs[(beliefs.log_odds > 2) & (beliefs.looped > 0.5)]
-        leads = np.vstack([matches.pairs[beliefs.log_odds > -5], beliefs.implied, layout.seams])
-        unmated = float(np.clip(1 - 2 * len(sure) / max(len(inner), 1), 0.05, 0.3))
-        history.append(len(sure))
-        if done and (2 * len(sure) >= len(inner) or (done > 1 and history[-1] <= history[-3])):
+    cuttables = []
+    for piece, choices in zip(pieces, corners, strict=True):
+        cuttables.append(Cuttable(piece.outline, rim_colours(piece), choices))
+        yield Progress(0.05 * len(cuttables) / len(pieces), "Reading the print")
+    tracing = yield from portion(trace_sides([(cuttable, 0) for cuttable in cuttables]), 0.05, 0.1)
+    known = _Knowledge(tracing, Lenses.guess(pieces))
+    counts: list[int] = []
+    end = 0.1
+    while True:
+        # Most puzzles take two rounds, and nobody knows beforehand: each gets half of the bar that is left.
+        start, end = end, (end + 0.95) / 2
+        evidence, layout = yield from portion(_round(known), start, end)
+        counts.append(len(known.sure))
+        if _settled(counts, int((~evidence.sides.flat).sum()) // 2):
             break
-        if len(sure):
-            lenses = yield from portion(lenses.refined(tracing.points, sides, sure), end, end)
-        good = matches.pairs[(beliefs.log_odds > 2) & (evidence.alone > -5)]
-        tracing = yield from portion(recut(pieces, corners, tracing, lenses, odds, np.setdiff1d(inner, good), sure), end, end)
+        yield from portion(_reconsider(known, evidence, cuttables), end, end)
     global LAST
-    LAST = evidence, layout, history, odds, tracing.spans
-    layout = yield from portion(certain_layout(evidence, layout), end, end)
-    return (yield from portion(record(evidence, layout, lenses, tracing.spans), end, 1))
+    LAST = evidence, layout, counts, known.odds, known.tracing.spans
+    layout = yield from portion(certain_layout(evidence, layout), end, 0.95)
+    return (yield from portion(record(evidence, layout, known.lenses, known.tracing.spans), 0.95, 1))
+
+
+def _round(known: _Knowledge) -> Work[tuple[Evidence, Layout]]:
+    """Match and weigh all the sides, lay out the likely joins, and update what is known."""
+    everyone = np.arange(len(known.lenses.photos))
+    sides = yield from portion(describe(known.tracing, everyone, known.lenses.correct), 0, 0.05)
+    inner = np.flatnonzero(~sides.flat)
+    pairs = [known.leads, (yield from portion(shortlist(sides, inner, inner, _SHORTLIST), 0.05, 0.15))]
+    if known.odds:
+        unsure = np.setdiff1d(inner, known.sure)
+        pairs.append((yield from portion(shortlist(sides, unsure, unsure, _OPEN_SHORTLIST), 0.15, 0.2)))
+    matches = yield from portion(compare(sides, np.vstack(pairs)), 0.2, 0.7)
+    odds = known.odds or first_odds(matches)
+    if (mated := np.isin(pair_keys(matches.pairs), pair_keys(known.sure))).any():
+        odds = yield from portion(learn_odds(matches, mated, odds), 0.7, 0.75)
+    alone = odds.of(matches)
+    beliefs = yield from portion(believe(sides, matches, alone, known.unmated, odds.hopeless), 0.75, 1)
+    likely = np.flatnonzero(beliefs.log_odds > 0)
+    layout = lay_out(len(everyone), matches.pairs[likely[np.argsort(-beliefs.log_odds[likely])]])
+    known.odds = odds
+    known.sure = matches.pairs[(beliefs.log_odds > _LIKELY) & (beliefs.looped > 0.5)]
+    known.leads = np.vstack([matches.pairs[beliefs.log_odds > _UNLIKELY], beliefs.implied, layout.seams])
+    # Kept low even for a heap of strays: pessimism would stop the first loops from ever forming.
+    known.unmated = float(np.clip(1 - 2 * len(known.sure) / max(len(inner), 1), 0.05, 0.3))
+    return Evidence(sides, matches, alone, odds, beliefs), layout
+
+
+def _settled(counts: list[int], possible: int) -> bool:
+    """Whether another round is pointless, given how many seams each round so far was sure of."""
+    done = len(counts) > 1 and counts[-1] >= possible
+    stalled = len(counts) > 2 and counts[-1] <= 1.01 * max(counts[:-2])
+    return done or stalled or len(counts) == _MOST_ROUNDS
+
+
+def _reconsider(known: _Knowledge, evidence: Evidence, cuttables: list[Cuttable]) -> Work[None]:
+    """Correct the photos' distortions by the likely seams, and the corners of the pieces that fit badly."""
+    sides, pairs, likely = evidence.sides, evidence.matches.pairs, evidence.beliefs.log_odds > _LIKELY
+    if likely.any():
+        known.lenses = yield from known.lenses.refined(known.tracing.points, sides, pairs[likely])
+    unsettled = np.setdiff1d(np.flatnonzero(~sides.flat), pairs[likely & (evidence.odds.if_clean(evidence.matches) > _UNLIKELY)])
+    known.tracing = yield from recut(cuttables, known.tracing, known.lenses, evidence.odds, unsettled, known.sure)

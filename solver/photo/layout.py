@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.arrays import Ints
+from solver.arrays import Complexes, Ints
 
 # Cells are complex here, column + i * row, so that a quarter turn clockwise is a product with i.
 _FACING = (-1j, 1, 1j, -1)
@@ -50,8 +50,20 @@ def lay_out(piece_count: int, joins: Ints) -> Layout:
             groups[piece], cells[piece], turns[piece] = home, cell, (turns[piece] + turn) % 4
     numbers = np.zeros(piece_count, np.intp)
     numbers[sorted(boards, key=lambda group: -len(boards[group]))] = np.arange(len(boards))
-    places = np.column_stack([np.imag(cells), np.real(cells)]).astype(np.intp)
-    corners = np.full((len(boards), 2), piece_count, np.intp)
-    np.minimum.at(corners, numbers[groups], places)
     touched = np.array(seams, np.intp).reshape(-1, 2)
-    return Layout(numbers[groups], places - corners[numbers[groups]], np.array(turns, np.intp), touched)
+    return Layout(numbers[groups], _from_zero(np.array(cells), numbers[groups]), np.array(turns, np.intp), touched)
+
+
+def turned(layout: Layout, turns: Ints) -> Layout:
+    """The layout with each group given its number of clockwise quarter turns."""
+    own = turns[layout.groups]
+    cells = layout.cells @ np.array([1j, 1]) * 1j * np.array(_FACING)[own]
+    return layout._replace(cells=_from_zero(cells, layout.groups), turns=(layout.turns + own) % 4)
+
+
+def _from_zero(cells: Complexes, groups: Ints) -> Ints:
+    places = np.column_stack([cells.imag, cells.real]).astype(np.intp)
+    corners = np.full((groups.max() + 1, 2), len(cells), np.intp)
+    np.minimum.at(corners, groups, places)
+    shifted: Ints = places - corners[groups]
+    return shifted

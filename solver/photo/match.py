@@ -13,6 +13,7 @@ from solver.work import Progress, Work
 LABEL = "Matching sides"
 # How the columns of `Matches.clues` bear on the log odds, until the puzzle itself has taught us better.
 USUAL_WEIGHTS = np.concatenate([[-1.5, -2.5, -1.0, -0.7, -1.0], CLASH_WEIGHTS])
+SHAPE_CLUES = 5
 _INDEX_TOLERANCE = 0.11
 _TOLERANCE = 0.02
 
@@ -22,10 +23,11 @@ class Matches(NamedTuple):
 
     pairs: Ints  # (pairs, 2) the lower side first
     clues: Floats  # (pairs, clues) logarithms of the ways in which the two differ
+    partial_clues: Floats  # (pairs, 3) for the better part of the seam, in case the rest is badly traced
     twists: Floats  # (pairs,) the angle between their chords as aligned, 0 when exactly opposed
 
 
-NO_MATCHES = Matches(np.zeros((0, 2), np.intp), np.zeros((0, len(USUAL_WEIGHTS))), np.zeros(0))
+NO_MATCHES = Matches(np.zeros((0, 2), np.intp), np.zeros((0, len(USUAL_WEIGHTS))), np.zeros((0, 3)), np.zeros(0))
 
 
 def shortlist(sides: Sides, seekers: Ints, offered: Ints, count: int) -> Work[Ints]:
@@ -106,15 +108,22 @@ def _measure(sides: Sides, pairs: Ints) -> Matches:
     factors = regress(terms, fit.gaps, 1 / (1 + (fit.gaps / _TOLERANCE) ** 2))
     rest = fit.gaps - (factors[:, None] @ terms)[:, 0]
     reach, mate_reach = fit.turn * sides.lengths[first] / 2, sides.lengths[second] / 2
+    ends = np.abs(fit.shift - reach - mate_reach), np.abs(fit.shift + reach + mate_reach)
     shape = [
         np.abs(fit.gaps).mean(axis=1) + 0.001,
         np.abs(rest).mean(axis=1) + 0.0005,
         np.abs(np.diff(rest, axis=1)).mean(axis=1) + 0.0005,
         np.abs(sides.lengths[first] - sides.lengths[second]) + 0.015,
-        np.abs(fit.shift - reach - mate_reach) + np.abs(fit.shift + reach + mate_reach) + 0.02,
+        ends[0] + ends[1] + 0.02,
     ]
+    partial = [_better_half(fit.gaps) + 0.001, _better_half(np.diff(fit.gaps, axis=1)) + 0.0005, np.minimum(*ends) + 0.01]
     colours = sides.colours.reshape(-1, *sides.colours.shape[2:])
     ours = colours.take(first[:, None] * SAMPLES + PROBES, axis=0)
     theirs = colours.take(second[:, None] * SAMPLES + fit.nearest, axis=0)
     clues = np.column_stack([np.log(np.column_stack(shape)), colour_clash(ours, theirs)])
-    return Matches(pairs, clues, np.angle(-fit.turn))
+    return Matches(pairs, clues, np.log(np.column_stack(partial)), np.angle(-fit.turn))
+
+
+def _better_half(errors: Floats) -> Floats:
+    means: Floats = np.sort(np.abs(errors), axis=1)[:, : errors.shape[1] * 3 // 5].mean(axis=1)
+    return means

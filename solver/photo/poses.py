@@ -125,11 +125,12 @@ def regress(terms: Floats, values: Floats, weights: Floats) -> Floats:
 
 
 def fit_poses(
-    turns: Complexes, shifts: Complexes, links: Links, rounds: int = 3
+    turns: Complexes, shifts: Complexes, links: Links, rounds: int = 3, trust: Floats | float = 1.0
 ) -> Work[tuple[Complexes, Complexes]]:
     """Improve rough (pieces,) poses together, so that linked points meet and errors do not add up.
 
     Any number of groups can be fitted at once. Each stays about where it was, as does an unlinked piece.
+    `trust` weighs each link.
     """
     count = len(turns)
     if not len(links.piece):
@@ -142,7 +143,7 @@ def fit_poses(
         arms = turns[ends] * (local - centres[ends])
         places = turns * centres + shifts
         misses = (arms[0] + places[ends[0]]) - (arms[1] + places[ends[1]])
-        weights = 1 / np.sqrt(1 + (np.abs(misses) / (3 * np.median(np.abs(misses)) + 1e-9)) ** 2)
+        weights = trust / np.sqrt(1 + (np.abs(misses) / (3 * np.median(np.abs(misses)) + 1e-9)) ** 2)
         moves, angles = yield from _relax(ends, arms, misses, weights, count)
         turns = turns * np.exp(1j * angles)
         shifts = places + moves - turns * centres

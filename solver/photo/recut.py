@@ -3,52 +3,49 @@
 import numpy as np
 
 from solver.arrays import Ints
-from solver.photo.corners import Corners
 from solver.photo.lens import Lenses
 from solver.photo.match import compare, pair_keys, shortlist
-from solver.photo.model import Piece
 from solver.photo.odds import Odds
-from solver.photo.sides import Tracing, describe, sides_of, trace_pieces
+from solver.photo.sides import Cuttable, Tracing, describe, sides_of, trace_sides
 from solver.work import Work
 
-_MOST_EXTRA_COST = 5
-_IN_PLACE = 5.0  # what a neighbour's place in the layout adds to its log odds
+_MOST_EXTRA_COST = 4
+_SHORTLIST = 4
+_IN_PLACE = 5.0  # what a neighbour's place in a loop adds to its log odds
 _NO_MATE = -3.0  # log odds below which one candidate is as bad as another
 
 
 def recut(
-    pieces: list[Piece], corners: list[Corners], tracing: Tracing, lenses: Lenses, odds: Odds, unsettled: Ints, seams: Ints
+    pieces: list[Cuttable], tracing: Tracing, lenses: Lenses, odds: Odds, unsettled: Ints, seams: Ints
 ) -> Work[Tracing]:
     """The tracing, with the pieces of the `unsettled` sides cut at whichever of their corners match best.
 
     `seams`, (seams, 2), are the pairs of sides now thought to touch.
     """
-    suspects = np.unique(unsettled // 4)
-    options = [
-        (piece, places, cost)
-        for piece in suspects.tolist()
-        for places, cost in zip(*corners[piece], strict=True)
-        if cost < corners[piece].costs[0] + _MOST_EXTRA_COST
-    ]
+    options = []
+    for piece in np.unique(unsettled // 4).tolist():
+        costs = pieces[piece].corners.costs
+        if (close := int((costs < costs[0] + _MOST_EXTRA_COST).sum())) > 1:
+            options += [(piece, choice) for choice in range(close)]
     if not options:
         return tracing
-    owners = np.array([piece for piece, _, _ in options])
-    trials = yield from trace_pieces([pieces[piece] for piece in owners], [places for _, places, _ in options])
+    owners = np.array([piece for piece, _ in options], np.intp)
+    trials = yield from trace_sides([(pieces[piece], choice) for piece, choice in options])
     # The trial cuts stand in as extra pieces, after the real ones.
     both = Tracing(*map(np.concatenate, zip(tracing, trials, strict=True)))
-    real = np.concatenate([np.arange(len(pieces)), owners])
+    real, first = np.concatenate([np.arange(len(pieces)), owners]), 4 * len(pieces)
     sides = yield from describe(both, real, lenses.correct)
-    first = 4 * len(pieces)
     seekers = first + np.flatnonzero(~sides.flat[first:])
-    seams = np.vstack([seams, seams[:, ::-1]])
-    side, seam = np.nonzero(real[seekers // 4, None] == seams[:, 0] // 4)
-    familiar = np.column_stack([seekers[side], seams[seam, 1]])
-    pairs = np.vstack([familiar, (yield from shortlist(sides, seekers, unsettled, 4))])
+    mates = np.full(first, -1, np.intp)
+    mates[seams] = seams[:, ::-1]
+    familiar = np.column_stack([np.repeat(seekers, 4), mates[sides_of(real[seekers // 4])]])
+    familiar = familiar[familiar[:, 1] >= 0]
+    pairs = np.vstack([familiar, (yield from shortlist(sides, seekers, unsettled, _SHORTLIST))])
     matches = yield from compare(sides, pairs[real[pairs[:, 0] // 4] != pairs[:, 1] // 4])
     best = np.where(sides.flat, _NO_MATE / 2, _NO_MATE)
     in_place = np.isin(pair_keys(matches.pairs), pair_keys(familiar))
     np.maximum.at(best, matches.pairs[:, 1], odds.of(matches) + _IN_PLACE * in_place)
-    merits = best[first:].reshape(-1, 4).sum(axis=1) - np.array([cost for _, _, cost in options])
+    merits = best[first:].reshape(-1, 4).sum(axis=1) - [pieces[p].corners.costs[k] for p, k in options]
     order = np.lexsort((-merits, owners))
     winners = order[np.unique(owners[order], return_index=True)[1]]
     rows = np.arange(first)

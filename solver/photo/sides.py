@@ -10,17 +10,24 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.photo.colour import rim_colours
-from solver.photo.model import Piece
+from solver.photo.corners import Corners
 from solver.photo.poses import Curves, as_complex, as_points, unit
 from solver.photo.trace import area, perimeter, smooth
 from solver.work import Progress, Work
 
 _LABEL = "Measuring the sides"
 SAMPLES = 160
-PROBES = np.arange(5, SAMPLES - 3, 4) - 1  # the samples that are compared; the corners are too worn
+PROBES = np.arange(4, SAMPLES - 4, 4)  # the samples that are compared; the corners are too worn
 _WORN = 0.035  # in piece widths, as are the other lengths here
 _STRAIGHT = 0.13
+
+
+class Cuttable(NamedTuple):
+    """A piece, ready to be cut into sides."""
+
+    outline: Floats
+    colours: Floats  # (points, depths, 3) along its rim
+    corners: Corners
 
 
 class Tracing(NamedTuple):
@@ -60,12 +67,12 @@ def slices(count: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
-def trace_pieces(pieces: list[Piece], corners: list[Floats]) -> Work[Tracing]:
-    """Cut each outline at its four corners, given as places from 0 to 1."""
+def trace_sides(cuts: list[tuple[Cuttable, int]]) -> Work[Tracing]:
+    """Cut each piece at the given one of its choices of corners."""
     traced = []
-    for piece, places in zip(pieces, corners, strict=True):
-        traced.append(_trace(piece.outline, rim_colours(piece), places))
-        yield Progress(len(traced) / len(pieces), _LABEL)
+    for piece, choice in cuts:
+        traced.append(_trace(piece.outline, piece.colours, piece.corners.places[choice]))
+        yield Progress(len(traced) / len(cuts), _LABEL)
     return Tracing(*map(np.concatenate, zip(*traced, strict=True)))
 
 
