@@ -25,11 +25,11 @@ def piece_outlines(profiles: Ints, cut: str = "jagged") -> Floats:
 def _jagged_sides(sides: Floats) -> Complexes:
     """Curves from 0 to 1, outward being +i: a flat-topped tooth for each bump or cavity."""
     teeth = sides.shape[1]
-    corner = 0.17  # keeps the cavities of adjoining sides apart
+    corner = 0.15  # keeps the cavities of adjoining sides apart
     pitch = (1 - 2 * corner) / teeth
-    depth = min(0.125, 1.5 * pitch)
+    depth = min(0.115, 1.25 * pitch)
     # Teeth reach the base line between each other, so that two bumps never read as one.
-    along = np.array([0.0, 0.24, 0.34, 0.66, 0.76])
+    along = np.array([0.0, 0.18, 0.3, 0.7, 0.82])
     height = np.array([0.0, 0.85, 1.0, 1.0, 0.85])
     x = corner + pitch * (np.arange(teeth)[:, None] + along)
     body = (x + 1j * depth * sides[:, :, None] * height).reshape(len(sides), -1)

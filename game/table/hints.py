@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import solver
+from game.table.arranging import set_down
 from game.table.geometry import spin
 from game.table.joining import can_join, parts_without, toward_larger
 from game.table.puzzle import Puzzle, Teeth
@@ -72,10 +73,27 @@ def follow_hint(table: Table, true: Bools, hint: Hint) -> None:
     fit = hint.fits[0]
     piece = int(table.puzzle.fit_ends[0][fit])
     if hint.kind == "join":
-        table.join(toward_larger(table, fit))
+        _join_in_the_open(table, toward_larger(table, fit))
         return
     parts = parts_without(table, ~true)
     part = parts == parts[piece]
     own, other = table.puzzle.fit_ends
     table.split(parts_without(table, part[own] != part[other]))
     table.carry(piece, -0.6 * table.puzzle.fits["offset"][fit] * spin(table.angle[piece]))
+
+
+def _join_in_the_open(table: Table, fit: int) -> None:
+    """Join, and bury nothing: a new pair goes to free room, and loose pieces give way to a larger group."""
+    piece, mate = (int(ends[fit]) for ends in table.puzzle.fit_ends)
+    tray = int(table.tray[piece])
+    if table.sizes[piece] == 1:
+        others = table.position[(table.tray == tray) & ~table.members([piece, mate])]
+        if np.abs(others - table.poses_after_join(fit)[1][0]).min(initial=np.inf) < 2 * table.puzzle.reach:
+            table.join(fit)
+            set_down(table, table.members(piece), tray)
+            return
+    table.join(fit)
+    beneath = (
+        table.bounds([mate]).grown(0.4).holds(table.position) & (table.tray == tray) & (table.sizes == 1)
+    )
+    set_down(table, beneath, tray, table.position[mate])

@@ -19,7 +19,8 @@ from game.ui.widgets import TARGET, Kit
 from game.view import sounds, theme
 from solver.work import InputError, Progress, Work
 
-WORK_SECONDS = 0.0025  # of a frame, for painting and saving
+FRAME_SECONDS = 0.0031  # what a frame aims to take, drawing included; the rest is for painting and saving
+CATCH_UP_SECONDS = 0.007  # how long frames may follow each other without a pause, while work is behind
 WAITED_WORK_SECONDS = 0.04  # when the player can only wait
 PATIENCE = 0.25  # seconds before a wait gets a progress bar
 AWAY_SECONDS = 90
@@ -41,7 +42,7 @@ class App:
         self.running = self.stale = self.focused = True
         self.now = 0.0
         self.notice = ""
-        self._last_input = self._notice_ends = self._wait_began = self._drawn_at = 0.0
+        self._last_input = self._notice_ends = self._wait_began = self._drawn_at = self._drawing_took = 0.0
         self._notice_warns = self._quitting = self._warned_of_loss = False
         self._clock = time.perf_counter()
         self._waited: Job | None = None
@@ -67,12 +68,17 @@ class App:
     async def run(self) -> None:
         try:
             while self.running:
+                start = time.perf_counter()
                 self.frame()
+                while (
+                    self.screen.behind and not self.waiting and time.perf_counter() < start + CATCH_UP_SECONDS
+                ):
+                    self.frame(drawn=False)
                 await self.host.next_frame(self.idle)
         finally:
             self._save_before_exit()
 
-    def frame(self, seconds: float | None = None) -> None:
+    def frame(self, seconds: float | None = None, drawn: bool = True) -> None:
         """One frame. `seconds` stands in for the time since the last one."""
         start = time.perf_counter()
         seconds = min(start - self._clock, 1.0) if seconds is None else seconds
@@ -84,11 +90,11 @@ class App:
         for autosave in self.autosaves:
             autosave.run(
                 self.now,
-                start + (WAITED_WORK_SECONDS if self.waiting or not self.focused else WORK_SECONDS / 2),
+                start + (WAITED_WORK_SECONDS if self.waiting or not self.focused else FRAME_SECONDS / 4),
             )
         self.autosaves[:-1] = [each for each in self.autosaves[:-1] if each.unsaved or each.saving]
         for job in list(self._background):
-            job.run(start + 3 * WORK_SECONDS)
+            job.run(start + 3 * FRAME_SECONDS)
         self._background = [job for job in self._background if not job.done]
         if job := self._waited:
             job.run(start + WAITED_WORK_SECONDS)
@@ -96,10 +102,10 @@ class App:
             if job.done and self._waited is job:
                 self._waited = None
         if not self._waited:
-            self.stale |= self.screen.advance(seconds, start + WORK_SECONDS)
+            self.stale |= self.screen.advance(seconds, start + FRAME_SECONDS - self._drawing_took * drawn)
         if self.notice and self.now > self._notice_ends:
             self.notice, self.stale = "", True
-        if self.stale:
+        if self.stale and drawn:
             self._draw()
         if self._quitting and not any(autosave.saving for autosave in self.autosaves):
             self._quit()
@@ -191,7 +197,9 @@ class App:
     def _draw(self) -> None:
         kit = self.kit
         kit.controls, kit.drawn_size, self.stale, self._drawn_at = [], kit.target.size, False, self.now
+        start = time.perf_counter()
         self.screen.draw(kit)
+        self._drawing_took = time.perf_counter() - start
         if self._waited and self.now - self._wait_began > PATIENCE:
             inner, progress = kit.dialog(360, 156, None), self._waited.progress
             kit.text(

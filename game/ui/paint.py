@@ -7,9 +7,10 @@ from PIL import Image, ImageDraw
 from pygame import FRect
 
 from game.assets import BOLD_FONT, REGULAR_FONT
+from game.host.blending import BLEND
 from game.ui.icons import icon
 from game.view import theme
-from game.view.surfaces import BLEND, Colour, blank, tinted
+from game.view.surfaces import Colour, blank, tinted
 
 Point = tuple[float, float]
 LINE_HEIGHT = 1.4

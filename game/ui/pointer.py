@@ -50,7 +50,8 @@ class Pointer:
         self._fingers = {}
 
     def _down(self, press: Press) -> None:
-        self.at, self.touch, self._kit.focus = press.point, press.touch, ""
+        self.at, self.touch = press.point, press.touch
+        self._kit.focus, self._kit.tipped = "", self._kit.hover
         if self._press and press.button == RIGHT and not self._control:
             self._screen().press(press)
             return

@@ -32,6 +32,11 @@ class Screen:
         """Whether it needs frames even with no input."""
         return False
 
+    @property
+    def behind(self) -> bool:
+        """Whether it has more work than one frame could take."""
+        return False
+
     def draw(self, kit: Kit) -> None:
         raise NotImplementedError
 

@@ -31,8 +31,9 @@ from solver.work import Work, finish
 if TYPE_CHECKING:
     from game.ui.app import App
 
-WIDEST = 1320
-CARD_WIDTH = 210
+WIDEST = 1560
+CARD_WIDTH = 180
+MOST_COLUMNS = 6
 CAPTION = 54
 
 
@@ -101,7 +102,7 @@ class StartScreen(ScrollingScreen):
             "New puzzle": self._new_cards(),
             "Finished": self._shelf_cards(finished=True),
         }
-        columns = max(2, int((column.width + 18) // (CARD_WIDTH + 18)))
+        columns = min(MOST_COLUMNS, max(2, int((column.width + 18) // (CARD_WIDTH + 18))))
         for heading, cards in sections.items():
             if cards:
                 kit.text(heading, (column.left, y + 14), 17, bold=True)
@@ -120,11 +121,12 @@ class StartScreen(ScrollingScreen):
         kit.icon("piece", (column.left + 18, y + 21), theme.ACCENT, 42)
         kit.text("Jagsaw", (column.left + 46, y + 22), 30, bold=True)
         buttons: list[tuple[str, str, Action]] = [
-            ("Code", "code", self._ask_code),
             ("Import", "import", host.choose_files),
         ]
+        if not self.app.pointer.touch:  # with no keyboard, a shared puzzle opens by its link
+            buttons.insert(0, ("Code", "code", self._ask_code))
         if host.has_camera:
-            buttons.insert(1, ("Camera", "camera", partial(host.choose_files, camera=True)))
+            buttons.insert(-1, ("Camera", "camera", partial(host.choose_files, camera=True)))
         right = column.right
         for name, icon, action in reversed(buttons):
             label = name if column.width > 520 else ""

@@ -25,6 +25,7 @@ class Kit(Paint):
         super().__init__()
         self.controls: list[Control] = []
         self.hover = self.focus = ""
+        self.tipped = ""  # the control last pressed, which needs no more explaining
 
     def control_at(self, point: Point) -> Control | None:
         return next(
@@ -80,7 +81,7 @@ class Kit(Paint):
         on: bool = False,
         key: str = "",
     ) -> None:
-        """With no action it is disabled. Styles: "accent", "raised", "flat", "stacked" and, for menus, "row"."""
+        """With no action it is disabled. The styles are accent, raised, flat, stacked and row."""
         label = name if label is None else label
         tip = f"{name}  ({key})" if key else "" if label else name
         lit = self.region(Control(name, rect, action, tip=tip)) and action is not None
@@ -143,7 +144,7 @@ class Kit(Paint):
             )
 
     def tooltip(self) -> None:
-        control = self.named(self.hover) if self.hover else None
+        control = self.named(self.hover) if self.hover not in ("", self.tipped) else None
         if control and control.tip:
             rect = FRect(0, 0, self.measure(control.tip, 13) + 20, 28)
             below = control.rect.centery < self.window.centery

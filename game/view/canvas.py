@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 import pygame
 
+from game.host.blending import BLEND
 from game.view.sprites import Sprites
-from game.view.surfaces import BLEND, blank
+from game.view.surfaces import blank
 from solver.arrays import Bools, Complexes, Floats, Ints
 
 BLIT_PIXELS = 300_000

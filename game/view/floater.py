@@ -7,19 +7,20 @@ from dataclasses import replace
 
 import pygame
 
+from game.host.blending import BLEND
 from game.table.geometry import Box, spin
 from game.view.camera import Camera
 from game.view.canvas import Arrangement, Canvas
 from game.view.sprites import Sprites
-from game.view.surfaces import BLEND, blank, pixel
+from game.view.surfaces import blank, pixel
 
 SMOOTH_PIXELS = 30_000  # a larger picture turns without smoothing
-EASED_PIXELS = 400_000  # a larger one turns at once
+EASED_PIXELS = 500_000  # a larger one turns at once
 TURN_RATE = 24  # per second
 
 
 class Floater:
-    """The pieces lie as in `arrangement`, turned by `turn` about its origin, which is at `at` on the table."""
+    """The pieces lie as in `arrangement`, turned by `turn` about its origin, which lies at `at`."""
 
     def __init__(self, arrangement: Arrangement, at: complex) -> None:
         self.arrangement = arrangement
@@ -79,7 +80,7 @@ class Floater:
                     canvas.surface.fill((0, 0, 0, 0), canvas.local(strip))
                     canvas.mark(strip, canvas.wrong)
 
-    def draw(self, target: pygame.Surface, camera: Camera) -> None:
+    def draw(self, target: pygame.Surface, camera: Camera, smooth: bool) -> None:
         if self._shown is None:
             return
         canvas, turn = self._shown
@@ -89,7 +90,7 @@ class Floater:
             twist = self.goal_turn - turn
         centre = complex(*canvas.rect.topleft) + complex(*surface.size) / 2
         if twist % 360:
-            surface, centre = self._turn(canvas, twist), centre * cmath.rect(1, math.radians(twist))
+            surface, centre = self._turn(canvas, twist, smooth), centre * cmath.rect(1, math.radians(twist))
         corner = at + (centre - complex(*surface.size) / 2) * ratio
         if ratio != 1:
             whole = pygame.Rect(pixel(corner), pixel(complex(*surface.size) * ratio))
@@ -107,10 +108,10 @@ class Floater:
         """Where the pieces' centres will come to lie."""
         return Box.around(self.goal_at + self.arrangement.position * spin(self.goal_turn))
 
-    def _turn(self, canvas: Canvas, twist: float) -> pygame.Surface:
-        key, surface = (canvas, twist), canvas.surface
+    def _turn(self, canvas: Canvas, twist: float, smooth: bool) -> pygame.Surface:
+        key, surface = (canvas, twist, canvas.clean), canvas.surface
         if self._turned is None or self._turned[0] != key:
-            smooth = twist % 90 and surface.width * surface.height < SMOOTH_PIXELS
+            smooth &= twist % 90 != 0 and surface.width * surface.height < SMOOTH_PIXELS
             turned = (
                 pygame.transform.rotozoom(surface, -twist, 1)
                 if smooth

@@ -1,16 +1,19 @@
 """Lines and dots drawn over the table, to point at pieces and sides."""
 
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 import pygame
 from PIL import Image, ImageDraw
 
-from game.view.surfaces import BLEND, Colour, tinted
+from game.host.blending import BLEND
+from game.table.geometry import Box
+from game.view.surfaces import Colour, blank, pixel, tinted
 from solver.arrays import Complexes
 
 CASING = (14, 15, 18)
+OVERSAMPLING = 2
+SMOOTHED_PIXELS = 50_000  # on a larger line, smoothing costs more and shows less
 
 
 def stroke(
@@ -24,17 +27,15 @@ def stroke(
     """A smooth line through screen points, with a dark casing so that it shows on any picture."""
     if closed:
         points = np.append(points, points[0])
-    travelled = np.concatenate([[0], np.abs(np.diff(points)).cumsum()])
-    keep = np.diff(travelled // 2.5, prepend=-1) > 0
-    keep[-1] = True
-    path = np.stack([points.real, points.imag], axis=1)[keep].tolist()
-    if len(path) < 2:
+    low, high = Box.around(points, width / 2 + 3)
+    rect = pygame.Rect(pixel(low), pixel(high - low))
+    if not rect.colliderect(target.get_rect()):
         return
-    if cased:
-        pygame.draw.lines(target, CASING, False, path, round(width) + 3)
-    pygame.draw.lines(target, colour, False, path, max(1, round(width) - 1))
-    for start, end in pairwise(path):
-        pygame.draw.aaline(target, colour, start, end, max(1, round(width)))
+    if rect.width * rect.height > SMOOTHED_PIXELS:
+        _draw_line(target, points, colour, width, 1.2 * cased)
+    else:
+        local = ((points - low) * OVERSAMPLING).round(1).astype(np.complex64)
+        target.blit(_smooth_line(local.tobytes(), rect.size, colour, width, cased), rect, special_flags=BLEND)
 
 
 def dots(target: pygame.Surface, points: Complexes, colour: Colour, radius: float) -> None:
@@ -48,6 +49,31 @@ def dots(target: pygame.Surface, points: Complexes, colour: Colour, radius: floa
 def dotted_line(target: pygame.Surface, start: complex, end: complex, colour: Colour, scale: float) -> None:
     count = min(400, int(abs(end - start) / (11 * scale)) + 2)
     dots(target, np.linspace(start, end, count), colour, 2.2 * scale)
+
+
+@lru_cache(512)
+def _smooth_line(
+    points: bytes, size: tuple[int, int], colour: Colour, width: float, cased: bool
+) -> pygame.Surface:
+    large = blank((size[0] * OVERSAMPLING, size[1] * OVERSAMPLING), transparent=True)
+    large.fill((*(CASING if cased else colour), 0))
+    _draw_line(
+        large, np.frombuffer(points, np.complex64), colour, width * OVERSAMPLING, 0.9 * OVERSAMPLING * cased
+    )
+    return pygame.transform.smoothscale(large, size)
+
+
+def _draw_line(
+    target: pygame.Surface, points: Complexes, colour: Colour, width: float, casing: float
+) -> None:
+    travelled = np.concatenate([[0], np.abs(np.diff(points)).cumsum()])
+    keep = np.diff(travelled // 3, prepend=-1) > 0
+    keep[-1] = True
+    path = np.stack([points.real, points.imag], axis=1)[keep].tolist()
+    for ink, thickness in [(CASING, width + 2 * casing)] * bool(casing) + [(colour, width)]:
+        pygame.draw.lines(target, ink, False, [path[0], *path], max(1, round(thickness)))
+        for joint in path if thickness > 3 else ():
+            pygame.draw.circle(target, ink, joint, thickness / 2)
 
 
 @lru_cache(32)

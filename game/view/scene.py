@@ -16,7 +16,7 @@ from game.view.surfaces import Colour, pixel
 from game.view.texture import Texture
 from solver.arrays import Bools, Ints
 
-MOST_FLIGHTS = 12
+MOST_FLIGHTS = 8
 FLIGHT_SECONDS = 0.4
 
 
@@ -138,13 +138,17 @@ class Scene:
         return not was_settled
 
     @property
+    def unpainted(self) -> bool:
+        return self._most_urgent() is not None
+
+    @property
     def has_work(self) -> bool:
         return not (self.settled and self.resting.overview.clean)
 
     def draw(self, target: pygame.Surface) -> None:
         self.resting.draw(target, self.camera)
         for floater in self._floaters:
-            floater.draw(target, self.camera)
+            floater.draw(target, self.camera, smooth=len(self._floaters) <= 3)
 
     def _most_urgent(self) -> Canvas | None:
         sharp, overview = self.resting.sharp, self.resting.overview

@@ -40,7 +40,7 @@ class Sprites:
     def __init__(self, puzzle: Puzzle, texture: Texture, zoom: int) -> None:
         self.zoom = zoom
         self._puzzle, self._texture = puzzle, texture
-        self._bevel = max(1, round(zoom * 0.011))
+        self._bevel = max(1, round(zoom * 0.010))
         self._blur = max(0.8, zoom * 0.018 + 0.6)
         self._drop = max(1, round(zoom * 0.018))
         self._rim = math.ceil(self._blur) + self._bevel + 1
@@ -123,5 +123,5 @@ def _bevel(faces: Image.Image, soft: Image.Image, width: int, top: int, bottom: 
     toward, away = height[2 * width :, 2 * width :], height[: -2 * width, : -2 * width]
     level = np.minimum(toward, away)
     box = (0, top, faces.width, bottom)
-    faces.paste((255, 255, 255), box, Image.fromarray((toward - level) // 4))
-    faces.paste((0, 0, 0), box, Image.fromarray((away - level) // 3))
+    faces.paste((255, 255, 255), box, Image.fromarray((toward - level) // 3))
+    faces.paste((0, 0, 0), box, Image.fromarray((away - level) // 2))

@@ -2,13 +2,11 @@
 
 import math
 
+import numpy as np
 import pygame
 from PIL import Image
 
 Colour = tuple[int, int, int]
-
-# In WebAssembly, SDL's own alpha blit is eight times as fast as pygame's.
-BLEND = pygame.BLEND_ALPHA_SDL2
 
 
 def to_surface(image: Image.Image) -> pygame.Surface:
@@ -29,9 +27,13 @@ def tinted(mask: Image.Image, colour: Colour) -> pygame.Surface:
 
 
 def blank(size: tuple[int, int], transparent: bool = False) -> pygame.Surface:
-    like = pygame.Surface((1, 1))
-    like = like.convert_alpha() if transparent else like.convert()
-    return pygame.Surface(size, pygame.SRCALPHA if transparent else 0, like)
+    if not transparent:
+        return pygame.Surface(size, 0, pygame.Surface((1, 1)).convert())
+    # numpy's zeros cost nothing until they are touched, where SDL would stall a frame to clear them.
+    red_first = pygame.Surface((1, 1)).convert_alpha().get_masks()[0] == 255
+    return pygame.image.frombuffer(
+        np.zeros(4 * size[0] * size[1], np.uint8).data, size, "RGBA" if red_first else "BGRA"
+    )
 
 
 def pixel(point: complex) -> tuple[int, int]:

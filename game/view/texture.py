@@ -32,7 +32,7 @@ class Texture:
         return Box(0j, complex(*self.levels[0].size))
 
     def part(self, box: Box, size: tuple[int, int]) -> Image.Image:
-        """A box of the full picture, in its pixels, scaled to a size. The picture's rim goes on outside it."""
+        """A box of the full picture, scaled to a size. The box may reach outside the picture."""
         shrink = box.size.real / size[0]
         level = min(max(0, int(math.log2(shrink) + 0.25)), len(self.levels) - 1)
         picture, low, high = self.levels[level], box.low / 2**level, box.high / 2**level

@@ -13,7 +13,6 @@ from game.table.autosolve import send_home
 from game.table.game import Game
 from game.table.geometry import Box, spin
 from game.table.hints import true_fits
-from game.table.puzzle import Photos
 from game.ui import opening
 from game.ui.launch import Launch
 from game.ui.play import menus
@@ -29,6 +28,7 @@ from game.ui.play.replay import Replay
 from game.ui.play.toolbar import NARROW, draw_toolbar, table_area
 from game.ui.play.trays import Trays
 from game.ui.play.watching import FASTEST, Watching
+from game.ui.play.welcome import draw_welcome
 from game.ui.screen import Press, Screen
 from game.ui.widgets import Kit, counted
 from game.view import sounds, theme
@@ -73,6 +73,10 @@ class PlayScreen(Screen):
             moving or self.hinting.busy or self.scene.has_work or (self.watching and self.watching.busy)
         )
 
+    @property
+    def behind(self) -> bool:
+        return self.scene.unpainted or bool(self.watching and self.watching.behind)
+
     def paint_first(self) -> Work[None]:
         scene = self.scene
         self._lay_out(self.app.kit)
@@ -88,20 +92,10 @@ class PlayScreen(Screen):
             yield Progress(1 - len(scene.resting.sharp.blurred) / tiles, "Laying out the pieces")
 
     def begin(self, launch: Launch) -> None:
-        app, source = self.app, self.table.puzzle.source
-        if app.settings.sound and not launch.screenshot:
+        if self.app.settings.sound and not launch.screenshot:
             sounds.open_mixer()
-        if launch.watch and not self.finished:
+        if launch.watch:
             self.toggle_watching()
-        elif self.table.history.can_undo or launch.screenshot:
-            return
-        elif isinstance(source, Photos) and not source.complete:
-            sure = int((source.groups == 0).sum())
-            app.say(f"The solver is sure of a group of {sure:,} of these {self.table.puzzle.count:,} pieces.")
-        elif self.table.puzzle.turn_step:
-            app.say(
-                f"Drag pieces together. {'Tap' if app.pointer.touch else 'Right-click'} a piece to turn it."
-            )
 
     # Input
 
@@ -304,6 +298,8 @@ class PlayScreen(Screen):
         self._lay_out(kit)
         area = self.free_area(kit)
         self.scene.draw(kit.target)
+        if self.table.revision == 1 and not (self.table.history.can_undo or self.scene.hand or self.watching):
+            draw_welcome(kit, self)
         if self._flash:
             self._flash.draw(kit.target, self.scene.camera, kit.scale)
         if self.watching:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 SLOWEST, FASTEST = 1.0, 600.0  # steps a second
 SPEED_UP = 1.28  # each second, until the player sets a speed
+BLURRED_SPEED = 12  # above this a single side cannot be followed, and only the candidates are shown
 MOST_STROKED, MOST_DOTS = 24, 700
 CANDIDATE = (236, 240, 255)
 CLICK_INTERVAL = 0.07
@@ -42,6 +43,10 @@ class Watching:
     @property
     def busy(self) -> bool:
         return not self.paused or self._stepping
+
+    @property
+    def behind(self) -> bool:
+        return self.busy and self._phase >= 1
 
     def set_speed(self, speed: float) -> None:
         self.speed = self.cruising = min(max(speed, SLOWEST), FASTEST)
@@ -98,6 +103,9 @@ class Watching:
                 marks.stroke(kit.target, outline, theme.WARNING, 2 * kit.scale, closed=True)
         elif isinstance(event, Finding):
             fit = puzzle.fits[event.fit]
+            if self.speed > BLURRED_SPEED and not self.paused:
+                self._draw_candidates(kit, event)
+                return
             sought = self._side(fit["piece"], fit["span"])
             if not self._made:
                 self._draw_candidates(kit, event)
@@ -194,7 +202,7 @@ class Watching:
         free = np.flatnonzero(table.group[finding.candidates] != table.group[fit["piece"]])
         free = free[self._play.scene.visible[finding.candidates[free]]][:MOST_DOTS]
         pieces, spans = finding.candidates[free], finding.candidate_spans
-        if spans is not None and len(free) <= MOST_STROKED and self.speed < 20:
+        if spans is not None and len(free) <= MOST_STROKED and (self.speed < BLURRED_SPEED or self.paused):
             for piece, span in zip(pieces.tolist(), spans[free], strict=True):
                 marks.stroke(kit.target, self._side(piece, span), CANDIDATE, 2.5 * kit.scale)
             return
