@@ -36,6 +36,7 @@ assert app.screen.scene.settled and app.screen.table.puzzle.count == int(sys.arg
 def run(board: Scoreboard, arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", JAGSAW_DATA=folder)
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed game is compiled, as the libraries are
         photo = arguments[0] if arguments else str(phone_photo(Path(folder)))
         baseline = _median(BASELINE, photo)
         thousand, five_thousand = _median(PLAY, photo, "1000"), _median(PLAY, photo, "5000")

@@ -75,7 +75,7 @@ def _slots_round_board(puzzle: Puzzle, aspect: float, count: int, taken: Complex
     while True:
         columns, rows = max(1, int(height * aspect / pitch)), max(1, int(height / pitch))
         slots = _clear_slots(0j, columns, rows, pitch, taken, puzzle.reach)
-        slots = slots[~board.holds(slots)]
+        slots = slots.compress(~board.holds(slots))
         if len(slots) >= count:
             return slots
         height += max(0.1, height / 150)

@@ -50,7 +50,7 @@ def toothed_puzzle(title: str, code: str, teeth: Teeth, art: Art, turn_step: int
 
 
 def side_spans(outlines: Complexes, sides: Ints) -> Ints:
-    return (sides[:, None] + np.arange(2)) % 4 * (outlines.shape[1] // 4)
+    return (sides[:, None] + np.arange(2)) % 4 * int(outlines.shape[1] // 4)
 
 
 def _art(picture: Image.Image | None, cells: Ints, turns: Ints) -> Art:

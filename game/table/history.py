@@ -27,6 +27,12 @@ MOST_ENTRIES = 1_000_000
 
 
 class History:
+    cursor: int
+    _length: int
+    _log: Records
+    _previous: Ints  # for each entry, the one before it for the same piece
+    _latest: Ints
+
     def __init__(self, entries: Records, count: int, cursor: int | None = None) -> None:
         """`entries` begins with the deal of `count` pieces, in order; those past `cursor` are undone."""
         self._count = count

@@ -53,7 +53,7 @@ def can_join(table: Table, fit: int) -> bool:
     position, angle = table.position.copy(), table.angle.copy()
     position[moving], angle[moving] = positions, angles
     between = puzzle.fits.compress(staying[own] & table.members(moving)[other])
-    return np.count_nonzero(are_made(between, position, angle)) == np.count_nonzero(distances < 1.1)
+    return bool(are_made(between, position, angle).sum() == (distances < 1.1).sum())
 
 
 def break_fits(table: Table, broken: Bools) -> None:

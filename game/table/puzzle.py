@@ -149,4 +149,4 @@ class Puzzle:
         """The outline points of a span."""
         points = self.outlines.shape[1]
         first, last = span
-        return self.outlines[piece, (first + np.arange((last - first) % points + 1)) % points]
+        return np.asarray(self.outlines[piece, (first + np.arange((last - first) % points + 1)) % points])

@@ -140,8 +140,9 @@ def play(app: "App", game: Game, slot: library.Slot) -> Work[None]:
     screen.begin(app.launch)
     app.launch = Launch(screenshot=app.launch.screenshot)
     # Free the last game now, and spare later collections from walking everything that stays.
-    gc.unfreeze()
-    gc.collect()
+    if gc.get_freeze_count():
+        gc.unfreeze()
+        gc.collect()
     gc.freeze()
 
 

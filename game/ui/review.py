@@ -239,7 +239,7 @@ class ReviewScreen(Screen):
         for piece in shot.pieces:
             points, kept = on_screen(piece.outline), piece not in shot.dropped
             number += kept
-            size, centre = np.ptp(points.real) / kit.scale, kit.layout(points.mean())
+            size, centre = float(np.ptp(points.real)) / kit.scale, kit.layout(points.mean())
             if kit.window.inflate(size, size).collidepoint(centre):
                 marks.stroke(
                     kit.target,

@@ -156,7 +156,9 @@ class SetupScreen(ScrollingScreen):
             kit.picture(self._preview, stage, theme.BACKDROP, 0)
 
     def _make_preview(self, size: tuple[int, int]) -> Work[None]:
-        picture = self._texture.fitted(*size, self._crop and self._crop.box) if self._texture else None
+        picture = (
+            self._texture.fitted(*size, self._crop.box if self._crop else None) if self._texture else None
+        )
         puzzle = yield from cut_puzzle(self.recipe, "", picture, self._aspect)
         box = puzzle.board.grown(0.06)
         zoom = min(size[0] / box.size.real, size[1] / box.size.imag)

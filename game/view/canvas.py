@@ -71,15 +71,13 @@ class Canvas:
         if len(positions) > 12:
             # One mark for each square of a coarse grid keeps this quick for thousands of pieces.
             step = self._tile / self.zoom
-            corners = (
-                np.unique(np.floor(positions.real / step) + 1j * np.floor(positions.imag / step)) * self._tile
-            )
+            corners = (np.floor(positions.real / step) + 1j * np.floor(positions.imag / step)) * self._tile
             corners = corners[self._near(corners, self.rect, self._tile + self.sprites.margin)]
         else:
             step, corners = 0, positions * self.zoom
         margin = self.sprites.margin + 1
         side = round(step * self.zoom) + 2 * margin
-        for corner in corners.tolist():
+        for corner in set(corners.tolist()):
             self.mark(pygame.Rect(corner.real - margin, corner.imag - margin, side, side), self.wrong)
 
     def move_to(self, left: int, top: int) -> list[pygame.Rect]:
@@ -176,4 +174,5 @@ class Canvas:
     @staticmethod
     def _near(points: Complexes, rect: pygame.Rect, margin: float) -> Bools:
         away = points - complex(*rect.center)
-        return (np.abs(away.real) < rect.width / 2 + margin) & (np.abs(away.imag) < rect.height / 2 + margin)
+        across: Bools = np.abs(away.real) < rect.width / 2 + margin
+        return np.logical_and(across, np.abs(away.imag) < rect.height / 2 + margin)

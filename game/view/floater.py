@@ -1,6 +1,5 @@
 """Pieces off the table, in the hand or in flight, drawn as one picture that slides and turns."""
 
-import cmath
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,10 +11,10 @@ from game.table.geometry import Box, spin
 from game.view.camera import Camera
 from game.view.canvas import Arrangement, Canvas
 from game.view.sprites import Sprites
-from game.view.surfaces import blank, pixel
+from game.view.surfaces import borrowed, pixel
 
 SMOOTH_PIXELS = 30_000  # a larger picture turns without smoothing
-EASED_PIXELS = 500_000  # a larger one turns at once
+SPUN_PIXELS = 70_000  # a larger one is coarsened for as long as it turns
 TURN_RATE = 24  # per second
 
 
@@ -86,11 +85,12 @@ class Floater:
         canvas, turn = self._shown
         at, surface = camera.to_screen(self.at), canvas.surface
         ratio, twist = camera.zoom / canvas.zoom, self.turn - turn
-        if surface.width * surface.height > EASED_PIXELS:
-            twist = self.goal_turn - turn
         centre = complex(*canvas.rect.topleft) + complex(*surface.size) / 2
         if twist % 360:
-            surface, centre = self._turn(canvas, twist, smooth), centre * cmath.rect(1, math.radians(twist))
+            coarseness = math.ceil(math.sqrt(surface.width * surface.height / SPUN_PIXELS))
+            coarseness = 1 if self.turn == self.goal_turn else coarseness
+            surface = self._turn(canvas, twist, coarseness, smooth)
+            centre, ratio = centre * complex(spin(twist)) / coarseness, ratio * coarseness
         corner = at + (centre - complex(*surface.size) / 2) * ratio
         if ratio != 1:
             whole = pygame.Rect(pixel(corner), pixel(complex(*surface.size) * ratio))
@@ -108,25 +108,21 @@ class Floater:
         """Where the pieces' centres will come to lie."""
         return Box.around(self.goal_at + self.arrangement.position * spin(self.goal_turn))
 
-    def _turn(self, canvas: Canvas, twist: float, smooth: bool) -> pygame.Surface:
-        key, surface = (canvas, twist, canvas.clean), canvas.surface
+    def _turn(self, canvas: Canvas, twist: float, coarseness: int, smooth: bool) -> pygame.Surface:
+        key, surface = (canvas, twist, coarseness, canvas.clean), canvas.surface
         if self._turned is None or self._turned[0] != key:
-            smooth &= twist % 90 != 0 and surface.width * surface.height < SMOOTH_PIXELS
-            turned = (
-                pygame.transform.rotozoom(surface, -twist, 1)
-                if smooth
-                else pygame.transform.rotate(surface, -twist)
-            )
-            self._turned = key, turned
+            if smooth and twist % 90 and surface.width * surface.height < SMOOTH_PIXELS:
+                self._turned = key, pygame.transform.rotozoom(surface, -twist, 1)
+            else:
+                source = pygame.transform.scale_by(surface, 1 / coarseness) if coarseness > 1 else surface
+                self._turned = key, pygame.transform.rotate(source, -twist)
         return self._turned[1]
 
     def _canvas(self, sprites: Sprites, turn: float, camera: Camera, window: pygame.Rect) -> Canvas:
         start = self.arrangement
         arrangement = replace(start, position=start.position * spin(turn), angle=start.angle + turn)
         extent = _extent(arrangement, sprites)
-        surface = blank(
-            (min(extent.width, window.width), min(extent.height, window.height)), transparent=True
-        )
+        surface = borrowed((min(extent.width, window.width), min(extent.height, window.height)), window.size)
         canvas = Canvas(arrangement, sprites, surface, None)
         canvas.rect = self._seen_part(canvas, camera, window)
         canvas.mark(canvas.rect, canvas.wrong)

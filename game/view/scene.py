@@ -193,10 +193,10 @@ class Scene:
                 self._ground(floater)
         pieces = np.flatnonzero(moved)
         parts = self._group[pieces] * len(moved) + self.table.group[pieces]
-        distinct = np.unique(parts)
+        distinct = sorted(set(parts.tolist()))
         if not self.eased or len(distinct) > MOST_FLIGHTS:
             return
-        for part in distinct[: MOST_FLIGHTS - len(self._floaters)].tolist():
+        for part in distinct[: max(0, MOST_FLIGHTS - len(self._floaters))]:
             members = pieces[parts == part]
             self._send(self._lift(members, complex(self._laid.position[members].mean())), self.flight_seconds)
 
@@ -204,9 +204,9 @@ class Scene:
         laid = self._laid
         for floater in [each for each in self._floaters if np.isin(each.arrangement.pieces, pieces).any()]:
             self._ground(floater)
-        poses = laid.position[pieces] - at, laid.angle[pieces]
+        position, angle = laid.position[pieces] - at, laid.angle[pieces]
         looks = laid.layer[pieces], laid.selected[pieces], np.ones(len(pieces), bool)
-        self._floaters.append(Floater(Arrangement(pieces, *poses, *looks), at))
+        self._floaters.append(Floater(Arrangement(pieces, position, angle, *looks), at))
         return self._floaters[-1]
 
     def _ground(self, floater: Floater) -> None:

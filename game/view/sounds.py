@@ -1,13 +1,16 @@
 """The game's few sounds, made from decaying sine waves."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 import pygame
 
+RATE, CHANNELS = 22050, 2
+
 # Each partial is (start in seconds, pitch in Hz, decay time in seconds, loudness).
 _BELLS = [(0.11 * beat, pitch, 0.42, 0.13) for beat, pitch in enumerate((523.3, 659.3, 784.0, 1046.5))]
-_PARTIALS = {
+_PARTIALS: dict[str, Sequence[tuple[float, float, float, float]]] = {
     "snap": [
         (0, 1900, 0.004, 0.25),
         (0, 3300, 0.002, 0.15),
@@ -29,7 +32,7 @@ def play(name: str) -> None:
 @cache
 def open_mixer() -> bool:
     try:
-        pygame.mixer.init(22050, -16, 2, 512)
+        pygame.mixer.init(RATE, -16, CHANNELS, 512, allowedchanges=0)
     except pygame.error:
         return False  # no sound card: play on in silence
     return True
@@ -37,13 +40,12 @@ def open_mixer() -> bool:
 
 @cache
 def _sound(name: str) -> pygame.mixer.Sound:
-    rate, _, channels = pygame.mixer.get_init()
     partials = _PARTIALS[name]
-    wave = np.zeros(int(rate * max(start + 5 * decay for start, _, decay, _ in partials)), np.float32)
+    wave = np.zeros(int(RATE * max(start + 5 * decay for start, _, decay, _ in partials)), np.float32)
     for start, pitch, decay, loudness in partials:
-        ringing = wave[int(start * rate) :]
-        seconds = np.arange(len(ringing), dtype=np.float32) / rate
+        ringing = wave[int(start * RATE) :]
+        seconds = np.arange(len(ringing), dtype=np.float32) / RATE
         ringing += loudness * np.sin(2 * np.pi * pitch * seconds) * np.exp(-seconds / decay)
     return pygame.mixer.Sound(
-        buffer=np.repeat((wave.clip(-1, 1) * 32767).astype(np.int16), channels).tobytes()
+        buffer=np.repeat((wave.clip(-1, 1) * 32767).astype(np.int16), CHANNELS).tobytes()
     )

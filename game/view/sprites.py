@@ -15,7 +15,7 @@ from game.view.raster import fill_outlines
 from game.view.surfaces import tinted, to_surface
 from game.view.texture import Texture
 from game.view.theme import ACCENT
-from solver.arrays import Floats, Ints
+from solver.arrays import Bools, Floats, Ints
 
 BATCH_PIXELS = 40_000
 BATCH_PIECES = 32
@@ -49,7 +49,7 @@ class Sprites:
         self._capacity = max(40, CACHED_PIXELS // (2 * self.margin) ** 2 * 3 // 2)
         self._batch = min(BATCH_PIECES, max(1, BATCH_PIXELS // (2 * math.ceil(puzzle.reach * zoom)) ** 2))
 
-    def get(self, pieces: Ints, angles: Floats, selected: Ints) -> Generator[None, None, list[Sprite]]:
+    def get(self, pieces: Ints, angles: Floats, selected: Bools) -> Generator[None, None, list[Sprite]]:
         """Sprites for these pieces, yielding while it makes the missing ones."""
         tenths = np.rint(angles * 10).astype(np.intp) % 3600
         keys = ((pieces * 3600 + tenths) * 2 + selected).tolist()

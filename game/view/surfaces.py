@@ -1,12 +1,15 @@
 """Between Pillow and pygame, in the ways that are fast in a browser too."""
 
 import math
+import weakref
 
-import numpy as np
 import pygame
 from PIL import Image
 
 Colour = tuple[int, int, int]
+LARGE_PIXELS = 500_000
+
+_spares: list[pygame.Surface] = []
 
 
 def to_surface(image: Image.Image) -> pygame.Surface:
@@ -27,13 +30,21 @@ def tinted(mask: Image.Image, colour: Colour) -> pygame.Surface:
 
 
 def blank(size: tuple[int, int], transparent: bool = False) -> pygame.Surface:
-    if not transparent:
-        return pygame.Surface(size, 0, pygame.Surface((1, 1)).convert())
-    # numpy's zeros cost nothing until they are touched, where SDL would stall a frame to clear them.
-    red_first = pygame.Surface((1, 1)).convert_alpha().get_masks()[0] == 255
-    return pygame.image.frombuffer(
-        np.zeros(4 * size[0] * size[1], np.uint8).data, size, "RGBA" if red_first else "BGRA"
-    )
+    if transparent:
+        return pygame.Surface(size, pygame.SRCALPHA, pygame.Surface((1, 1)).convert_alpha())
+    return pygame.Surface(size, 0, pygame.Surface((1, 1)).convert())
+
+
+def borrowed(size: tuple[int, int], most: tuple[int, int]) -> pygame.Surface:
+    """A clear surface. A large one reuses memory, because fresh memory takes longer than a frame."""
+    if size[0] * size[1] < LARGE_PIXELS:
+        return blank(size, transparent=True)
+    _spares[:] = [spare for spare in _spares if spare.size == most][:3]
+    whole = _spares.pop() if _spares else blank(most, transparent=True)
+    part = whole.subsurface((0, 0), size)
+    part.fill((0, 0, 0, 0))
+    weakref.finalize(part, _spares.append, whole)
+    return part
 
 
 def pixel(point: complex) -> tuple[int, int]:

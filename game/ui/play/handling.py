@@ -36,7 +36,7 @@ class Handling:
 
     @property
     def several(self) -> bool:
-        return np.count_nonzero(self.chosen & (self._table.group == self._table.everything)) > 1
+        return int((self.chosen & (self._table.group == self._table.everything)).sum()) > 1
 
     @property
     def can_pull(self) -> bool:
