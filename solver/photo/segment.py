@@ -10,6 +10,7 @@ from PIL import Image
 from solver.arrays import Floats
 from solver.photo.finding.raster import bounds, reduce
 from solver.photo.finding.refine import refine
+from solver.photo.finding.ribbons import Unroller
 from solver.photo.finding.search import Sighting, first_sight, point_out, search
 from solver.photo.model import Found, Piece
 from solver.photo.trace import centroid
@@ -56,11 +57,14 @@ def _lift(image: Image.Image, photo: int, sighting: Sighting, outlines: list[Flo
     side = sighting.side / shrink
     source = yield from portion(reduce(image, shrink), 0, 0.1)
     rough = [outline / shrink for outline in outlines]
+    unroller = Unroller(source, sighting.surface, rough, side, sighting.worth, shrink / sighting.step)
     pieces = []
-    for outline in (yield from portion(refine(source, sighting.surface, rough, side), 0.1, 1)):
+    for outline in (yield from portion(refine(unroller, len(rough)), 0.1, 1)):
         yield Progress(1)
         box = bounds(outline, source.size, 2 + side / 25)
-        pieces.append(Piece(photo, outline * shrink, source.crop(box), (box[0] * shrink, box[1] * shrink), 1 / shrink))
+        pieces.append(
+            Piece(photo, outline * shrink, source.crop(box), (box[0] * shrink, box[1] * shrink), 1 / shrink)
+        )
     return pieces
 
 

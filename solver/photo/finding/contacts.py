@@ -13,10 +13,11 @@ from solver.photo.trace import area, normals, smooth, trace
 from solver.work import Progress, Work
 
 
-def separate(outline: Floats, odds: Floats, taken: Bools, usual: float) -> Work[list[Floats]]:
+def separate(outline: Floats, odds: Floats, taken: Bools, usual: float, least: float) -> Work[list[Floats]]:
     """The piece-sized parts of a region that is too large for one piece.
 
-    `odds` is positive for pixels of print, and `taken` covers the pieces that are known already.
+    `odds` is positive for pixels of print, and `taken` covers the pieces that are known already. `least` is
+    how plain a contact must be: about the sharpness of its two notches, in radians, less its width.
     """
     yield Progress(0)
     left, top, right, bottom = bounds(outline, odds.shape[::-1])
@@ -32,7 +33,7 @@ def separate(outline: Floats, odds: Floats, taken: Bools, usual: float) -> Work[
     radius = max(1, round(side / 25))
     mask &= ~(dilate(erode(gaps, radius), 2 * radius) & gaps)
     yield Progress(0.8)
-    cuts = _cuts(mask, side)
+    cuts = _cuts(mask, side, least)
     yield Progress(0.8)
     canvas = Image.new("I", size)
     pen = ImageDraw.Draw(canvas)
@@ -43,7 +44,9 @@ def separate(outline: Floats, odds: Floats, taken: Bools, usual: float) -> Work[
     sizes = np.bincount(fragments.ravel())
     rows, columns = np.nonzero(scars)
     padded = np.pad(fragments, 1)
-    beside = np.stack([padded[rows + dy, columns + dx] for dy, dx in ((0, 1), (2, 1), (1, 0), (1, 2))], axis=1)
+    beside = np.stack(
+        [padded[rows + dy, columns + dx] for dy, dx in ((0, 1), (2, 1), (1, 0), (1, 2))], axis=1
+    )
     numbers = scars[rows, columns]
     owner = np.arange(len(sizes))
     for number in range(len(cuts), 0, -1):
@@ -62,7 +65,7 @@ def separate(outline: Floats, odds: Floats, taken: Bools, usual: float) -> Work[
     return [line + (left, top) for line in trace(regions > 0, 30) if 0.3 < area(line) / usual < 3.5]
 
 
-def _cuts(mask: Bools, side: float) -> list[Floats]:
+def _cuts(mask: Bools, side: float, least: float) -> list[Floats]:
     """Lines, (2, 2), between notches that face each other across the mask, likeliest contact first."""
     found = []
     reach = max(2, round(side / 16))
@@ -77,7 +80,7 @@ def _cuts(mask: Bools, side: float) -> list[Floats]:
     if not found:
         return []
     points, outward, bend = np.hstack(found)[:, :1500]
-    first, second = np.nonzero(np.triu(np.abs(points[:, None] - points) < 0.55 * side, 1))
+    first, second = np.nonzero(np.triu(np.abs(points[:, None] - points) < 0.75 * side, 1))
     across = points[second] - points[first]
     heading = across / (np.abs(across) + 1e-9)
     facing = np.minimum(-(outward[first] * heading.conj()).real, (outward[second] * heading.conj()).real)
@@ -86,7 +89,7 @@ def _cuts(mask: Bools, side: float) -> list[Floats]:
     cuts = []
     for pair in np.argsort(cost):
         ends = [first[pair], second[pair]]
-        if facing[pair] > 0.3 and cost[pair] < -1.2 and used.isdisjoint(ends):
+        if facing[pair] > 0.3 and cost[pair] < -least and used.isdisjoint(ends):
             used.update(ends)
             cut = points[ends] + 1.5 * heading[pair] * np.array([-1, 1])
             cuts.append(np.stack([cut.real, cut.imag], axis=1))

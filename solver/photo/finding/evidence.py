@@ -11,7 +11,8 @@ from solver.photo.finding.raster import blur, erode, planes, resize
 from solver.photo.finding.surface import Surface, spread
 from solver.work import Progress, Work
 
-_GRAINY = 8.0  # grey levels of noise from which a surface's grain is a cue of its own
+SURE = 10  # colour evidence that no shadow reaches
+_GRAINY = 6.0  # grey levels of noise from which a surface's grain is a cue of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,8 @@ class Evidence:
     """Planes of (height, width) for one reduced copy of the photo."""
 
     colour: Floats  # a difference that neither noise nor a shadow explains
-    crest: Floats  # the middle of an edge, as against its blurred flanks
+    distance: Floats  # that difference in grey levels, shadow or not
+    crest: Floats  # a change that is sharper than both the grain and a soft shadow
     codes: Ints  # see `palette`
     patch: Floats | None  # on a grainy surface, a difference of small patches in colour or grain
 
@@ -40,9 +42,12 @@ def weigh(image: Image.Image, surface: Surface) -> Work[Evidence]:
     brightness = resize(np.linalg.norm(surface.colour, axis=0), image.size)
     darker = np.maximum(-lighter, 0)
     colour = (lighter / np.maximum(noise, np.float32(0.11) * brightness * (lighter < 0))) ** 2
+    # Lenses and JPEG bleed vivid print into the surface round it.
+    vivid = np.hypot(tints[0][::8, ::8], tints[1][::8, ::8])
+    bleed = max(0.7, 0.03 * float(np.median(np.append(vivid[vivid > 8], 0))))
     for tint in tints:
         yield Progress(0.5)
-        colour += (tint / (_noise(np.abs(tint), surface, 0.7) + 0.025 * darker)) ** 2
+        colour += (tint / (_noise(np.abs(tint), surface, bleed) + 0.025 * darker)) ** 2
     slope = np.zeros_like(colour)
     for plane in (lighter, *tints):
         yield Progress(0.7)
@@ -55,7 +60,8 @@ def weigh(image: Image.Image, surface: Surface) -> Work[Evidence]:
     yield Progress(0.9)
     around = resize(blur(resize(slope, (-(-image.width // 2), -(-image.height // 2)))), image.size)
     patch = (yield from _unlike_grain(mixed, surface)) if grainy else None
-    return Evidence(colour, 2.5 * (slope - around) / noise, colour_codes([lighter, *tints]), patch)
+    distance = np.sqrt(lighter**2 + tints[0] ** 2 + tints[1] ** 2)
+    return Evidence(colour, distance, 2.5 * (slope - around) / noise, colour_codes([lighter, *tints]), patch)
 
 
 def _unlike_grain(differences: list[Floats], surface: Surface) -> Work[Floats]:
@@ -98,5 +104,5 @@ def _noise(sizes: Floats, surface: Surface, floor: float) -> Floats:
     clear = erode(surface.bare, 1)
     known = clear if clear.any() else surface.bare
     usual = np.median(cells[known])
-    local = spread(np.minimum(cells, 4 * usual + 1)[None], known)[0]
+    local = spread(np.minimum(cells, 4 * usual + 1)[None], known, 1.5)[0]
     return resize(np.hypot(1.25 * np.maximum(local, usual), floor), (sizes.shape[1], sizes.shape[0]))

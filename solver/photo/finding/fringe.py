@@ -26,7 +26,11 @@ class Fringe:
         self._kinds = (shade_of(np.arange(len(odds))) * _GRADES + grades).astype(np.int16)
         kinds = self._kinds[codes]
         prints = _shares(np.bincount(kinds[..., : edge - 1].ravel(), minlength=_KINDS).astype(np.float64))
-        outside = kinds[..., edge + 1 : edge + 1 + reach] + _way(facing) + np.arange(reach)[:, None, None].T * _WAYS * _KINDS
+        outside = (
+            kinds[..., edge + 1 : edge + 1 + reach]
+            + _way(facing)
+            + np.arange(reach)[:, None, None].T * _WAYS * _KINDS
+        )
         counts = np.bincount(outside.ravel(), minlength=reach * _WAYS * _KINDS).reshape(reach, _WAYS, _KINDS)
         counts = counts + 0.6 * (np.roll(counts, 1, axis=1) + np.roll(counts, -1, axis=1))
         fringes = 0.97 * _shares(counts) + 0.03 * _shares(counts.sum(axis=(0, 1)))
@@ -48,6 +52,16 @@ class Fringe:
         for distance, table in enumerate(near):
             scores[..., : width - distance] += table.take(kinds[..., distance:])
         return scores
+
+
+def usual_shifts(shifts: Floats, facing: Floats) -> Floats:
+    """The part of (points, pieces) shifts that is common to a piece, or to edges that face one way."""
+    own = np.median(shifts, axis=0)
+    ways = _way(facing)[..., 0] // _KINDS
+    shared = np.array([np.median(np.append((shifts - own)[ways == way], 0)) for way in range(_WAYS)])
+    angles = np.arange(_WAYS) * 2 * np.pi / _WAYS
+    usual: Floats = own + np.interp(facing, angles, shared, period=2 * np.pi)
+    return usual
 
 
 def _way(facing: Floats) -> Ints:

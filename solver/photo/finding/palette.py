@@ -39,5 +39,5 @@ def print_odds(inside: Ints, outside: Ints, rim: Ints) -> Floats:
 
 def _histogram(codes: Ints) -> Floats:
     shape = (SHADES,) * 3
-    shares = np.bincount(codes.ravel(), minlength=SHADES ** 3).reshape(shape) / max(codes.size, 1)
+    shares = np.bincount(codes.ravel(), minlength=SHADES**3).reshape(shape) / max(codes.size, 1)
     return 0.8 * shares + 0.2 * blur(blur(shares).transpose(1, 2, 0)).transpose(2, 0, 1)

@@ -1,9 +1,12 @@
 """The few image operations that neither numpy nor Pillow has. Arrays are (..., row, column)."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from solver.arrays import Bools, Floats, Ints
+from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.work import Progress, Work
 
 
@@ -94,6 +97,13 @@ def sample(values: Floats, x: Floats, y: Floats) -> Floats:
     bottom += (flat.take(index + width + 1, axis=1) - bottom) * x
     top += (bottom - top) * y
     return top
+
+
+def nearest(plane: NDArray[Any], points: Complexes) -> NDArray[Any]:
+    """The pixels under points x + iy. Edges continue outward."""
+    height, width = plane.shape
+    rows, columns = points.imag.astype(np.intp), points.real.astype(np.intp)
+    return plane.take(rows.clip(0, height - 1) * width + columns.clip(0, width - 1))
 
 
 def paint(outlines: list[Floats], size: tuple[int, ...]) -> Bools:

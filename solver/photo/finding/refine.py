@@ -1,25 +1,22 @@
 """From rough outlines to the edge of each piece's top face, to a fraction of a pixel.
 
 A band along each outline is unrolled into a ribbon, and the likeliest smooth path along it is the edge.
-Colour counts as well as contrast, by a table learnt from all the ribbons of the photo: that is what tells
-shadows and side walls from print.
+Contrast alone would follow shadows and print as readily, so the first passes go by `fringe` as well.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
 
-from solver.arrays import Floats
-from solver.photo.finding.fringe import Fringe
+from solver.arrays import Complexes, Floats
+from solver.photo.finding.fringe import Fringe, usual_shifts
 from solver.photo.finding.palette import colour_codes
-from solver.photo.finding.raster import bounds, planes, sample
-from solver.photo.finding.surface import Surface
-from solver.photo.trace import area, normals, resample, smooth
+from solver.photo.finding.ribbons import Ribbons, Unroller
+from solver.photo.poses import as_points
+from solver.photo.trace import area, resample, smooth
 from solver.work import Progress, Work, portion
 
-_BATCH = 64
-_POINTS = 512
+_BATCH = 64  # pieces that share one fringe
 _LEAD = 16  # points by which a path starts early, so that it closes on itself
 
 
@@ -31,84 +28,85 @@ class _Pass:
     inward: int  # steps
     outward: int
     points: int
-    colour: float = 0  # the weights of the three cues
+    contrast: float  # the weights of the cues
+    colour: float = 0
     profile: float = 0
-    contrast: float = 0
+    worth: float = 0
     pull: float = 0  # how much the path would rather stay where it is
-    rounding: float = 1.2  # blur of the outline that the ribbon follows, in points
     repeats: int = 0  # further looks at outlines that moved far
 
 
 _PASSES = (
-    _Pass(1 / 80, 10, 7, 208, colour=0.5, contrast=2.0, pull=0.004, repeats=3),
-    _Pass(1 / 90, 9, 13, 256, profile=0.5, contrast=1.5, pull=0.004),
-    _Pass(1 / 150, 6, 9, 352, profile=0.4, contrast=2.5, pull=0.01),
-    _Pass(1 / 220, 4, 4, 512, contrast=4.0, pull=0.12),
+    _Pass(1 / 80, 10, 7, 192, contrast=2.0, colour=0.5, pull=0.004),
+    _Pass(1 / 90, 10, 14, 256, contrast=0.9, profile=0.5, worth=0.4, pull=0.001, repeats=3),
+    _Pass(1 / 150, 6, 9, 400, contrast=1.2, profile=0.4, worth=0.15, pull=0.01),
 )
 
 
-def refine(image: Image.Image, surface: Surface, outlines: list[Floats], side: float) -> Work[list[Floats]]:
-    """Move outlines, in the image's pixels, onto the edges of pieces whose area is about `side` squared."""
-    refined = []
-    for start in range(0, len(outlines), size := -(-len(outlines) // (len(outlines) // _BATCH + 1)) or 1):
-        batch = outlines[start : start + size]
-        for number, plan in enumerate(_PASSES):
-            done = (start + len(batch) * number / len(_PASSES)) / len(outlines)
-            batch = yield from portion(_follow(image, surface, batch, side, plan), done, done)
-        refined += [resample(smooth(line, 0.8), min(_POINTS, int(6 * side))) for line in batch]
+def refine(unroller: Unroller, count: int) -> Work[list[Floats]]:
+    """The true edges of the first `count` rough outlines."""
+    refined: list[Floats] = []
+    for batch in np.array_split(np.arange(count), count // _BATCH + 1):
+        outlines = {piece: unroller.rough[piece] for piece in batch.tolist()}
+        for number, plan in enumerate(_PASSES if outlines else ()):
+            done = (len(refined) + len(batch) * number / len(_PASSES)) / count
+            outlines = yield from portion(_follow(unroller, outlines, plan), done, done)
+        refined += [_polish(outline) for outline in outlines.values()]
     return refined
 
 
-def _follow(image: Image.Image, surface: Surface, outlines: list[Floats], side: float, plan: _Pass) -> Work[list[Floats]]:
-    step = max(plan.step * side, 0.5)
+def _follow(unroller: Unroller, outlines: dict[int, Floats], plan: _Pass) -> Work[dict[int, Floats]]:
+    step = max(plan.step * unroller.side, 0.5)
+    places = np.arange(1 - plan.inward, plan.outward, dtype=np.float32)
     offsets = (np.arange(-plan.inward, plan.outward, dtype=np.float32) + 0.5) * np.float32(step)
-    between = (offsets[1:] + offsets[:-1]) / 2
-    points = min(plan.points, int(5 * side))
-    outlines = list(outlines)
-    restless = np.arange(len(outlines))
+    moved: dict[int, Floats] = {}
     fringe = None
     for _ in range(1 + plan.repeats):
-        bases, outwards, ribbons = [], [], []
-        for index in restless:
-            yield Progress(0)
-            bases.append(resample(smooth(resample(outlines[index], points), plan.rounding), points))
-            outwards.append(normals(bases[-1]))
-            ribbons.append(_unroll(image, surface, bases[-1], outwards[-1], offsets))
-        ribbon = np.stack(ribbons, axis=2)
-        scores = plan.contrast * _contrast(ribbon) - plan.pull * (between / step) ** 2
+        ribbons = yield from unroller.unroll(outlines, min(plan.points, int(6 * unroller.side)), offsets)
+        contrast = _contrast(ribbons)
+        scores = plan.contrast * contrast - plan.pull * places**2
         yield Progress(0)
         if plan.colour or plan.profile:
-            codes = colour_codes(ribbon)
-            facing = np.angle(np.stack(outwards, axis=1) @ np.array([1, 1j]))
-            fringe = fringe or Fringe(codes, facing, plan.inward - 1, plan.outward - 3)
+            scores += np.cumsum(unroller.claims(ribbons, plan.worth)[..., :-1], axis=2)
             yield Progress(0)
-            scores += plan.colour * fringe.by_colour(codes) if plan.colour else plan.profile * fringe.by_profile(codes, facing)
+            codes = colour_codes(ribbons.differences)
+            facing = np.angle(ribbons.outward)
+            fringe = fringe or Fringe(codes, facing, plan.inward - 1, min(plan.outward - 3, 10))
+            yield Progress(0)
+            if plan.colour:
+                scores += plan.colour * fringe.by_colour(codes)
+            else:
+                scores += plan.profile * fringe.by_profile(codes, facing)
         yield Progress(0)
-        shifts = _likeliest_path(scores) @ between
-        for index, base, outward, shift in zip(restless, bases, outwards, shifts.T, strict=True):
+        shifts = _likeliest_path(scores) @ places
+        if plan.colour:
+            # Going by colour alone would eat into print that is coloured like a shadow.
+            shifts = np.maximum(shifts, usual_shifts(shifts, facing) - 2.5)
+        if plan is _PASSES[-1]:
+            # A blurred edge has no one colour, so colour places it a little off; on average, contrast does not.
+            weights = (contrast * np.exp(-((places - shifts[..., None]) ** 2) / 18)) ** 4 + 1e-12
+            shifts += usual_shifts(weights @ places / weights.sum(axis=2) - shifts, facing)
+        paths = ribbons.bases + shifts * step * ribbons.outward
+        for piece, path, base in zip(outlines, paths.T, ribbons.bases.T, strict=True):
             yield Progress(0)
-            outlines[index] = _untangle(base, np.clip(base + shift[:, None] * outward, 0, image.size))
-        restless = restless[(shifts.min(axis=0) < between[1]) | (shifts.max(axis=0) > between[-2])]
-        if not len(restless):
+            moved[piece] = np.clip(_untangle(path, base), 0, unroller.size)
+        far = np.abs(shifts).max(axis=0) > plan.inward - 4
+        outlines = {piece: moved[piece] for piece, again in zip(outlines, far, strict=True) if again}
+        if not outlines:
             break
-    return outlines
+    return moved
 
 
-def _unroll(image: Image.Image, surface: Surface, base: Floats, outward: Floats, offsets: Floats) -> Floats:
-    """Differences from the surface along its axes, (3, points, offsets)."""
-    box = bounds(base, image.size, np.abs(offsets).max() + 2)
-    x, y = (base - box[:2]).T.astype(np.float32)[..., None] + outward.T.astype(np.float32)[..., None] * offsets
-    colours = sample(planes(image.crop(box)), x, y)
-    knots = base * surface.colour.shape[:0:-1] / image.size
-    colours -= sample(surface.colour, *knots.T)[..., None]
-    differences: Floats = (surface.axes @ colours.reshape(3, -1)).reshape(colours.shape)
-    return differences
+def _polish(outline: Floats) -> Floats:
+    """Remove jitter. The wider blur is taken away again, or knobs and corners would shrink."""
+    even = resample(outline, len(outline))
+    return resample(2 * smooth(even, 2.3) - smooth(even, 2.3 * 2**0.5), len(outline))
 
 
-def _contrast(ribbon: Floats) -> Floats:
+def _contrast(ribbons: Ribbons) -> Floats:
     """The change from each offset to the next, (points, pieces, offsets - 1), about 1 at the strongest."""
-    changes = np.diff(ribbon, axis=3)
-    changes /= np.abs(changes[..., -2:]).mean(axis=(1, 2, 3), keepdims=True) + 3
+    changes = np.diff(ribbons.differences, axis=3)
+    changes /= np.abs(changes[:, ::4, :, -2:]).mean(axis=(1, 2, 3), keepdims=True) + 3
     contrast = np.sqrt((changes**2).sum(axis=0))
     strongest = contrast.max(axis=2, keepdims=True)
     relative: Floats = contrast / (0.7 * strongest + 0.3 * np.median(strongest[::4], axis=0) + 0.25)
@@ -118,7 +116,7 @@ def _contrast(ribbon: Floats) -> Floats:
 def _likeliest_path(scores: Floats) -> Floats:
     """The chance that a smooth closed path takes each offset, in the shape of `scores`."""
     points, _, width = scores.shape
-    likely = np.exp(np.maximum(scores - scores.max(axis=2, keepdims=True), -8))
+    likely = np.exp(np.maximum(scores - scores.max(axis=2, keepdims=True), -8), dtype=np.float32)
     jumps = np.abs(np.arange(width)[:, None] - np.arange(width))
     moves = np.exp(-np.minimum(0.9 * jumps**1.5, 25)).astype(np.float32)
     # One sweep runs both ways round at once.
@@ -131,24 +129,24 @@ def _likeliest_path(scores: Floats) -> Floats:
         belief = (belief * both[point]) @ moves
         belief /= belief @ ones
     forward, backward = np.split(expected, 2, axis=1)
-    chance = (forward * likely * backward[::-1]).astype(np.float64) ** 2
-    chance /= chance.sum(axis=2, keepdims=True)
-    return chance
+    chance: Floats = forward.astype(np.float64) * likely * backward[::-1]
+    return chance / chance.sum(axis=2, keepdims=True)
 
 
-def _untangle(base: Floats, moved: Floats) -> Floats:
-    """Drop the loops that form where a corner or a bump has moved inward."""
-    points = moved @ np.array([1, 1j])
-    steps = np.roll(points, -1) - points
+def _untangle(path: Complexes, base: Complexes) -> Floats:
+    """An outline without the loops that form where a corner or a bump of the base has moved inward."""
+    steps = np.diff(path, append=path[0])
     turns = np.angle(steps * np.roll(steps, 1).conj())
     if abs(turns.sum() - 2 * np.pi) < 1 and np.abs(turns).max() < 1.8:
-        return moved
+        return as_points(path)
     # Two steps cross if each has the other's ends on either side.
-    beside = ((points - points[:, None]) * steps.conj()[:, None]).imag > 0
+    beside = ((path - path[:, None]) * steps.conj()[:, None]).imag > 0
     straddles = beside != np.roll(beside, -1, axis=1)
-    kept = np.ones(len(points), bool)
+    kept = np.ones(len(path), bool)
     for first, last in np.argwhere(np.triu(straddles & straddles.T, 2)):
         loop = np.zeros_like(kept)
         loop[first + 1 : last + 1] = True
         kept &= ~loop if 2 * (last - first) < len(kept) else loop
-    return moved[kept] if kept.mean() > 0.5 and area(moved[kept]) > 0.5 * area(base) else base
+    if kept.mean() > 0.5 and area(as_points(path[kept])) > 0.5 * area(as_points(base)):
+        return as_points(path[kept])
+    return as_points(base)

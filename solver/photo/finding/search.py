@@ -9,8 +9,8 @@ from PIL import Image
 from solver.arrays import Bools, Floats
 from solver.photo.finding.likeness import likeness
 from solver.photo.finding.raster import dilate, label, paint, reduce
-from solver.photo.finding.shapes import Shape, merits
-from solver.photo.finding.surface import Surface, spread, surfaces
+from solver.photo.finding.shapes import Shape
+from solver.photo.finding.surface import Surface, Surfaces
 from solver.photo.finding.survey import Survey, glance, study
 from solver.photo.trace import contains
 from solver.work import Progress, Work, portion
@@ -20,7 +20,8 @@ _GLANCE_PIXELS = 4e5
 _STUDY_PIXELS = 2.5e6
 _STUDY_SIDE = 64  # pixels along a piece at which rough outlines are best
 _SURFACES = 3
-DEBUG={}
+DEBUG = {}
+
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
@@ -30,6 +31,7 @@ class Sighting:
     step: int
     side: float  # the root of a usual piece's area, in photo pixels
     shapes: list[Shape]
+    worth: Floats
 
     def outlines(self) -> list[Floats]:
         """Rough outlines in photo points."""
@@ -43,7 +45,10 @@ def search(image: Image.Image) -> Work[list[Sighting]]:
     step = _step(image, _GLANCE_PIXELS)
     small = yield from portion(reduce(image, step), 0, 0.1)
     found: list[Sighting] = []
-    for surface in islice(surfaces(small), _SURFACES):
+    surfaces = Surfaces(small)
+    for _ in range(_SURFACES):
+        if (surface := (yield from surfaces.next())) is None:
+            break
         sighting, survey = yield from portion(_sight(image, small, step, surface), 0.1, 1)
         DEBUG.update(survey=survey, step=sighting.step, surface=sighting.surface)
         if likeness(survey) > 0:
@@ -65,7 +70,9 @@ def _step(image: Image.Image, pixels: float) -> int:
     return max(1, round(float(image.width * image.height / pixels) ** 0.5))
 
 
-def _sight(image: Image.Image, small: Image.Image, step: int, surface: Surface) -> Work[tuple[Sighting, Survey]]:
+def _sight(
+    image: Image.Image, small: Image.Image, step: int, surface: Surface
+) -> Work[tuple[Sighting, Survey]]:
     survey = yield from portion(glance(small, surface), 0, 0.35)
     if survey.pieces:
         side = survey.usual**0.5 * step
@@ -81,7 +88,7 @@ def _sight(image: Image.Image, small: Image.Image, step: int, surface: Surface) 
             survey = yield from portion(glance(small, surface), 0.35, 0.7)
     if survey.pieces:
         survey = yield from portion(study(survey), 0.7, 1)
-    return Sighting(surface, step, survey.usual**0.5 * step, survey.pieces), survey
+    return Sighting(surface, step, survey.usual**0.5 * step, survey.pieces, survey.worth), survey
 
 
 def _on_cells(outlines: list[Floats], size: tuple[int, int], surface: Surface) -> Bools:

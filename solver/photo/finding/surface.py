@@ -1,27 +1,34 @@
 """The surface that the pieces lie on: where it shows, and its colour under the photo's uneven light."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 from solver.arrays import Bools, Floats
-from solver.photo.finding.raster import dilate, label, planes, resize
+from solver.photo.finding.raster import blur, dilate, label, planes, resize
+from solver.work import Progress, Work
 
 _CELLS = 40_000
 _CELLS_PER_KNOT = 4
+_STIFF = 3.5  # knots over which light is taken to change smoothly
 _SMALLEST_SHARE = 0.06
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """Both grids cover the whole photo."""
+    """All grids cover the whole photo."""
 
     cells: Floats  # (3, rows, columns) the photo, much reduced
     bare: Bools  # (rows, columns) cells in which nothing but the surface shows
-    colour: Floats  # (3, fewer rows, fewer columns) what the photo would be without the pieces
+
+    @cached_property
+    def colour(self) -> Floats:
+        """What the photo would be without the pieces, (3, fewer rows, fewer columns)."""
+        broad = _lighting(self.cells, self.bare)
+        detail = spread(self.cells - _enlarge(broad, self.bare), self.bare, 1.3)
+        return broad + detail
 
     @cached_property
     def axes(self) -> Floats:
@@ -34,46 +41,62 @@ class Surface:
     def without(self, covered: Bools) -> "Surface":
         """The same surface, judged without some cells."""
         bare = self.bare & ~covered
-        return Surface(self.cells, bare, spread(self.cells, bare)) if bare.any() else self
+        return Surface(self.cells, bare) if bare.any() else self
 
 
-def surfaces(image: Image.Image) -> Iterator[Surface]:
-    """Large calm areas of one slowly changing colour, likeliest first: a mat, say, and then the table."""
-    shrink = max(1, (image.width * image.height / _CELLS) ** 0.5)
-    size = max(2, round(image.width / shrink)), max(2, round(image.height / shrink))
-    cells = planes(image.resize(size, Image.Resampling.BOX))
-    change = np.hypot(*(np.linalg.norm(np.gradient(cells, axis=axis), axis=0) for axis in (1, 2)))
-    calm = change <= 3 * np.quantile(change, 0.25) + 1
-    patches = label(calm)
-    sizes = np.bincount(patches.ravel())
-    middle = np.outer(*(np.hanning(length) + 0.1 for length in calm.shape))
-    # A surface runs between the pieces, so it has larger patches than the flattest print.
-    votes = calm * middle * np.sqrt(sizes)[patches]
-    while votes.any():
-        bare = _commonest_colour(cells, votes)
-        seed = bare & (patches == np.bincount(patches[bare], votes[bare]).argmax())
-        surface = _grow(cells, seed)
-        yield surface
-        votes[dilate(surface.bare | bare, 1)] = 0
-        if np.count_nonzero(votes) < _SMALLEST_SHARE * votes.size:
-            return
+class Surfaces:
+    """Large areas of one slowly changing colour, likeliest first: a mat, say, and then the table."""
+
+    def __init__(self, image: Image.Image) -> None:
+        shrink = max(1, (image.width * image.height / _CELLS) ** 0.5)
+        size = max(2, round(image.width / shrink)), max(2, round(image.height / shrink))
+        self._cells = planes(image.resize(size, Image.Resampling.BOX))
+        grey = image.convert("L")
+        steps = [ImageChops.difference(grey, ImageChops.offset(grey, *way)) for way in ((2, 0), (0, 2))]
+        rough = np.asarray(ImageChops.add(*steps).resize(size, Image.Resampling.BOX), np.float32)
+        self._roughness = blur(rough)
+        change = np.hypot(*(np.linalg.norm(np.gradient(self._cells, axis=axis), axis=0) for axis in (1, 2)))
+        calm = change <= 3 * np.quantile(change, 0.3) + 1
+        self._patches = label(calm)
+        middle = np.outer(*(np.hanning(length) + 0.1 for length in calm.shape))
+        # A surface runs between the pieces, so it has larger patches than the flattest print.
+        self._votes = calm * middle * np.sqrt(np.bincount(self._patches.ravel()))[self._patches]
+
+    def next(self) -> Work[Surface | None]:
+        if np.count_nonzero(self._votes) < _SMALLEST_SHARE * self._votes.size:
+            return None
+        alike = _commonest_colour(self._cells, self._votes)
+        seed = alike & (self._patches == np.bincount(self._patches[alike], self._votes[alike]).argmax())
+        bare = yield from _grow(self._cells, self._roughness, seed)
+        self._votes[dilate(bare | alike, 1)] = 0
+        return Surface(self._cells, bare)
 
 
-def spread(values: Floats, known: Bools) -> Floats:
-    """A smooth field on a coarser grid that follows (planes, rows, columns) where they are known."""
+def spread(values: Floats, known: Bools, reach: float) -> Floats:
+    """A field on a grid of knots that follows (planes, rows, columns) where known, blurred over `reach` knots."""
     rows, columns = (-(-length // _CELLS_PER_KNOT) for length in known.shape)
     sums = np.array([resize(plane * known, (columns, rows)) for plane in (*values, np.float32(1))])
     total = np.zeros_like(sums)
-    for width, weight in ((1, 1), (3, 1e-2), (9, 1e-4), (99, 1e-7)):
+    for width, weight in ((reach, 1), (3 * reach, 1e-2), (99, 1e-5)):
         total += weight * _bell(rows, width) @ sums @ _bell(columns, width)
     field: Floats = total[:-1] / (total[-1] + 1e-30)
     return field
 
 
+def _lighting(cells: Floats, known: Bools) -> Floats:
+    """A field too stiff to bend into a piece. Spreading its error as well lets it follow slopes and glare."""
+    first = spread(cells, known, _STIFF)
+    return first + spread(cells - _enlarge(first, known), known, _STIFF)
+
+
+def _enlarge(field: Floats, like: Bools) -> Floats:
+    return np.array([resize(plane, (like.shape[1], like.shape[0])) for plane in field])
+
+
 def _bell(length: int, width: float) -> Floats:
     """The matrix of a Gaussian blur."""
     places = np.arange(length, dtype=np.float32) / width
-    bell: Floats = np.exp(-np.minimum((places[:, None] - places) ** 2 / 2, 30)) / width
+    bell: Floats = np.exp(-np.minimum((places[:, None] - places) ** 2 / 2, 25)) / width
     return bell
 
 
@@ -87,30 +110,36 @@ def _commonest_colour(cells: Floats, votes: Floats) -> Bools:
     return near
 
 
-def _grow(cells: Floats, bare: Bools) -> Surface:
+def _grow(cells: Floats, roughness: Floats, bare: Bools) -> Work[Bools]:
     """Extend a surface over the cells that its colour, carried outward, predicts."""
+    # Print is too smooth to be a grainy surface.
+    smooth = roughness < 0.55 * np.quantile(roughness[bare], 0.3) - 2
     settling = 0
     for attempt in range(16):
-        colour = spread(cells, bare)
-        expected = np.array([resize(plane, (bare.shape[1], bare.shape[0])) for plane in colour])
+        yield Progress(attempt / 16)
+        expected = _enlarge(_lighting(cells, bare), bare)
         error = cells - expected
-        light = expected + 10
+        light = np.maximum(expected, 0) + 10
         brightness = np.sqrt((light**2).sum(axis=0))
         lighter = (error * light).sum(axis=0) / brightness
         tint = np.sqrt(np.maximum((error**2).sum(axis=0) - lighter**2, 0))
-        lighter = np.abs(lighter)
-        # Light changes more than hue does, and most where it is already changing, as round a glare.
-        slope = np.hypot(*np.gradient(brightness))
-        lighter -= 4 * np.median(lighter[bare][::7]) + 3
-        tint -= 3 * np.median(tint[bare][::7]) + 2
-        excess = np.maximum(lighter, 3 * tint)
-        patches = label(excess <= 4 * slope + (0 if settling else 10))
+        excess = np.maximum(_excess(np.abs(lighter), bare, 4, 3), 4 * _excess(tint, bare, 2.5, 1.5))
+        excess[smooth] = np.inf
+        # Light changes most where it is already changing, as round a glare.
+        patches = label(excess <= 4 * np.hypot(*np.gradient(brightness)) + (0 if settling else 10))
         # Print that is merely similar lies behind a piece's edge.
         reached = np.bincount(patches[bare], minlength=patches.max() + 1) > 0.002 * bare.size
         reached[0] = False
         close = (excess <= 0) | reached[patches]
-        if settling == 2:
+        if not close.any():
             break
         settling += bool(settling or attempt > 12 or close.sum() < bare.sum() + 0.004 * bare.size)
         bare = close
-    return Surface(cells, close, colour)
+        if settling == 3:
+            break
+    return bare
+
+
+def _excess(sizes: Floats, bare: Bools, times: float, more: float) -> Floats:
+    """By how much sizes pass a limit that follows from their median on the bare surface."""
+    return sizes - (times * float(np.median(sizes[bare][::7])) + more)

@@ -1,26 +1,30 @@
 """Rough outlines of the pieces on one surface, from a reduced copy of the photo.
 
 No one threshold suits both pale print and deep shadow, so regions are read off the evidence at several,
-and once more by the colours that those first pieces teach. Each piece gets the best of its outlines.
+and again by the colours that those first pieces teach. Each piece gets the best of its outlines.
 """
 
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 from PIL import Image
 
 from solver.arrays import Bools, Floats
+from solver.photo.finding.choice import choose, select, usual_area
 from solver.photo.finding.contacts import separate
-from solver.photo.finding.evidence import Evidence, weigh
+from solver.photo.finding.evidence import SURE, Evidence, weigh
 from solver.photo.finding.palette import print_odds
-from solver.photo.finding.raster import blur, dilate, erode, fill_holes, paint
-from solver.photo.finding.shapes import Shape, choose, judge, usual_area, weed
+from solver.photo.finding.raster import blur, dilate, erode, fill_holes
+from solver.photo.finding.scraps import gather
+from solver.photo.finding.shapes import Shape, cover, judge, shapes_in
 from solver.photo.finding.surface import Surface
-from solver.photo.trace import area, trace
+from solver.photo.trace import area, contains
 from solver.work import Progress, Work, portion
 
-_LEVELS = ((6.0, 7.0), (3.5, 2.5), (13.0, 14.0), (30.0, 30.0))  # the least colour and edge evidence that count
-_SMALLEST_AREA = 50
+# The least colour and edge evidence that count, and half the widest gap in a fence of edges.
+LEVELS = ((6.0, 7.0, 1), (13.0, 20.0, 1), (3.5, 2.5, 1), (4.5, 5.0, 2))
+_PLAIN_CONTACT, _ANY_CONTACT = 0.9, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,73 +34,93 @@ class Survey:
     evidence: Evidence
     candidates: list[Shape]
     usual: float  # the area of a piece; 0 if nothing looks like one
-    worth: Floats  # (height, width) 1 for print, negative for surface
+    worth: Floats  # (height, width) the gain in taking a pixel into a piece; negative for surface
     pieces: list[Shape]
 
 
-def glance(image: Image.Image, surface: Surface) -> Work[Survey]:
+def glance(image: Image.Image, surface: Surface, levels: int = len(LEVELS)) -> Work[Survey]:
     """The pieces that thresholds alone find."""
     evidence = yield from portion(weigh(image, surface), 0, 0.4)
     shapes = []
-    for number, (colour, edge) in enumerate(_LEVELS):
-        start = 0.4 + 0.5 * number / len(_LEVELS)
-        yield Progress(start)
-        mask = _fenced(evidence.colour > colour, evidence.crest > edge)
-        shapes += yield from portion(_shapes_in(mask, evidence), start, start)
+    for number, (colour, edge, reach) in enumerate(LEVELS[:levels]):
+        done = 0.4 + 0.5 * number / levels
+        yield Progress(done)
+        mask = _fenced(evidence.colour > colour, evidence.crest > edge, reach)
+        shapes += yield from portion(shapes_in(mask, evidence), done, done)
     strength = evidence.colour
     if evidence.patch is not None:
         strength = np.maximum(strength, evidence.patch)
-        shapes += yield from portion(_shapes_in(erode(evidence.patch > 4, 1), evidence), 0.9, 0.9)
+        shapes += yield from portion(shapes_in(erode(evidence.patch > 4, 1), evidence), 0.9, 0.9)
     usual = usual_area(shapes)
     worth = np.clip(strength / 4 - 0.25, 0, 1)
-    chosen = (yield from portion(choose(shapes, usual, worth), 0.9, 1)) if usual else []
-    return Survey(evidence, shapes, usual, worth, weed(chosen, usual))
+    chosen = (yield from portion(select(shapes, usual, worth), 0.9, 1)) if usual else []
+    usual = yield from portion(_single_area(chosen, usual, worth), 1, 1)
+    return Survey(evidence, shapes, usual, worth, chosen)
 
 
 def study(first: Survey) -> Work[Survey]:
     """Improve on a glance that found pieces, by learning their colours and parting those that touch."""
     evidence, usual = first.evidence, first.usual
-    yield Progress(0)
-    odds = yield from _learn(evidence, _cover(first.pieces, evidence), usual**0.5)
+    odds, camouflaged = yield from portion(_learn(evidence, first.pieces, usual**0.5), 0, 0.2)
     worth = np.clip(odds / 2 + 0.4, -0.6, 1)
     yield Progress(0.2)
-    mask = _fenced(odds > 0, evidence.crest > _LEVELS[0][1])
-    learnt = yield from portion(_shapes_in(mask, evidence), 0.3, 0.5)
+    learnt = yield from portion(shapes_in(_fenced(odds > 0, evidence.crest > 7, 1), evidence), 0.2, 0.35)
+    learnt += yield from portion(shapes_in(odds > 0.5, evidence), 0.35, 0.5)
     shapes = first.candidates + learnt
-    singles = [shape for shape in shapes if 0.6 < shape.area / usual < 1.5]
-    taken = _cover((yield from portion(choose(singles, usual, worth), 0.5, 0.6)), evidence)
-    crowds = [s for s in first.candidates if 1.5 <= s.area / usual < 6] + [s for s in learnt if s.area >= 1.5 * usual]
-    for crowd in crowds:
-        parts = yield from portion(separate(crowd.outline, odds, taken, usual), 0.7, 0.7)
-        shapes += yield from portion(judge(parts, evidence), 0.7, 0.7)
-    chosen = yield from portion(choose(shapes, usual, worth), 0.9, 1)
-    return Survey(evidence, shapes, usual, worth, weed(chosen, usual))
+    crowds = [shape for shape in learnt if shape.area >= 1.5 * usual]
+    crowds += [shape for shape in first.candidates if 1.5 <= shape.area / usual < 6]
+    if crowds:
+        singles = [shape for shape in shapes if 0.6 < shape.area / usual < 1.5]
+        taken = cover((yield from portion(choose(singles, usual, worth), 0.5, 0.6)), evidence)
+        parts = []
+        for crowd in crowds:
+            parts += yield from portion(separate(crowd.outline, odds, taken, usual, _ANY_CONTACT), 0.7, 0.7)
+        shapes += yield from portion(judge(parts, evidence), 0.7, 0.8)
+    chosen = yield from portion(select(shapes, usual, worth), 0.8, 0.9)
+    whole = [shape for shape in chosen if shape.area > 0.55 * usual or shape.framed]
+    gathered = yield from portion(gather(evidence, whole, usual), 0.9, 1)
+    chosen = [s for s in chosen if s in whole or not any(contains(g.outline, s.centre) for g in gathered)]
+    # Worth takes in some shadow, so it has a say in the final outline only where colour has little.
+    worth *= 1 if camouflaged else 0.25
+    worth[erode(cover(gathered, evidence), 2)] = 3
+    return Survey(evidence, shapes + gathered, usual, worth, chosen + gathered)
 
 
-def _fenced(coloured: Bools, edges: Bools) -> Bools:
+def _fenced(coloured: Bools, edges: Bools, reach: int) -> Bools:
     """Coloured pixels, and those that edges fence in."""
-    return coloured | erode(fill_holes(dilate(coloured | edges, 1), 0.03 * coloured.size), 2)
+    return coloured | erode(fill_holes(dilate(coloured | edges, reach), 0.03 * coloured.size), reach + 1)
 
 
-def _shapes_in(mask: Bools, evidence: Evidence) -> Work[list[Shape]]:
+def _single_area(shapes: list[Shape], usual: float, worth: Floats) -> Work[float]:
+    """The area of one piece, which is less than the usual shape's if most pieces touch another."""
+    trials = sorted(shapes, key=lambda shape: abs(log(shape.area / usual) - 0.3))[:5]
+    nothing = np.zeros(worth.shape, bool)
+    odds = 2 * worth - 1
+    areas = []
+    for shape in trials:
+        parts = yield from separate(shape.outline, odds, nothing, shape.area / 2.3, _PLAIN_CONTACT)
+        if len(parts) > 1:
+            areas.append(float(np.median([area(part) for part in parts])))
+    return min(usual, float(np.median(areas))) if 2 * len(areas) > len(trials) else usual
+
+
+def _learn(evidence: Evidence, pieces: list[Shape], side: float) -> Work[tuple[Floats, bool]]:
+    """The log odds that each pixel is print, going by what is inside and round the pieces found so far.
+
+    Also whether some print has the colours of a grainy surface, so that grain had to be counted too.
+    """
     yield Progress(0)
-    outlines = [line for line in trace(dilate(erode(mask, 1), 1), 36) if area(line) > _SMALLEST_AREA]
-    return (yield from judge(outlines, evidence))
-
-
-def _cover(shapes: list[Shape], evidence: Evidence) -> Bools:
-    return paint([shape.outline for shape in shapes], evidence.colour.shape[::-1])
-
-
-def _learn(evidence: Evidence, taken: Bools, side: float) -> Work[Floats]:
-    """The log odds that each pixel is print, going by what is inside and round the pieces found so far."""
+    taken = cover(pieces, evidence)
     depth = max(2, round(side / 14))
     core = erode(taken, depth)
-    ring = dilate(taken, 2 * depth) & ~taken
-    yield Progress(0.1)
+    ring = dilate(taken, 2 * depth) & ~taken & (evidence.colour < SURE)
+    yield Progress(0.3)
     codes = evidence.codes
-    odds = print_odds(codes[core], codes[ring], codes[taken & ~core])[codes]
-    yield Progress(0.1)
-    if evidence.patch is None:
-        return blur(odds)
-    return blur(odds + np.clip(evidence.patch - 3.5, -1, 1), 2)
+    odds = print_odds(codes[core], codes[ring], codes[taken & ~core]).take(codes)
+    odds[evidence.colour > 2 * SURE] = 2
+    yield Progress(0.7)
+    if evidence.patch is None or np.count_nonzero(core & (evidence.colour < 3)) < 0.015 * np.count_nonzero(
+        core
+    ):
+        return blur(odds), False
+    return blur(odds + np.clip(1.3 * (evidence.patch - 3.2), -1, 3.5), 2), True
