@@ -44,7 +44,8 @@ class Camera:
 
     def zoomed(self, zooms: Floats) -> "Camera":
         """The camera with each photo enlarged by a factor."""
-        return self._moved(np.outer(np.log(zooms), np.eye(len(LEEWAY))[0]))
+        camera = self._moved(np.outer(np.log(zooms), np.eye(len(LEEWAY))[0]))
+        return replace(camera, guessed=camera.lenses.terms)
 
     def matrices(self) -> Floats:
         """(pieces, 3, 3) from photo points to each piece's own frame."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.photo.freeform.shapes import Shapes
-from solver.photo.poses import as_complex
+from solver.photo.poses import as_complex, unit
 
 STRIDE = 2  # every second outline point feels for the mate
 NEAR = 0.14  # points further from the mate than this say nothing
@@ -163,5 +163,5 @@ def _carry(shapes: Shapes, pairs: Pairs, points: Ints, rows: Ints) -> Complexes:
 
 def _contact(shapes: Shapes, pairs: Pairs, points: Ints, rows: Ints) -> Contact:
     mate_points, gaps = shapes.locate(pairs.mates[rows], _carry(shapes, pairs, points, rows))
-    normals = shapes.normals[points] * pairs.turns.astype(np.complex64)[rows]
+    normals = shapes.normals[points] * unit(pairs.turns).astype(np.complex64)[rows]
     return Contact(rows, points, mate_points, gaps, -(normals * shapes.normals[mate_points].conj()).real)

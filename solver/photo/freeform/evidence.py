@@ -9,13 +9,15 @@ from solver.photo.colour import CLASH_WEIGHTS, colour_clash
 from solver.photo.freeform.contact import NEAR, STRIDE, Contact, sums
 from solver.photo.freeform.shapes import STEP, Shapes
 
-LENGTH_WORTH = 1.5  # of one size of touching outline
-CORNER_WORTH = 1.5  # of a seam's end at which both pieces have a corner
+LENGTH_WORTH = 2.0  # of one size of touching outline
+CORNER_WORTH = 2.0  # of a seam's end at which both pieces have a corner
 WINDING_WORTH = 3  # the most that a seam can score for each radian that it turns
+IDLE_WINDING = 0.6  # what noise and the corners give a straight seam
 OVERLAP_COST = 10  # of one size of outline that lies clearly inside the mate
+WORST_OVERLAP = 15  # so that three good seams can outweigh one lump in an outline
 POCKET_COST = 3  # of one size of outline round a pocket
 WIDEST_POCKET = 1.6  # a longer break in a seam may be the place of a small piece
-COLOUR_WORTH = 0.7  # of one unit of log odds, along a seam at least a size long
+COLOUR_WORTH = 1.2  # of one unit of log odds, along a seam at least a size long
 COLOUR_SAMPLES = 24
 
 
@@ -34,11 +36,14 @@ class Judge:
         support = sums(rows, self._fit(contact), count) + CORNER_WORTH * corners
         odds, lengths = self.colour_odds(contact, count)
         if self.colour_par is not None:
-            support += COLOUR_WORTH * (odds - self.colour_par).clip(-5, 5) * lengths.clip(max=1)
+            support += COLOUR_WORTH * (odds - self.colour_par).clip(-3, 6) * lengths.clip(max=1)
         # Any two borders fit, and often share a colour too, so a seam can only say as much as it winds.
         winding = sums(rows, self.shared_turning(contact) * contact.touching(self.noise), count)
-        support = np.minimum(support, WINDING_WORTH * winding - LENGTH_WORTH * (lengths - 0.4).clip(0))
-        return support - OVERLAP_COST * sums(rows, self._overlap(contact), count) - POCKET_COST * pockets
+        most = WINDING_WORTH * (winding - IDLE_WINDING).clip(0) - LENGTH_WORTH * (lengths - 0.5).clip(0)
+        support = np.minimum(support, most)
+        overlap = (OVERLAP_COST * sums(rows, self._overlap(contact), count)).clip(max=WORST_OVERLAP)
+        scores: Floats = support - overlap - POCKET_COST * pockets
+        return scores
 
     def colour_odds(self, contact: Contact, count: int) -> tuple[Floats, Floats]:
         """How well the print carries on across each pair's seam, and the seam's length."""
@@ -62,7 +67,7 @@ class Judge:
         return turning
 
     def _fit(self, contact: Contact) -> Floats:
-        """Touching counts for a pair, the more where both bend. A sliver that no piece could fill counts against."""
+        """Touching counts for a pair, the more where both bend. A sliver of a gap counts against it."""
         worth = LENGTH_WORTH * STRIDE * STEP + self.shared_turning(contact)
         closeness = (1 - 0.8 * np.log1p((contact.gaps / (1.5 * self.noise)) ** 2)).clip(-1)
         sliver = (1.5 - 1.5 * contact.gaps / NEAR).clip(0, 1)

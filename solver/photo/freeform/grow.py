@@ -12,7 +12,8 @@ from solver.photo.freeform.options import Options, Ranking
 from solver.photo.freeform.stretches import propose
 from solver.work import Progress, Work, portion
 
-MOST_ROUNDS = 80
+MOST_ROUNDS = 150
+CLEAR_LEAD = 3.0
 DEPTH = 4  # of a fresh search among the outline that is still free
 KEPT = 6
 
@@ -27,7 +28,7 @@ def grow(layout: Layout, matches: Matches, least: float) -> Work[None]:
             return
         done = 1 - groups / len(layout.groups)
         ranking = yield from portion(options.rank(), done, done)
-        if (yield from portion(_join_clearest(layout, ranking, least), done, done)):
+        if (yield from portion(_join_clearest(layout, options, ranking, least), done, done)):
             continue
         # With less free outline left to compete, weaker matches come to the top.
         if layout.free.sum() > 0.8 * min(searched, len(layout.free)):
@@ -41,25 +42,26 @@ def grow(layout: Layout, matches: Matches, least: float) -> Work[None]:
         )
 
 
-def _join_clearest(layout: Layout, ranking: Ranking, least: float) -> Work[bool]:
+def _join_clearest(layout: Layout, options: Options, ranking: Ranking, least: float) -> Work[bool]:
     """Make the joins that lead their rivals by most. Returns whether there were any to try."""
-    leads = ranking.scores - ranking.rivals
-    rows = np.flatnonzero((leads > 0) & (ranking.scores >= least))
+    rows = np.flatnonzero((ranking.priorities > 0) & (ranking.scores >= least))
     if not len(rows):
         return False
-    rows = rows[leads[rows] >= min(0.5 * np.quantile(leads[rows], 0.8), least)]
-    before = layout.groups.copy()
-    for row in rows[np.argsort(-leads[rows])].tolist():
+    rows = rows[np.argsort(-ranking.priorities[rows])]
+    # Close calls wait, as the joins before them may close a loop that decides them.
+    bar = min(0.75 * ranking.priorities[rows[len(rows) // 20]], CLEAR_LEAD)
+    for row in rows[ranking.priorities[rows] >= bar].tolist():
         anchor = layout.smaller_first(ranking.anchors.take(slice(row, row + 1)))
-        ends = np.append(anchor.pieces, anchor.mates)
-        if layout.groups[ends[0]] == layout.groups[ends[1]]:
+        if layout.groups[anchor.pieces] == layout.groups[anchor.mates]:
             continue
         # The ranking looked only at the pieces close by, and either group may have grown since.
         trial = layout.attempt_whole(anchor)
-        if trial.scores[0] >= max(least, ranking.rivals[row], 0.75 * ranking.scores[row]):
-            layout.join(trial.pairs)
-        elif np.isin(before, before[ends]).sum() == np.isin(layout.groups, layout.groups[ends]).sum():
-            layout.doubt(anchor, int(ranking.scores[row] - max(trial.scores[0], 0)) + 1)
+        score = float(trial.scores[0])
+        loss = ranking.scores[row] - score
+        if score >= least and loss < 0.5 * ranking.priorities[row] + 0.01:
+            layout.join(trial.pairs, ranking.leads[row] - max(loss, 0))
+        else:
+            options.correct(ranking.rows[row], score)
         yield Progress(0, "Putting pieces together")
     yield from layout.refit()
     return True

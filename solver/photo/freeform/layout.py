@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.arrays import Complexes, Floats, Ints
-from solver.photo.freeform.contact import NEAR, Bodies, Contact, Pairs, depths, ease, feel, press, stack
+from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.photo.freeform.contact import NEAR, Bodies, Contact, Pairs, depths, ease, feel, press, stack, sums
 from solver.photo.freeform.evidence import Judge
 from solver.photo.poses import Links, fit_poses
-from solver.work import Work
+from solver.work import Progress, Work
 
-SHORTEST_SEAM = 4  # touching points; pieces that share fewer only meet at a corner
+SHORTEST_SEAM = 3  # touching points; pieces that share fewer only meet at a corner
+DOUBT = 1  # held against a seam each time that it is taken back
+BATCH = 150
 CLASH = 0.25  # an overlap so deep that pressing is not worth trying
 
 
@@ -18,6 +20,7 @@ class Trial(NamedTuple):
     """Joins of one group to another, pressed home."""
 
     scores: Floats  # (joins,)
+    doubts: Floats  # (joins,)
     pairs: Pairs  # the pieces that come near each other
     joins: Ints  # (pairs,)
     contact: Contact
@@ -29,21 +32,21 @@ class Layout:
     def __init__(self, judge: Judge) -> None:
         count = len(judge.shapes.counts)
         self.judge = judge
+        self._seam_width = 0.03 + 3 * judge.noise
         self.groups: Ints = np.arange(count)
         self.turns: Complexes = np.ones(count, complex)
         self.shifts: Complexes = np.zeros(count, complex)
         self.free = np.ones(len(judge.shapes.points), bool)  # points that no neighbour covers
         self.doubts = np.zeros((count, count), np.uint8)
-        self.doubted = np.zeros(count, np.intp)  # how often each piece's doubts have changed
         self.seams = self.pairs(self.groups[:0], self.groups[:0])  # each pressed by itself, oldest first
         self.scores: Floats = np.zeros(0)  # (seams,)
+        self.leads: Floats = np.zeros(0)  # (seams,) each one's share of its join's lead over all rivals
         self.ties: Complexes = np.zeros((0, 3), complex)  # (seams, 3) points of the piece along the seam
 
-    def doubt(self, pairs: Pairs, amount: int) -> None:
-        """Count something against these neighbours from now on, so that their rivals get a turn."""
-        ends = np.append(pairs.pieces, pairs.mates), np.append(pairs.mates, pairs.pieces)
-        self.doubts[ends] = (self.doubts[ends].astype(int) + amount).clip(max=255)
-        self.doubted[ends[0]] += 1
+    def doubt(self, pairs: Pairs) -> None:
+        """Hold something against these neighbours from now on, so that their rivals get a turn."""
+        self.doubts[pairs.pieces, pairs.mates] += DOUBT
+        self.doubts[pairs.mates, pairs.pieces] += DOUBT
 
     def pairs(self, pieces: Ints, mates: Ints) -> Pairs:
         """Pieces of one group, as they lie."""
@@ -91,30 +94,40 @@ class Layout:
         # No group is rigid to within the noise of one seam, so each seam may give a little, at a price.
         contact, strains = ease(shapes, pairs, contact, self.judge.noise)
         scores = self.judge.scores(contact, len(joins)) - (strains / (0.01 + 2 * self.judge.noise)) ** 2
-        scores -= self.doubts[pairs.pieces, pairs.mates]
-        return Trial(np.bincount(joins, scores, len(movers)).astype(float), pairs, joins, contact)
+        doubts = np.where(scores > 1, self.doubts[pairs.pieces, pairs.mates], 0.0)
+        return Trial(
+            sums(joins, scores, len(movers)), sums(joins, doubts, len(movers)), pairs, joins, contact
+        )
 
     def attempt_whole(self, anchor: Pairs) -> Trial:
         """Try one join, heeding every piece of both groups."""
         movers, stayers = (np.flatnonzero(self.groups == self.groups[end])[None] for end in anchor[:2])
         return self.attempt(anchor, movers, stayers)
 
-    def join(self, pairs: Pairs) -> None:
+    def join(self, pairs: Pairs, lead: float) -> None:
         """Join two groups, given the pairs of a trial."""
         motion = self.motions(pairs.take(slice(1)))
         movers = self.groups == motion.pieces[0]
         self.groups[movers] = motion.mates[0]
         self.turns[movers] *= motion.turns[0]
         self.shifts[movers] = motion.turns[0] * self.shifts[movers] + motion.shifts[0]
-        self._sew(pairs)
+        self._sew(pairs, lead)
 
-    def split(self, groups: Ints) -> None:
+    def split(self, groups: Ints) -> Work[None]:
         """Part the pieces into smaller groups, each numbered after one of its pieces."""
         kept = groups[self.seams.pieces] == groups[self.seams.mates]
         self.groups = groups
-        self.seams, self.scores, self.ties = self.seams.take(kept), self.scores[kept], self.ties[kept]
-        self.free[:] = True
-        self._cover(self.seams)
+        self.seams, self.ties = self.seams.take(kept), self.ties[kept]
+        self.scores, self.leads = self.scores[kept], self.leads[kept]
+        self.free = yield from self.bare(self._seam_width)
+
+    def bare(self, width: float) -> Work[Bools]:
+        """Which points have no neighbour facing them within some width."""
+        bare = np.ones(len(self.free), bool)
+        for first in range(0, len(self.scores), BATCH):
+            bare[self._covered(self.seams.take(slice(first, first + BATCH)), width)] = False
+            yield Progress(1, "Checking the joins")
+        return bare
 
     def refit(self) -> Work[None]:
         """Share out the errors of all seams, which would otherwise add up along a chain of joins."""
@@ -123,7 +136,7 @@ class Layout:
         links = Links(seams.pieces.repeat(3), self.ties.ravel(), seams.mates.repeat(3), there.ravel())
         self.turns, self.shifts = yield from fit_poses(self.turns, self.shifts, links, rounds=1)
 
-    def _sew(self, pairs: Pairs) -> None:
+    def _sew(self, pairs: Pairs, lead: float) -> None:
         judge = self.judge
         contact, pressed = press(judge.shapes, pairs, judge.noise)
         seam = contact.take(contact.touching(judge.noise))
@@ -134,12 +147,13 @@ class Layout:
             offsets = points - points.mean()
             tie[:] = points.mean() + np.sqrt(1.5 * np.mean(offsets**2)) * np.arange(-1, 2)
         self.seams = stack([self.seams, pressed.take(rows)])
-        self.scores = np.append(self.scores, judge.scores(contact, len(pairs.pieces))[rows])
+        scores = judge.scores(contact, len(pairs.pieces))[rows]
+        shares = scores.clip(0.1)
+        self.scores = np.append(self.scores, scores)
+        self.leads = np.append(self.leads, lead * shares / shares.sum())
         self.ties = np.vstack([self.ties, ties])
-        self._cover(pressed.take(rows))
+        self.free[self._covered(pressed.take(rows), self._seam_width)] = False
 
-    def _cover(self, seams: Pairs) -> None:
+    def _covered(self, seams: Pairs, width: float) -> Ints:
         contact = feel(self.judge.shapes, stack([seams, seams.swapped()]), stride=1)
-        self.free[contact.points[(contact.gaps < 0.03 + 3 * self.judge.noise) & (contact.facing > 0.3)]] = (
-            False
-        )
+        return contact.points[(contact.gaps < width) & (contact.facing > 0.3)]

@@ -18,8 +18,10 @@ class Ranking(NamedTuple):
     """Joins of two groups, each given by a pair of their pieces. All arrays are (joins,)."""
 
     anchors: Pairs
+    rows: Ints  # of the matches
     scores: Floats
-    rivals: Floats
+    leads: Floats  # over the best rival
+    priorities: Floats  # the same, once doubts are counted
 
 
 class Options:
@@ -28,16 +30,16 @@ class Options:
     def __init__(self, layout: Layout, matches: Matches) -> None:
         self._layout, self._matches = layout, matches
         self._scores = np.full(len(matches.scores), np.nan)
+        self._doubts = np.zeros(len(matches.scores))
         self._claims = matches.claims
-        self._seen = np.zeros((len(layout.groups), HEEDED + 1), np.intp)
+        self._seen: Ints = np.zeros((len(layout.groups), HEEDED), np.intp)
 
     def rank(self) -> Work[Ranking]:
         """Weigh every join that is still open, and find its best rival."""
         layout, pairs = self._layout, self._matches.pairs
         around = yield from _surroundings(layout)
-        seen = np.column_stack([around, layout.doubted])
-        changed = (seen != self._seen).any(axis=1)
-        self._seen = seen
+        changed = (around != self._seen).any(axis=1)
+        self._seen = around
         self._scores[changed[pairs.pieces] | changed[pairs.mates]] = np.nan
         rows = self._open_rows()
         stale = rows[np.isnan(self._scores[rows])]
@@ -48,16 +50,24 @@ class Options:
             batch = stale[first : first + BATCH]
             anchors = layout.smaller_first(pairs.take(batch))
             trial = layout.attempt(anchors, around[anchors.pieces], around[anchors.mates])
-            self._scores[batch] = trial.scores
+            self._scores[batch], self._doubts[batch] = trial.scores, trial.doubts
             contact = trial.contact.take(trial.scores[trial.joins[trial.contact.rows]] > 0)
             claims.append(claims_of(layout.judge, contact, batch[trial.joins[contact.rows]]))
         self._claims = stack(claims)
         yield Progress(0, "Putting pieces together")
         scores, claimed = self._scores[rows], self._claims.of(rows, len(self._scores))
         groups = layout.groups[layout.judge.shapes.owners[claimed.mate_points]]
-        return Ranking(
-            pairs.take(rows), scores, rivals(claimed, scores, groups, layout.places(claimed.mate_points))
-        )
+        places = layout.places(claimed.mate_points)
+        leads = priorities = scores - rivals(claimed, scores, groups, places)
+        if self._doubts.any():
+            yield Progress(0, "Putting pieces together")
+            doubted = scores - self._doubts[rows]
+            priorities = doubted - rivals(claimed, doubted, groups, places)
+        return Ranking(pairs.take(rows), rows, scores, leads, priorities)
+
+    def correct(self, row: int, score: float) -> None:
+        """Note what a match's join scored when all the pieces of both groups were heeded."""
+        self._scores[row] = score
 
     def _open_rows(self) -> Ints:
         """The matches between free stretches of different groups, one for each pose of those groups."""

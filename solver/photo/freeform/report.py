@@ -7,6 +7,7 @@ from solver.photo import trace
 from solver.photo.freeform.contact import Pairs, feel
 from solver.photo.freeform.layout import Layout
 from solver.photo.freeform.matches import SECTOR
+from solver.photo.freeform.shapes import STEP
 from solver.photo.freeform.survey import Survey
 from solver.photo.model import Seam
 from solver.photo.poses import as_complex, as_points, pose_matrix
@@ -40,10 +41,13 @@ def square_transforms(layout: Layout, survey: Survey) -> Work[Floats]:
 
 def describe_seams(survey: Survey, pairs: Pairs, certainties: Floats) -> Work[list[Seam]]:
     """A `Seam` for each pair that touches."""
-    shapes, matches = survey.judge.shapes, survey.matches
-    outlines = [as_complex(outline) for outline in survey.camera.corrected()]
-    claimed = matches.claims.sectors
-    claimants = shapes.owners[matches.claims.mate_points]
+    shapes, claims = survey.judge.shapes, survey.matches.claims
+    outlines = []
+    for outline in survey.camera.corrected():
+        outlines.append(as_complex(outline))
+        yield Progress(0, "Describing the seams")
+    order = np.argsort(claims.sectors)
+    sectors, claimants = claims.sectors[order], shapes.owners[claims.mate_points[order]]
     seams = []
     for row, (piece, mate) in enumerate(zip(pairs.pieces.tolist(), pairs.mates.tolist(), strict=True)):
         contact = feel(shapes, pairs.take(slice(row, row + 1)), stride=1)
@@ -52,17 +56,17 @@ def describe_seams(survey: Survey, pairs: Pairs, certainties: Floats) -> Work[li
             continue
         start = np.diff(seam.points, prepend=seam.points[-1] - shapes.counts[piece]).argmax()
         points, mate_points = np.roll(seam.points, -start), np.roll(seam.mate_points, -start)
-        others = claimants[np.isin(claimed, points // SECTOR)]
-        curve = shapes.points[points]
+        middle, curve = points[len(points) // 2], shapes.points[points]
+        low, high = np.searchsorted(sectors, [middle // SECTOR - 1, middle // SECTOR + 2])
         seams.append(
             Seam(
                 piece=piece,
                 span=_span(outlines[piece], curve),
                 mate=mate,
                 mate_span=_span(outlines[mate], shapes.points[mate_points[::-1]]),
-                edge_index=trace.area(as_points(curve)) / float(abs(curve[-1] - curve[0])) ** 2,
-                candidates=tuple(dict.fromkeys([mate, *others.tolist()])),
-                compared=int(survey.proposals.compared[points[len(points) // 2]]),
+                edge_index=trace.area(as_points(curve)) / max(float(abs(curve[-1] - curve[0])), STEP) ** 2,
+                candidates=tuple(sorted({mate, *claimants[low:high].tolist()} - {piece})),
+                compared=int(survey.proposals.compared[middle]),
                 possible=survey.proposals.possible,
                 certainty=float(certainties[row]),
             )

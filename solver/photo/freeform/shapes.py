@@ -36,14 +36,14 @@ class Shapes:
     radii: Floats  # (pieces,)
     origins: Complexes  # (pieces,) top left of the map
     pitches: Floats  # (pieces,) width of a map cell
-    nearest: Ints  # (pieces * CELLS * CELLS,) the outline point nearest to each cell
+    nearest: Ints  # (pieces * CELLS * CELLS,) which of the piece's points is nearest to each cell
     distances: Floats  # (pieces * CELLS * CELLS,) how far off it is, negative inside the piece
 
     def along(self, points: Ints, steps: Ints | int) -> Ints:
         """The points that lie some steps further clockwise round their pieces."""
         owners = self.owners[points]
         starts = self.starts[owners]
-        further: Ints = starts + (points - starts + steps) % self.counts[owners]
+        further: Ints = starts + np.remainder(points - starts + steps, self.counts[owners])
         return further
 
     def spread(self, pieces: Ints, stride: int) -> tuple[Ints, Ints]:
@@ -62,9 +62,10 @@ class Shapes:
     def locate(self, pieces: Ints, places: Complexes) -> tuple[Ints, Floats]:
         """The nearest outline point to each place, and the distance to the outline, negative inside."""
         cells = self.cells(pieces, places)
-        nearest, rough = self.nearest[cells], self.distances[cells]
+        nearest: Ints = self.starts[pieces] + self.nearest[cells]
+        rough = self.distances[cells]
         slide = ((places - self.points[nearest]) * self.normals[nearest].conj()).imag
-        nearest = self.along(nearest, np.rint(slide / STEP).astype(np.intp).clip(-1, 1))
+        nearest = self.along(nearest, np.rint(slide / STEP).astype(np.intp).clip(-3, 3))
         across = ((places - self.points[nearest]) * self.normals[nearest].conj()).real
         # Beyond a sharp corner the tangent misleads, and there the map is exact enough.
         return nearest, np.where(np.abs(across - rough) < self.pitches[pieces], across, rough)
@@ -75,7 +76,10 @@ def measure_shapes(outlines: Iterable[Floats], rims: list[Floats]) -> Work[Shape
 
     `rims` holds the colours under the points of each outline.
     """
-    rings, normals, bends, colours, maps = [], [], [], [], []
+    rings, normals, bends, sharpness, colours = [], [], [], [], []
+    origins, pitches = np.zeros(len(rims), np.complex64), np.zeros(len(rims), np.float32)
+    nearest = np.zeros((len(rims), CELLS * CELLS), np.int16)
+    distances = np.zeros(nearest.shape, np.float32)
     for index, (outline, rim) in enumerate(zip(outlines, rims, strict=True)):
         count = int(np.clip(trace.perimeter(outline) / STEP, 12, MOST_POINTS))
         ring = trace.resample(outline, count)
@@ -85,25 +89,25 @@ def measure_shapes(outlines: Iterable[Floats], rims: list[Floats]) -> Work[Shape
         bends.append(trace.smooth(np.angle(np.roll(outward, -1) * outward.conj()), 1.5))
         travelled = np.cumsum(np.abs(np.diff(as_complex(outline), append=complex(*outline[0]))))
         colours.append(rim[np.searchsorted(travelled, np.arange(count) * travelled[-1] / count)])
-        maps.append(_map(ring))
+        sharpness.append(_sharpness(bends[-1]))
+        origins[index], pitches[index], nearest[index], distances[index] = _map(ring)
         yield Progress(index / len(rims), "Measuring the outlines")
     counts = np.array([len(ring) for ring in rings], np.intp)
     starts = np.cumsum(counts) - counts
-    origins, pitches, nearest, distances = zip(*maps, strict=True)
     return Shapes(
         points=np.concatenate(rings).astype(np.complex64),
         normals=np.concatenate(normals).astype(np.complex64),
         bends=np.concatenate(bends).astype(np.float32),
-        sharpness=np.concatenate([_sharpness(bend) for bend in bends]),
+        sharpness=np.concatenate(sharpness),
         colours=np.concatenate(colours),
         owners=ragged(counts)[0],
         starts=starts,
         counts=counts,
         radii=np.array([np.abs(ring).max() for ring in rings]),
-        origins=np.array(origins, np.complex64),
-        pitches=np.array(pitches, np.float32),
-        nearest=(np.array(nearest) + starts[:, None]).ravel(),
-        distances=np.concatenate(distances),
+        origins=origins,
+        pitches=pitches,
+        nearest=nearest.ravel(),
+        distances=distances.ravel(),
     )
 
 

@@ -45,7 +45,7 @@ class Stretches(NamedTuple):
 def propose(shapes: Shapes, free: Bools, groups: Ints, depth: int) -> Work[Proposals]:
     """For stretches of free points, the poses that lay them on the `depth` likest in other groups."""
     nothing = np.zeros(0, np.intp)
-    found = [(nothing, nothing, np.zeros(0, complex), np.zeros(0, complex))]
+    found = [Pairs(nothing, nothing, np.zeros(0, complex), np.zeros(0, complex))]
     compared, possible = np.zeros(len(free)), 0
     for number, spacing in enumerate(SPACINGS):
         done = number / len(SPACINGS)
@@ -65,13 +65,12 @@ def propose(shapes: Shapes, free: Bools, groups: Ints, depth: int) -> Work[Propo
             yield Progress((number + first / len(sought.areas)) / len(SPACINGS), "Comparing outlines")
         compared += bands[np.maximum.accumulate(np.arange(len(free)) * (bands > 0))]
         possible += len(offered.areas)
-    points, mate_points, turns, shifts = (np.concatenate(column) for column in zip(*found, strict=True))
-    pairs = Pairs(shapes.owners[points], shapes.owners[mate_points], turns, shifts)
+    pairs = stack(found)
     return Proposals(pairs.take(pairs.firsts()), compared, possible)
 
 
 def describe(shapes: Shapes, free: Bools, middles: Ints, spacing: float) -> Stretches:
-    """The wholly free stretches round some points, read clockwise or, with a negative spacing, as a mate runs."""
+    """The wholly free stretches round some points. A negative spacing reads them as a mate would run."""
     steps, parts = np.divmod((np.arange(SAMPLES) - (SAMPLES - 1) / 2) * spacing, 1)
     samples = shapes.along(middles[:, None], steps.astype(np.intp))
     usable = free[samples].all(axis=1)
@@ -96,16 +95,14 @@ def compare(ours: Complexes, theirs: Complexes) -> tuple[Floats, Complexes]:
 def _indexed(shapes: Shapes, free: Bools, stride: int, spacing: int) -> Work[Stretches]:
     middles = np.flatnonzero(free)[::stride]
     parts = []
-    for some in np.array_split(middles, len(middles) // 20_000 + 1):
+    for some in np.array_split(middles, len(middles) // 5000 + 1):
         parts.append(describe(shapes, free, some, spacing))
         yield Progress(0, "Comparing outlines")
     stretches = stack(parts)
     return stretches.take(np.argsort(stretches.areas))
 
 
-def _likest(
-    shapes: Shapes, groups: Ints, sought: Stretches, offered: Stretches, depth: int
-) -> tuple[Ints, Ints, Complexes, Complexes]:
+def _likest(shapes: Shapes, groups: Ints, sought: Stretches, offered: Stretches, depth: int) -> Pairs:
     misfits, products = compare(sought.curves, offered.curves)
     mates = shapes.owners[offered.middles]
     misfits[groups[shapes.owners[sought.middles]][:, None] == groups[mates]] = np.inf
@@ -123,4 +120,4 @@ def _likest(
     rows, columns = np.concatenate(chosen, axis=1)
     turns = np.exp(1j * np.angle(products[rows, columns]))
     shifts = offered.centres[columns] - turns * sought.centres[rows]
-    return sought.middles[rows], offered.middles[columns], turns, shifts
+    return Pairs(shapes.owners[sought.middles[rows]], mates[columns], turns, shifts)

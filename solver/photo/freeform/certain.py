@@ -1,0 +1,84 @@
+"""Which of the joins that bold growth made are certain."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from solver.arrays import Ints
+from solver.photo.freeform.contact import feel, sums
+from solver.photo.freeform.layout import Layout
+from solver.photo.freeform.matches import pair_rivals
+from solver.photo.freeform.survey import Survey
+from solver.work import Progress, Work
+
+MARGIN = 1.8  # over a fluke
+LONE_MARGIN = 3.0  # the same for a seam that nothing else supports
+LEAD = 2.5  # over every rival
+LOOP_LEAD = 1.0  # for a seam in a loop
+UNPICKED = 0.65  # what a false seam that was not searched for can score, as a share of chance
+
+
+def certain_groups(layout: Layout, survey: Survey) -> Work[Ints]:
+    """The groups that are left when every join that chance could explain is undone.
+
+    The search picks a join from many, so each join must score more than a fluke does. Further seams that
+    the same join closes, or the last seam of a loop, were not picked: they help pay if they are any good.
+    """
+    scores, ends = layout.scores, np.stack([layout.seams.pieces, layout.seams.mates], axis=1)
+    rivals = pair_rivals(survey.judge, survey.matches, layout.seams)
+    yield Progress(1, "Checking the joins")
+    contact = feel(survey.judge.shapes, layout.seams)
+    lengths = sums(contact.rows, contact.facing.clip(0), len(scores))
+    full_length = np.quantile(lengths, 0.7) if len(scores) else 1
+    unpicked = UNPICKED * survey.chance
+    support = scores - unpicked * (lengths / full_length).clip(max=1)
+    price = survey.fluke + MARGIN - unpicked
+    # Dies repeat their knobs, so a seam by itself must also be more like the true ones than like a fluke.
+    outstanding = scores[scores > survey.fluke + LONE_MARGIN]
+    lone_bar = survey.fluke + max(
+        LONE_MARGIN, (np.median(outstanding) - survey.fluke) / 2 if len(outstanding) else 0
+    )
+    groups = np.arange(len(layout.groups))
+    while True:
+        between: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for row in np.flatnonzero(groups[ends[:, 0]] != groups[ends[:, 1]]).tolist():
+            first, second = sorted(groups[ends[row]].tolist())
+            between[first, second].append(row)
+        totals, sure = {}, []
+        for link, rows in between.items():
+            total, lead = float(support[rows].sum()), layout.leads[rows].sum()
+            if lead > LOOP_LEAD:
+                totals[link] = total
+            aided = np.count_nonzero(support[rows] > 1) > 1
+            lead = min(lead, scores[rows].sum() - rivals[rows].max())
+            if total > price and lead > LEAD and (aided or scores[rows].sum() > lone_bar):
+                sure.append(link)
+        yield Progress(1, "Checking the joins")
+        sure = sure or _in_loops(totals, price)
+        if not sure:
+            return groups
+        for first, second in sure:
+            groups[groups == groups[second]] = groups[first]
+
+
+def _in_loops(support: dict[tuple[int, int], float], price: float) -> list[tuple[int, int]]:
+    """The links in loops of three or four that pay for all their joins but the last."""
+    profits: dict[int, dict[int, float]] = defaultdict(dict)
+    for (first, second), total in support.items():
+        if total > 0:
+            profits[first][second] = profits[second][first] = total - price
+
+    def best_way_round(first: int, second: int) -> float:
+        ways = [-np.inf]
+        for third, profit in profits[first].items():
+            if third != second:
+                onward = [(third, 0.0), *profits[third].items()]
+                closing = profits[second]
+                ways += [
+                    profit + more + closing[last]
+                    for last, more in onward
+                    if last != first and last in closing
+                ]
+        return max(ways)
+
+    return [link for link, total in support.items() if total > 0 and total + best_way_round(*link) > 0]

@@ -1,0 +1,167 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from solver.photo import trace
+from solver.photo.freeform import assemble_freeform
+from solver.photo.model import Piece
+from solver.photo.poses import as_complex, as_points, project
+from solver.work import finish
+from tests.solver.photo.freeform.cutting import PIXELS, Puzzle, cut
+
+
+def placed(puzzle, assembly):
+    pairs = zip(assembly.transforms, puzzle.pieces, strict=True)
+    return [project(transform, as_complex(piece.outline)) for transform, piece in pairs]
+
+
+def assert_only_true_joins(puzzle, assembly):
+    for first, second in zip(*np.triu_indices(len(puzzle.pieces), 1), strict=True):
+        if assembly.groups[first] == assembly.groups[second]:
+            assert puzzle.misplacement(assembly, first, second) < 0.1
+
+
+def assert_solved(puzzle, assembly):
+    assert assembly.complete
+    assert not assembly.groups.any()
+    assert_only_true_joins(puzzle, assembly)
+    seams = {frozenset((seam.piece, seam.mate)) for seam in assembly.seams}
+    assert len(seams) == len(assembly.seams)
+    assert seams >= {frozenset(pair) for pair, length in puzzle.shared.items() if length > 0.3}
+
+
+@pytest.fixture(scope="module")
+def solved():
+    puzzle = cut(1, 4, 3)
+    return puzzle, finish(assemble_freeform(puzzle.pieces))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"border": "lobed", "swelling": 0.012},
+        {"edge": "waves", "border": "round", "swelling": -0.01},
+        {"cells": "squares", "border": "round", "noise": 0.008, "printed": True},
+    ],
+    ids=["fat knobs", "thin waves", "rough print"],
+)
+def test_every_neighbour_is_found(seed, style):
+    puzzle = cut(seed, 4, 3, **style)
+    assert_solved(puzzle, finish(assemble_freeform(puzzle.pieces)))
+
+
+@pytest.mark.parametrize("scales", [(1, 1.15), (1, 2.1, 0.93)])
+def test_photos_may_differ_in_scale(scales):
+    puzzle = cut(3, 4, 4, "waves", scales=scales)
+    assert_solved(puzzle, finish(assemble_freeform(puzzle.pieces)))
+
+
+def test_a_slanted_photo_is_levelled():
+    puzzle = cut(4, 4, 4, "waves")
+    slant = np.array([[1, 0, 0], [0, 0.98, 0], [0, 4e-5, 1]])
+    puzzle.pieces = [
+        replace(piece, outline=as_points(project(slant, as_complex(piece.outline))))
+        for piece in puzzle.pieces
+    ]
+    assert_solved(puzzle, finish(assemble_freeform(puzzle.pieces)))
+
+
+def test_print_tells_equal_cuts_apart():
+    puzzle = cut(5, 3, 2, "waves", printed=True)
+    twin = replace(puzzle.pieces[0], picture=Image.new("RGB", (80, 80), "red"))
+    assembly = finish(assemble_freeform([twin, *puzzle.pieces]))
+    assert assembly.groups.tolist() == [1] + [0] * 6
+
+
+def test_a_group_sits_squarely_at_the_origin(solved):
+    points = np.concatenate(placed(*solved))
+    assert as_points(points).min(axis=0) == pytest.approx([0, 0], abs=3)
+    assert as_points(points).max(axis=0) == pytest.approx([4 * PIXELS, 3 * PIXELS], rel=0.02)
+    assert solved[1].cells is None
+    assert (np.linalg.det(solved[1].transforms) > 0).all()
+
+
+def test_a_seams_spans_run_along_each_other(solved):
+    outlines = placed(*solved)
+    for seam in solved[1].seams:
+        (first, last), (mate_first, mate_last) = seam.span, seam.mate_span
+        ours, theirs = outlines[seam.piece], outlines[seam.mate]
+        assert abs(ours[first] - theirs[mate_last]) < 0.05 * PIXELS
+        assert abs(ours[last] - theirs[mate_first]) < 0.05 * PIXELS
+        stretch = np.roll(ours, -first)[: (last - first) % len(ours)]
+        assert np.abs(stretch[:, None] - theirs).min(axis=1).max() < 0.05 * PIXELS
+        assert seam.mate in seam.candidates
+        assert 0 < seam.compared < seam.possible
+
+
+def test_strays_stay_loose():
+    puzzle, other = cut(6, 3, 3), cut(7, 3, 3)
+    assembly = finish(assemble_freeform(puzzle.pieces + other.pieces[:2]))
+    assert np.bincount(assembly.groups).tolist() == [9, 1, 1]
+    assert not assembly.groups[:9].any()
+    assert not assembly.complete
+
+
+@pytest.mark.parametrize("place", [0, 2, 2 + 1.5j], ids=["corner", "border", "middle"])
+def test_a_missing_piece_is_noticed(place):
+    whole = cut(8, 4, 3, "waves")
+    puzzle = whole.without(np.argmin([abs(home.mean() - place) for home in whole.homes]))
+    assembly = finish(assemble_freeform(puzzle.pieces))
+    assert not assembly.complete
+    assert np.count_nonzero(assembly.groups == 0) >= 10
+    assert_only_true_joins(puzzle, assembly)
+
+
+def test_unrelated_pieces_are_only_guessed_at():
+    pieces = [cut(seed, 2, 2, cells="squares").pieces[0] for seed in range(6)]
+    assembly = finish(assemble_freeform(pieces))
+    assert sorted(assembly.groups) == list(range(6))
+    assert not assembly.seams
+    certainties = [guess.certainty for guess in assembly.guesses]
+    assert certainties
+    assert certainties == sorted(certainties, reverse=True)
+
+
+def test_two_halves_are_not_joined_by_their_borders():
+    first, second = cut(9, 3, 2, "waves"), cut(10, 3, 2, "waves")
+    puzzle = Puzzle(first.pieces + second.pieces, first.homes + [home + 50 for home in second.homes], {})
+    assembly = finish(assemble_freeform(puzzle.pieces))
+    assert np.bincount(assembly.groups).tolist() == [6, 6]
+    assert_only_true_joins(puzzle, assembly)
+
+
+SQUARE = np.array([0, 1, 1 + 1j, 1j])
+DISC = np.exp(2j * np.pi * np.arange(60) / 60)
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        [SQUARE],
+        [DISC] * 3,
+        [SQUARE] * 4,
+        [SQUARE, DISC, 0.02 * SQUARE, 30 * DISC, SQUARE.real + 0.01j * SQUARE.imag],
+    ],
+    ids=["one", "coins", "tiles", "clutter"],
+)
+def test_things_that_are_no_puzzle_stay_apart(shapes):
+    outlines = [
+        trace.resample(as_points(100 * shape + 300 * index), 200) for index, shape in enumerate(shapes)
+    ]
+    pieces = [
+        Piece(0, outline, Image.new("RGB", (9, 9)), tuple(outline.min(axis=0)), 0.05) for outline in outlines
+    ]
+    assembly = finish(assemble_freeform(pieces))
+    assert sorted(assembly.groups) == list(range(len(shapes)))
+    assert np.isfinite(assembly.transforms).all()
+    assert not assembly.complete
+
+
+def test_progress_only_goes_forward():
+    fractions = [progress.fraction for progress in assemble_freeform(cut(11, 3, 2).without(0).pieces)]
+    assert fractions == sorted(fractions)
+    assert 0 <= fractions[0] < 0.1
+    assert 0.9 < fractions[-1] <= 1
