@@ -4,7 +4,7 @@ from solver.fiendish import generate_fiendish
 from solver.generator import Generated, generate
 from solver.index import matching_sides
 from solver.outlines import OUTLINES, outline_cells
-from solver.solution import Solution, solve, solving
+from solver.solution import Solution, solve, solving, solving_colours
 from solver.steps import DeadEnd, Match, Retreat, Step, Thinking
 from solver.watch import steps
 
@@ -23,5 +23,6 @@ __all__ = [
     "outline_cells",
     "solve",
     "solving",
+    "solving_colours",
     "steps",
 ]

@@ -4,7 +4,7 @@ import numpy as np
 
 from solver.arrays import Ints
 from solver.index import FLAT, Index
-from solver.layout import Layout
+from solver.layout import Layout, contacts, lay_out, mates_of
 
 Join = tuple[int, int]
 
@@ -12,12 +12,26 @@ _SPINS = (1 + 0j, 1j, -1 + 0j, -1j)
 _OUTWARD = (-1j, 1 + 0j, 1j, -1 + 0j)
 
 
+def assemble(index: Index, joins: Ints) -> tuple[Layout, Ints] | None:
+    """The groups that these joins make and all the joins within them, or None if anything clashes.
+
+    Two flat sides may touch here, since these joins leave no choice about it.
+    """
+    layout = lay_out(index.pieces, joins)
+    touching, stacked = contacts(layout)
+    first, second = index.kinds[touching.T]
+    if len(stacked) or (index.mates[first] != second).any():
+        return None
+    if (mates_of(touching, len(index.kinds))[joins[:, 0]] != joins[:, 1]).any():
+        return None
+    return layout, touching if first.all() else touching[first != FLAT]
+
+
 class Assembly:
     """Pieces in groups. A place is column + i * row, in the frame of the piece's group."""
 
     def __init__(self, index: Index, layout: Layout, joins: Ints) -> None:
-        mates = np.full(len(index.kinds), -1, np.intp)
-        mates[joins] = joins[:, ::-1]
+        mates = mates_of(joins, len(index.kinds))
         open_sides = np.flatnonzero((mates < 0) & (index.kinds != FLAT))
         groups = int(layout.groups.max()) + 1
         self.mate: list[int] = mates.tolist()  # -1 for a side with none
@@ -34,27 +48,39 @@ class Assembly:
 
     def fit(self, side: int, mate: int) -> list[Join] | None:
         """All the joins that bringing two open sides together would make, or None if anything clashes."""
+        if self.mate[side] >= 0 or self.mate[mate] >= 0:
+            return None
         stays, moves, turn, shift = self._motion(side, mate)
         if stays == moves:
             return None
         there, spin, joins = self.members[stays], _SPINS[turn], []
+        kinds, turns = self._kinds, self._turn
         for place, piece in self.members[moves].items():
             place = place * spin + shift
             if place in there:
                 return None
             for own in range(4 * piece, 4 * piece + 4):
-                if self.mate[own] < 0:
-                    direction = (own + self._turn[piece] + turn) & 3
-                    other = there.get(place + _OUTWARD[direction])
+                if self.mate[own] >= 0:
+                    continue
+                direction = (own + turns[piece] + turn) & 3
+                ahead = place + _OUTWARD[direction]
+                if ahead in there:
+                    met = 4 * there[ahead] + ((direction + 2 - turns[there[ahead]]) & 3)
+                    if self._wants[own] != kinds[met]:
+                        return None
+                    joins.append((own, met))
+                    continue
+                # The sides round an empty cell must agree on whether a piece belongs there.
+                for onward in (direction - 1, direction, direction - 3):
+                    other = there.get(ahead + _OUTWARD[onward])
                     if other is not None:
-                        met = 4 * other + ((direction + 2 - self._turn[other]) & 3)
-                        if self._wants[own] != self._kinds[met]:
+                        met = 4 * other + ((onward + 2 - turns[other]) & 3)
+                        if (kinds[met] == FLAT) != (kinds[own] == FLAT):
                             return None
-                        joins.append((own, met))
         return joins
 
-    def merge(self, joins: list[Join]) -> int:
-        """Make the joins that `fit` returned. Returns the merged group."""
+    def merge(self, joins: list[Join]) -> list[int]:
+        """Make the joins that `fit` returned. Returns the pieces that moved."""
         stays, moves, turn, shift = self._motion(*joins[0])
         for place, piece in self.members[moves].items():
             self._place[piece] = place = place * _SPINS[turn] + shift
@@ -65,7 +91,7 @@ class Assembly:
             self.mate[side], self.mate[mate] = mate, side
         self.open_count[stays] += self.open_count[moves] - 2 * len(joins)
         self._merges.append((stays, moves, turn, joins))
-        return stays
+        return list(self.members[moves].values())
 
     def undo(self) -> None:
         """Take back the latest merge."""
@@ -82,6 +108,24 @@ class Assembly:
     def size(self, side: int) -> int:
         """The number of pieces in the side's group."""
         return len(self.members[self.group[side >> 2]])
+
+    def openings(self, side: int) -> int:
+        """The number of toothed sides with no mate in the side's group."""
+        return self.open_count[self.group[side >> 2]]
+
+    def open_sides(self) -> list[int]:
+        return [side for side, mate in enumerate(self.mate) if mate < 0 and self._kinds[side] != FLAT]
+
+    def faces_open_ground(self, side: int) -> bool:
+        """Whether no other piece of its group touches the cell that a side faces."""
+        middle, outward = self.seam(side)
+        there = self.members[self.group[side >> 2]]
+        return sum(middle + outward / 2 + step in there for step in _OUTWARD) == 1
+
+    def seam(self, side: int) -> tuple[complex, complex]:
+        """The middle of a side in its group's frame, and the direction in which it faces."""
+        outward = _OUTWARD[(side + self._turn[side >> 2]) & 3]
+        return self._place[side >> 2] + outward / 2, outward
 
     def joins(self) -> Ints:
         mates = np.array(self.mate)

@@ -14,7 +14,7 @@ from solver.index import FLAT, Index, spread
 from solver.work import Progress, Work
 
 _MOST_PATHS = 20_000_000
-_MOST_LOOPS = 1_000_000
+_MOST_LOOPS = 2_000_000
 _PATHS_AT_ONCE = 100_000
 
 

@@ -10,8 +10,9 @@ from solver.generator import Generated, distinct_shapes, either_way, fewest_teet
 from solver.index import index_teeth
 from solver.outlines import outline_cells
 from solver.search import Search
-from solver.work import Progress, Work, finish
+from solver.work import InputError, Progress, Work, finish
 
+MAX_FIENDISH = 10_000
 _LABEL = "Proving that there is one solution"
 
 
@@ -22,13 +23,18 @@ def generate_fiendish(
 
     The proof's budget is counted in steps of the search, so a seed gives the same puzzle everywhere.
     """
+    if pieces > MAX_FIENDISH:
+        raise InputError(f"A fiendish puzzle has at most {MAX_FIENDISH:,} pieces, not {pieces:,}.")
     cells = outline_cells(pieces, outline, seed, aspect)
     seams = shared_edges(cells)
     # Nothing but its own shape can hold a seam that lies in no block of four pieces.
     loose = ~_in_a_block(seams, pieces)
     # More rivals than this, and no group can get started without a long search.
     rivals = next(number for number in count(2) if 8 * (number + 1) ** 3 > 27 * pieces)
-    palette = max(1, int(np.count_nonzero(~loose)) // rivals)
+    # Beyond each loose seam, the search has to get started afresh.
+    held = int(np.count_nonzero(~loose))
+    rivals = min(rivals, 2 + held // max(len(seams) - held, 1))
+    palette = max(1, held // rivals)
     for attempt in count():
         yield Progress(1 - 0.7**attempt, _LABEL)
         draw = int(Chance(seed, f"fiendish {attempt}").below(2**62, 1)[0])
@@ -54,8 +60,9 @@ def _in_a_block(seams: Ints, pieces: int) -> Bools:
     beside = np.full((pieces + 1, 4), pieces, np.intp)  # the last row stands for no piece
     beside.ravel()[seams] = seams[:, ::-1] // 4
     piece, along = seams[:, 0] // 4, seams[:, 0] % 4
-    ends: Bools = np.stack([beside[beside[piece, (along + turn) % 4], along] < pieces for turn in (1, 3)])
-    return np.logical_or(*ends)
+    diagonal = np.minimum(*(beside[beside[piece, (along + turn) % 4], along] for turn in (1, 3)))
+    inside: Bools = diagonal < pieces
+    return inside
 
 
 def _draw(cells: Ints, seams: Ints, loose: Bools, palette: int, seed: int) -> Ints:

@@ -6,7 +6,7 @@ import numpy as np
 
 from solver.arrays import Ints
 from solver.chance import Chance
-from solver.index import MAX_PIECES, MAX_TEETH
+from solver.index import MAX_TEETH
 from solver.outlines import outline_cells
 from solver.work import InputError
 
@@ -27,25 +27,23 @@ def generate(
     outline: str = "rectangle",
     seed: int = 0,
     aspect: float = 1.0,
-    edges: str = "distinct",
+    edges: str | None = None,
     turned: bool = True,
 ) -> Generated:
     """A shuffled puzzle, the same for the same arguments on every platform.
 
     With "distinct" edges a side fits only its true mate; "free" ones are drawn independently and may
-    repeat. `teeth` defaults to the fewest that let all edges differ.
+    repeat. They are distinct by default if the teeth allow, and `teeth` defaults to the fewest that do.
     """
-    if not 1 <= pieces <= MAX_PIECES:
-        raise InputError(f"A puzzle has from 1 to {MAX_PIECES:,} pieces, not {pieces:,}.")
     if teeth is not None and not 1 <= teeth <= MAX_TEETH:
         raise InputError(f"A side has from 1 to {MAX_TEETH} teeth, not {teeth}.")
-    if edges not in EDGES:
+    if edges not in (None, *EDGES):
         raise InputError(f"Edges are {' or '.join(EDGES)}, not {edges!r}.")
     cells = outline_cells(pieces, outline, seed, aspect)
     seams = shared_edges(cells)
     needed = fewest_teeth(len(seams))
     teeth = teeth or needed
-    if edges == "free":
+    if edges == "free" or (edges is None and teeth < needed):
         shapes = _free_shapes(len(seams), teeth, seed)
     elif teeth >= needed:
         shapes = distinct_shapes(len(seams), teeth, seed)

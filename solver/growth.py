@@ -14,6 +14,13 @@ from solver.arrays import Ints
 from solver.index import FLAT, Index
 
 _POSES_PER_PAUSE = 1500
+_MANY = 12
+
+
+class Seed(NamedTuple):
+    pose: int
+    in_corner: bool = False  # nothing may lie above its row or to the left of its column
+    complete: bool = True  # every solution can be grown from it
 
 
 class Placed(NamedTuple):
@@ -60,16 +67,13 @@ class Growth:
         self._offers: dict[int, set[int]] = {}
         self._changed: deque[int] = deque()
 
-    def search(self, seed: int, in_corner: bool = False) -> Iterator[Event]:
-        """Try every way to grow from the pose `seed`.
-
-        `in_corner` promises that nothing lies above the seed's row or to the left of its column.
-        """
-        if in_corner:
+    def search(self, seed: Seed) -> Iterator[Event]:
+        """Try every way to grow from the seed."""
+        if seed.in_corner:
             for distance in range(self.index.pieces // 2 + 1):
                 self._void[distance - self._stride] = self._void[distance * self._stride - 1] = 1
         guesses: list[tuple[int, int, list[int]]] = []  # pieces placed before it, cell, untried poses
-        cell, poses = 0, [seed]
+        cell, poses = 0, [seed.pose]
         trouble = None
         while True:
             if poses:
@@ -120,11 +124,11 @@ class Growth:
         while self._changed:
             cell = self._changed.popleft()
             if cell in self._wanted:
-                poses, held = self._fitting(cell)
+                poses, held = self._fitting(cell, hurry=True)
                 if len(poses) < 2:
                     return cell, list(poses)
                 if held > 1:
-                    self._tight[cell] = (self._distance(cell), len(poses), cell)
+                    self._tight[cell] = (self._distance(cell), -len(self.grid), cell)
         return None
 
     def _best_guess(self, trouble: int | None) -> Generator[None, None, tuple[int, list[int]]]:
@@ -155,25 +159,34 @@ class Growth:
         row, column = divmod(cell + self._stride // 2, self._stride)
         return max(abs(row), abs(column - self._stride // 2))
 
-    def _fitting(self, cell: int) -> tuple[set[int], int]:
-        """The free poses that suit a cell, and how many pieces and known borders hold it."""
+    def _fitting(self, cell: int, hurry: bool = False) -> tuple[set[int], int]:
+        """The free poses that suit a cell, and how many pieces and known borders hold it.
+
+        In a hurry, a cell held by one piece only gets all of that piece's offer, if it is a large one.
+        """
+        grid, kinds = self.grid, self.kinds
         offers, flat, toothed = [], [], []
         for direction, move in self._moves:
-            pose = self.grid.get(cell + move)
-            if pose is not None:
-                offers.append(self._offer(pose & ~3 | (pose + direction + 2) & 3, direction))
-            elif cell + move in self._void:
+            beside = cell + move
+            if beside in grid:
+                side = grid[beside] & ~3 | (grid[beside] + direction + 2) & 3
+                offers.append(self._offer(side, direction))
+            elif beside in self._void:
                 flat.append(direction)
-            elif cell + move in self._wanted:
+            elif beside in self._wanted:
                 toothed.append(direction)
-        self.compared += min(map(len, offers))
-        poses = set.intersection(*offers) - self._used
-        kinds = self.kinds
+        held, poses = len(offers) + len(flat), offers[0]
+        if hurry and held == 1 and len(poses) > _MANY:
+            return poses, held
+        self.compared += len(poses)
+        for offer in offers[1:]:
+            poses = poses & offer
+        poses = poses - self._used
         for direction in flat:
             poses = {pose for pose in poses if kinds[pose & ~3 | (pose + direction) & 3] == FLAT}
-        for direction in toothed if len(poses) < 8 or flat else ():  # elsewhere it is not worth its cost
+        for direction in toothed:
             poses = {pose for pose in poses if kinds[pose & ~3 | (pose + direction) & 3] != FLAT}
-        return poses, len(offers) + len(flat)
+        return poses, held
 
     def _offer(self, side: int, direction: int) -> set[int]:
         """The poses that turn a mate of `side` in this direction, looked up in the index."""
@@ -237,16 +250,21 @@ def corner_poses(index: Index) -> list[int]:
     return poses
 
 
-def seeds(index: Index) -> tuple[list[int], bool]:
-    """Poses to grow from, the most promising first, and whether they are known to lie in a corner.
+def seeds(index: Index) -> list[Seed]:
+    """Where to start, the most promising first. Two straight borders make early guesses far safer.
 
-    The outside of a group has four more corners than notches. So with only four corners in the box,
-    the outside is a rectangle, whatever holes it has.
+    The outside of a group has four more corners than notches. So with only four corners in the box it
+    is a rectangle, whatever holes it has, and with a few more, most corners still lead to a solution.
     """
     corners = corner_poses(index)
+    cornered = [Seed(pose, True, len(corners) == 4) for pose in corners if len(corners) <= 8]
     if len(corners) == 4:
-        return corners, True
+        return cornered
+    return cornered + inner_seeds(index)
+
+
+def inner_seeds(index: Index) -> list[Seed]:
+    """Pieces with no flat side, if there are any, and with the fewest rivals for their mates."""
     rivals = np.where(index.kinds == FLAT, len(index.kinds), index.counts[index.mates[index.kinds]])
-    return (
-        4 * np.argsort(rivals.reshape(-1, 4).sum(axis=1, dtype=np.int64), kind="stable")[:64]
-    ).tolist(), False
+    rarest = np.argsort(rivals.reshape(-1, 4).sum(axis=1, dtype=np.int64), kind="stable")
+    return [Seed(4 * piece) for piece in rarest[:8].tolist()]

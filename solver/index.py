@@ -37,7 +37,8 @@ class Index(NamedTuple):
     @property
     def counts(self) -> Ints:
         """How many sides there are of each kind."""
-        return np.diff(self.starts)
+        counts: Ints = np.diff(self.starts)
+        return counts
 
     def balanced(self) -> bool:
         """Whether every toothed side could have a mate of its own."""
@@ -53,13 +54,25 @@ class Index(NamedTuple):
         first = self.starts[:-1][lone]  # a kind and its mate are neighbours in `order`
         return np.stack([self.order[first], self.order[first + 1]], axis=1)
 
+    def lookalikes(self) -> Ints:
+        """For each side, the lowest side from which a piece's four kinds read the same."""
+        readings = self.readings()
+        order = np.lexsort(readings)
+        new = np.diff(readings[:, order], prepend=-1).any(axis=0)
+        lowest = np.empty(len(order), np.intp)
+        lowest[order] = order[new][np.cumsum(new) - 1]
+        return lowest
+
+    def readings(self) -> Ints:
+        """(4, sides): each side's kind, then the kinds that follow it clockwise round its piece."""
+        return np.stack([np.roll(self.kinds.reshape(-1, 4), -turn, axis=1).ravel() for turn in range(4)])
+
     def twins(self) -> Ints:
-        """The pieces that look like another piece, or like themselves turned."""
-        kinds = self.kinds.reshape(-1, 4)
-        poses = np.stack([np.roll(kinds, -turn, axis=1) for turn in range(4)], axis=1).reshape(-1, 4)
-        order = np.lexsort(poses.T)
-        same = np.flatnonzero((poses[order[1:]] == poses[order[:-1]]).all(axis=1))
-        return np.flatnonzero(np.bincount(order[np.concatenate([same, same + 1])] // 4))
+        """The pieces that look like an earlier piece, or like themselves turned."""
+        twins: Ints = np.flatnonzero(
+            (self.lookalikes() != np.arange(len(self.kinds))).reshape(-1, 4).any(axis=1)
+        )
+        return twins
 
     def fitting_pairs(self) -> Ints:
         """Every pair of sides of different pieces that fit, (pairs, 2), in both directions, sorted."""
@@ -67,7 +80,10 @@ class Index(NamedTuple):
         sides, places = spread(self.starts[wanted], np.where(wanted == FLAT, 0, self.counts[wanted]))
         pairs = np.stack([sides, self.order[places]], axis=1)
         pairs = pairs[pairs[:, 0] // 4 != pairs[:, 1] // 4]
-        return pairs[np.lexsort(pairs.T[::-1])]
+        ordered: Ints = pairs[
+            np.argsort(pairs[:, 0].astype(np.int64) * len(wanted) + pairs[:, 1], kind="stable")
+        ]
+        return ordered
 
 
 def matching_sides(profiles: ArrayLike) -> Ints:
@@ -145,8 +161,8 @@ def _index_keys(keys: Ints, own_mate: Bools) -> Index:
     kinds = np.empty(len(keys), np.int32)
     kinds[order] = sorted_kinds
     mates = np.arange(int(sorted_kinds.max(initial=0) | 1) + 1, dtype=np.int32) ^ 1
-    mates[:2] = 0, 1
-    mates[kinds[own_mate]] = kinds[own_mate]
+    alone = np.append(kinds[own_mate], FLAT)
+    mates[alone], mates[alone + 1] = alone, alone + 1
     starts = np.zeros(len(mates) + 1, np.int32)
     np.cumsum(np.bincount(sorted_kinds, minlength=len(mates)), out=starts[1:])
     return Index(kinds, mates, order, starts)

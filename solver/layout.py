@@ -56,6 +56,13 @@ def contacts(layout: Layout) -> tuple[Ints, Ints]:
     return np.concatenate(pairs), order[np.concatenate([stacked, stacked + 1])]
 
 
+def mates_of(joins: Ints, sides: int) -> Ints:
+    """For each side, the side that it is joined to, or -1."""
+    mates = np.full(sides, -1, np.int32)
+    mates[joins[:, 0]], mates[joins[:, 1]] = joins[:, 1], joins[:, 0]
+    return mates
+
+
 def _contract(
     nodes: int, first: Ints, second: Ints, spins: Complexes, shifts: Complexes
 ) -> tuple[Ints, Complexes, Complexes]:

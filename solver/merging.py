@@ -3,13 +3,16 @@
 Unlike growth from one seed, it sees at once when a loose group has nowhere left to go.
 """
 
+import math
+import random
 from collections.abc import Generator, Iterator
 from itertools import count
 
 from solver.arrays import Ints
-from solver.assembly import Assembly
+from solver.assembly import Assembly, Join
+from solver.rings import Ring, shortest_rings
 
-_WORK_PER_PAUSE = 1500  # pieces moved or tried
+_WORK_PER_PAUSE = 1500  # pieces tried against a group
 
 
 class Merging:
@@ -19,38 +22,36 @@ class Merging:
         """No group may close with fewer than `smallest` pieces."""
         self.assembly, self.smallest = assembly, smallest
         self.best = assembly.joins()
-        self._options: dict[int, list[int]] = {}
+        self._options: dict[int, list[int]] = {side: [] for side in assembly.open_sides()}
         for side, mate in pairs.tolist():
-            if assembly.mate[side] < 0 and assembly.mate[mate] < 0:
-                self._options.setdefault(side, []).append(mate)
+            if side in self._options and mate in self._options:
+                self._options[side].append(mate)
         self._failures = dict.fromkeys(self._options, 0)
         self._last_mate: dict[int, int] = {}
-        self._trail: list[tuple[int, int] | None] = []  # a pair ruled out, or None for a merge
+        self._trail: list[Join | None] = []  # a pair ruled out, or None for a merge
         self._changed: list[int] = []
+        self._random = random.Random(0).random
         self._work = self._merged = self._most_merged = 0
 
     def solutions(self) -> Iterator[Ints | None]:
         """Each solution's joins, once, with None for a pause."""
-        stranded = sum(self.assembly.open_count[group] for group in set(self.assembly.group))
-        if stranded > len(self._options):
-            return
         settled = -1
-        while settled < len(self._trail):  # what is ruled out before any guess stays out
-            settled = len(self._trail)
-            self._changed = list(self._options)
-            if (yield from self._propagate()) is not None:
-                return
-        for attempt in count(1):
+        for attempt in count():
+            while settled < len(self._trail):  # what is ruled out before any guess stays out
+                settled = len(self._trail)
+                self._changed = list(self._options)
+                if (yield from self._propagate()) is not None:
+                    return
             # Starting again puts the sides that failed most at the top of the search tree.
-            if (yield from self._search(patience=int(10 * 1.1**attempt))):
+            if (yield from self._search(10 * 1.1**attempt, rings_first=attempt % 4 != 3)):
                 return
-            self._rewind(settled)
 
-    def _search(self, patience: float) -> Generator[Ints | None, None, bool]:
+    def _search(self, patience: float, rings_first: bool) -> Generator[Ints | None, None, bool]:
         """Returns whether the whole tree was searched before `patience` dead ends were met."""
-        options, mates = self._options, self.assembly.mate
-        order = sorted(options, key=lambda side: (-self._failures[side], len(options[side])))
-        guesses: list[tuple[int, int, int, int]] = []  # trail length, place in `order`, side, mate
+        mates = self.assembly.mate
+        order = sorted((side for side in self._options if mates[side] < 0), key=self._urgency)
+        guesses: list[tuple[int, int, Join]] = []  # trail length, place in `order`, the join
+        rings: list[Ring] = []
         place, trouble = 0, None
         while True:
             failed = yield from self._propagate()
@@ -58,27 +59,75 @@ class Merging:
                 while place < len(order) and mates[order[place]] >= 0:
                     place += 1
                 if place < len(order):
-                    side = trouble if trouble is not None and mates[trouble] < 0 else order[place]
-                    last = self._last_mate.get(side, -1)
-                    mate = last if last in options[side] else options[side][0]
-                    guesses.append((len(self._trail), place, side, mate))
-                    if not self._join(side, mate):
-                        guesses.pop()
-                        self._rule_out(side, mate)
+                    guess = (yield from self._ring_guess(rings)) if rings_first else None
+                    if guess is None:
+                        rings_first = False
+                        guess = self._guess(
+                            trouble if trouble is not None and mates[trouble] < 0 else order[place]
+                        )
+                    guesses.append((len(self._trail), place, guess))
+                    if not self._join(*guess):
+                        self._rule_out(*guesses.pop()[-1])
                     continue
-                patience = float("inf")  # starting again would find this solution twice
+                patience = math.inf  # starting again would find this solution twice
                 yield self.assembly.joins()
             else:
                 trouble = failed
                 self._failures[failed] += 1
                 if self._merged > self._most_merged * 1.05:
                     self._most_merged, self.best = self._merged, self.assembly.joins()
+            if not guesses:
+                return True
             patience -= 1
-            if not guesses or patience < 0:
-                return not guesses
-            length, place, side, mate = guesses.pop()
+            if patience < 0:
+                self._rewind(guesses[0][0])
+                return False
+            length, place, guess = guesses.pop()
             self._rewind(length)
-            self._rule_out(side, mate)
+            self._rule_out(*guess)
+
+    def _urgency(self, side: int) -> tuple[int, bool, int]:
+        """After the sides that failed most come those of large groups, and last the loose ends."""
+        return -self._failures[side], self.assembly.openings(side) == 1, -self.assembly.size(side)
+
+    def _guess(self, side: int) -> Join:
+        def promise(mate: int) -> tuple[int, bool, int]:
+            return (
+                len(self._fit(side, mate) or ()),
+                self._last_mate.get(side) == mate,
+                self.assembly.size(mate),
+            )
+
+        return side, max(self._options[side], key=promise)
+
+    def _ring_guess(self, rings: list[Ring]) -> Generator[None, None, Join | None]:
+        """The next join of a ring that can close. `rings` holds those still to try, and is refilled."""
+        for refill in (False, True):
+            if refill:
+                rings += yield from shortest_rings(self.assembly, self._options)
+                rings.sort(key=self._ring_promise)
+            while rings:
+                left = [(side, mate) for side, mate in rings[-1] if self.assembly.mate[side] != mate]
+                if left and self._closes(left):
+                    return left[0]
+                rings.pop()
+                if self._tired():
+                    yield None
+        return None
+
+    def _ring_promise(self, ring: Ring) -> float:
+        return self._random() / math.prod(len(self._options[side]) for join in ring for side in join)
+
+    def _closes(self, ring: list[Join]) -> bool:
+        merged = 0
+        for side, mate in ring:
+            if joins := self._fit(side, mate):
+                self.assembly.merge(joins)
+                merged += 1
+        closed = all(self.assembly.mate[side] == mate for side, mate in ring)
+        for _ in range(merged):
+            self.assembly.undo()
+        return closed
 
     def _propagate(self) -> Generator[None, None, int | None]:
         """Drop the mates that clash and make the joins that are forced. Returns a side left with none."""
@@ -87,33 +136,37 @@ class Merging:
             if self.assembly.mate[side] >= 0:
                 continue
             options = self._options[side]
-            for mate in list(options):
-                self._work += 2 + min(self.assembly.size(side), self.assembly.size(mate))
-                if self.assembly.fit(side, mate) is None:
-                    self._rule_out(side, mate)
+            for mate in [mate for mate in options if not self._fit(side, mate)]:
+                self._rule_out(side, mate)
             if not options or (len(options) == 1 and not self._join(side, options[0])):
                 return side
-            if self._work > _WORK_PER_PAUSE:
-                self._work = 0
+            if self._tired():
                 yield None
         return None
 
-    def _join(self, side: int, mate: int) -> bool:
+    def _tired(self) -> bool:
+        if self._work < _WORK_PER_PAUSE:
+            return False
+        self._work = 0
+        return True
+
+    def _fit(self, side: int, mate: int) -> list[Join] | None:
         assembly = self.assembly
+        self._work += 3 + min(assembly.size(side), assembly.size(mate))
         joins = assembly.fit(side, mate)
-        if joins is None or any(second not in self._options[first] for first, second in joins):
+        if not joins or any(second not in self._options[first] for first, second in joins):
+            return None
+        closes = assembly.openings(side) + assembly.openings(mate) == 2 * len(joins)
+        return None if closes and assembly.size(side) + assembly.size(mate) < self.smallest else joins
+
+    def _join(self, side: int, mate: int) -> bool:
+        joins = self._fit(side, mate)
+        if joins is None:
             return False
-        moved = assembly.members[assembly.group[joins[0][0] >> 2]].values()
-        pieces = list(moved)
-        group = assembly.merge(joins)
-        if not assembly.open_count[group] and len(assembly.members[group]) < self.smallest:
-            assembly.undo()
-            return False
+        for piece in self.assembly.merge(joins):
+            self._changed += [own for own in range(4 * piece, 4 * piece + 4) if own in self._options]
         self._trail.append(None)
         self._merged += 1
-        self._changed += [
-            own for piece in pieces for own in range(4 * piece, 4 * piece + 4) if own in self._options
-        ]
         for join in joins:
             for own, met in (join, join[::-1]):
                 self._last_mate[own] = met

@@ -7,6 +7,7 @@ import numpy as np
 
 from solver.arrays import Floats, Ints
 from solver.chance import Chance
+from solver.index import MAX_PIECES
 from solver.work import InputError
 
 OUTLINES = ("rectangle", "ragged", "disc", "heart", "star", "hexagon", "diamond", "lace")
@@ -31,8 +32,10 @@ def outline_cells(pieces: int, outline: str = "rectangle", seed: int = 0, aspect
     """
     if outline not in OUTLINES:
         raise InputError(f"There is no outline called {outline!r}; choose from {', '.join(OUTLINES)}.")
-    if pieces < 1 or not 0 < aspect < math.inf:
-        raise InputError("A puzzle needs at least one piece and a positive aspect ratio.")
+    if not 1 <= pieces <= MAX_PIECES:
+        raise InputError(f"A puzzle has from 1 to {MAX_PIECES:,} pieces, not {pieces:,}.")
+    if not 0 < aspect < math.inf:
+        raise InputError(f"The aspect ratio must be more than 0, not {aspect}.")
     aspect = min(max(aspect, 1 / pieces), pieces)
     if outline == "rectangle":
         return np.stack(np.divmod(np.arange(pieces), _columns(pieces, aspect)), axis=1)
@@ -69,7 +72,8 @@ def _shape_costs(pieces: int, outline: str) -> Floats:
     line = np.arange(-reach, reach + pieces % 2) + (0.0 if pieces % 2 else 0.5)
     x, y = np.meshgrid(np.abs(line), line)
     if outline == "disc":
-        return x * x + y * y
+        squares: Floats = x * x + y * y
+        return squares
     corner_x, corner_y = np.array(_HALVES[outline], dtype=np.float64).T
     bearings = corner_y / (corner_x + np.abs(corner_y))
     edge = np.searchsorted(bearings[1:-1], y / np.maximum(x + np.abs(y), 0.5))

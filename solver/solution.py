@@ -8,14 +8,15 @@ from typing import Literal, TypeVar
 from numpy.typing import ArrayLike
 
 from solver.arrays import Ints
-from solver.index import as_profiles, index_teeth
+from solver.assembly import assemble
+from solver.index import as_profiles, index_colours, index_teeth
 from solver.layout import lay_out
 from solver.salvage import salvage
-from solver.search import Found, Search, assemble
+from solver.search import Found, Search
 from solver.work import InputError, Progress, Work, finish, portion
 
 T = TypeVar("T")
-Verdict = Literal["solved", "impossible", "timeout"]
+Verdict = Literal["solved", "several", "impossible", "timeout"]
 
 DEFAULT_SECONDS = 30.0
 _SEARCH_SHARE = 0.8  # of the time limit; the rest is kept for salvage
@@ -54,57 +55,71 @@ def solving(
     return (yield from portion(solving_index(Search(index), seconds, prove_unique), 0.1, 1))
 
 
+def solving_colours(
+    colours: Ints, seconds: float = DEFAULT_SECONDS, prove_unique: bool = False
+) -> Work[Solution]:
+    """`solving` for an edge-matching puzzle, (pieces, 4): equal colours fit, and 0 is the border."""
+    return solving_index(Search(index_colours(colours), framed=True), seconds, prove_unique)
+
+
 def solving_index(search: Search, seconds: float, prove_unique: bool) -> Work[Solution]:
-    if not seconds > 0:
-        raise InputError(f"The time limit must be more than 0 seconds, not {seconds}.")
+    """`solving`, for sides that are already indexed."""
     index = search.index
+    if not seconds > 0:
+        raise InputError(f"The time limit must be more than 0 seconds, not {seconds:g}.")
     if not index.pieces:
         raise InputError("There are no pieces to solve.")
-    verdict: Verdict = "impossible"
     clock = _Clock(seconds * _SEARCH_SHARE)
-    if index.balanced():
-        lone = index.lone_pairs()
-        if 2 * len(lone) == index.toothed:
-            yield Progress(0.5, "Joining what is forced")
-            if rigid := assemble(index, lone):
-                layout = rigid[0]
-                return (
-                    Solution(*layout, "impossible")
-                    if layout.groups.any()
-                    else Solution(*layout, "solved", True)
-                )
-        found = search.solutions()
-        joins = yield from clock.limit(_next_solution(found))
-        if joins is not None:
-            unique = True if search.was_forced(joins) else False if len(index.twins()) else None
-            if unique is None and prove_unique:
-                other = yield from clock.limit(_next_solution(found))
-                unique = None if clock.expired else other is None
-            return Solution(*lay_out(index.pieces, joins), "solved", unique)
-        if clock.expired:
-            verdict = "timeout"
-        else:
-            several = islice(search.merge(max(2, index.pieces // 8)), _PAUSES_FOR_SEVERAL_PUZZLES)
-            joins = yield from clock.limit(_next_solution(several))
-            if joins is not None:
-                return Solution(*lay_out(index.pieces, joins), verdict)
-    clock.left += seconds * (1 - _SEARCH_SHARE)
-    joins = yield from clock.limit(salvage(index))
-    if joins is None or (verdict == "timeout" and len(joins) < len(search.best)):
-        joins, verdict = search.best, "timeout"
+    if index.balanced() and (solution := (yield from _whole(search, clock, prove_unique))):
+        return solution
+    timed_out = clock.expired
+    clock = _Clock(seconds * (1 - _SEARCH_SHARE) + max(clock.left, 0))
+    several = islice(search.merge(max(2, index.pieces // 8)), _PAUSES_FOR_SEVERAL_PUZZLES)
+    joins = yield from clock.limit(_next_solution(several))
+    if joins is None:
+        joins = yield from clock.limit(salvage(index))
+    if joins is None or (timed_out and len(joins) < len(search.best)):
+        joins = search.best
     layout = lay_out(index.pieces, joins)
-    whole = 2 * len(joins) == index.toothed and not layout.groups.any()
-    return Solution(*layout, "solved" if whole else verdict)
+    if 2 * len(joins) == index.toothed:
+        return Solution(*layout, "several" if layout.groups.any() else "solved")
+    return Solution(*layout, "timeout" if timed_out or clock.expired else "impossible")
+
+
+def _whole(search: Search, clock: "_Clock", prove_unique: bool) -> Work[Solution | None]:
+    """A result in which every toothed side has a mate, if there is one to be found in time."""
+    index = search.index
+    lone = index.lone_pairs()
+    yield Progress(0, "Joining what is forced")
+    if 2 * len(lone) == index.toothed and (rigid := assemble(index, lone)):
+        layout = rigid[0]
+        return Solution(*layout, "several") if layout.groups.any() else Solution(*layout, "solved", True)
+    found = search.solutions()
+    joins = yield from clock.limit(_next_solution(found))
+    if joins is None:
+        return None if search.several is None else Solution(*lay_out(index.pieces, search.several), "several")
+    unique = None
+    if search.was_forced(joins):
+        unique = True
+    elif len(index.twins()):
+        unique = False
+    elif prove_unique:
+        other = yield from clock.limit(_next_solution(found))
+        unique = None if clock.expired or search.several is not None else other is None
+    return Solution(*lay_out(index.pieces, joins), "solved", unique)
 
 
 class _Clock:
     def __init__(self, seconds: float) -> None:
         self.left = seconds
-        self.expired = False
+
+    @property
+    def expired(self) -> bool:
+        return self.left < 0
 
     def limit(self, work: Work[T]) -> Work[T | None]:
         """The work's result, or None if the time runs out first."""
-        while True:
+        while not self.expired:
             start = time.perf_counter()
             try:
                 progress = next(work)
@@ -112,10 +127,8 @@ class _Clock:
                 result: T = stop.value
                 return result
             self.left -= time.perf_counter() - start
-            if self.left < 0:
-                self.left, self.expired = 0, True
-                return None
             yield progress
+        return None
 
 
 def _next_solution(found: Found) -> Work[Ints | None]:

@@ -1,0 +1,65 @@
+"""Judge a solution from the pieces alone. It shares no code with the solver, and is kept plain."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Protocol
+
+from solver.arrays import Ints
+
+_STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+
+
+class Answer(Protocol):
+    @property
+    def cells(self) -> Ints: ...
+    @property
+    def turns(self) -> Ints: ...
+    @property
+    def groups(self) -> Ints: ...
+    @property
+    def complete(self) -> bool: ...
+
+
+def faults(pieces: Ints, answer: Answer) -> Iterator[str]:
+    """Everything that is wrong with an answer, for teeth (pieces, 4, teeth) or colours (pieces, 4)."""
+    count = len(pieces)
+    if (answer.cells.shape, answer.turns.shape, answer.groups.shape) != ((count, 2), (count,), (count,)):
+        yield "the answer does not give every piece one place"
+        return
+    turns, groups = answer.turns.tolist(), answer.groups.tolist()
+    places = list(zip(groups, *answer.cells.T.tolist(), strict=True))
+    piece_at = {place: piece for piece, place in enumerate(places)}
+    if len(piece_at) < count:
+        yield "two pieces lie in one cell"
+    sizes = Counter(groups)
+    if [sizes[group] for group in range(len(sizes))] != sorted(sizes.values(), reverse=True):
+        yield "the groups are not numbered from the largest down"
+
+    open_sides = 0
+    reached, started = [False] * count, set()
+    for first in range(count):
+        if reached[first]:
+            continue
+        if groups[first] in started:
+            yield f"piece {first} is not joined to the rest of its group"
+        started.add(groups[first])
+        reached[first], waiting = True, [first]
+        while waiting:
+            piece = waiting.pop()
+            group, row, column = places[piece]
+            sides = pieces[piece].tolist()
+            for direction, (down, across) in enumerate(_STEPS):
+                side = sides[(direction - turns[piece]) % 4]
+                joins = any(side) if pieces.ndim == 3 else side != 0
+                other = piece_at.get((group, row + down, column + across))
+                if other is None:
+                    open_sides += joins
+                    continue
+                mate = [-tooth for tooth in reversed(side)] if pieces.ndim == 3 else side
+                if pieces[other, (direction + 2 - turns[other]) % 4].tolist() != mate:
+                    yield f"piece {piece} does not fit piece {other}"
+                elif joins and not reached[other]:
+                    reached[other] = True
+                    waiting.append(other)
+    if answer.complete != (len(sizes) == 1 and not open_sides):
+        yield f"complete is {answer.complete}, with {len(sizes)} groups and {open_sides} open sides"

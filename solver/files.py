@@ -1,0 +1,113 @@
+"""Puzzle files: one piece a line, as four rows of teeth or as four colours (see docs/puzzle-files.md)."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from solver.arrays import Ints
+from solver.frames import frames
+from solver.index import MAX_PIECES, MAX_TEETH, index_colours
+from solver.work import InputError, Progress, Work
+
+MAX_BYTES = 600_000_000
+MAX_LINE = 10_000
+
+_TEETH = "v_^"  # a cavity, no tooth, a bump
+_LEGEND = """\
+# A Jagsaw puzzle. Each line is a piece: its top, right, bottom and left sides,
+# each read clockwise. ^ is a bump, v is a cavity and _ is flat.
+"""
+_SEPARATORS = str.maketrans(",;\"'", "    ")
+_SIDES = re.compile(r"[v_^]+")
+_COLOUR = re.compile(r"[0-9]{1,9}")
+_BOARD = re.compile(r"([0-9]{1,9})(?:(?: ?[x×] ?| )([0-9]{1,9}))?")
+_LINES_PER_PAUSE = 5000
+
+
+def write_puzzle(path: Path, profiles: Ints) -> None:
+    """Write pieces, (pieces, 4, teeth)."""
+    count, _, teeth = profiles.shape
+    text = np.full((count, 4, teeth + 1), ord(" "), np.uint8)
+    text[:, :, :-1] = np.frombuffer(_TEETH.encode(), np.uint8)[profiles + 1]
+    text[:, -1, -1] = ord("\n")
+    path.write_bytes(_LEGEND.encode() + text.tobytes())
+
+
+def read_puzzle(path: Path) -> Work[Ints]:
+    """Teeth, (pieces, 4, teeth), or an edge-matching file's colours, (pieces, 4)."""
+    size = path.stat().st_size
+    try:
+        if size > MAX_BYTES:
+            raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
+        # Bytes that are not UTF-8 do no harm in a comment, and anywhere else they are reported.
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return (yield from _read(file, size))
+    except InputError as error:
+        raise InputError(f"{path}: {error}.") from None
+
+
+def _read(file: TextIO, size: int) -> Work[Ints]:
+    board: tuple[int, int] | None = None
+    teeth = None  # per side, or 0 for colours; the first piece decides
+    rows: list[str] = []
+    for number, position, fields in _lines(file):
+        if number % _LINES_PER_PAUSE == 0:
+            yield Progress(position / max(size, position), "Reading the pieces")
+        if not fields:
+            continue
+        if teeth is None and board is None and (match := _BOARD.fullmatch(" ".join(fields))):
+            board = int(match[1]), int(match[2] or match[1])
+            continue
+        if teeth is None:
+            teeth = len(fields[0]) if _SIDES.search(fields[0]) else 0
+        if problem := _problem(fields, teeth):
+            raise InputError(f"line {number} {problem}")
+        rows.append(("" if teeth else " ").join(fields))
+        if len(rows) > MAX_PIECES:
+            raise InputError(f"it has more pieces than the limit of {MAX_PIECES:,}")
+    if not rows:
+        raise InputError("it holds no pieces")
+    if board and board[0] * board[1] != len(rows):
+        raise InputError(
+            f"it begins with a board of {board[0]} by {board[1]} but holds {len(rows):,} pieces; "
+            "remove that line to solve them all the same"
+        )
+    if teeth:
+        values = bytes.maketrans(_TEETH.encode(), b"\xff\x00\x01")
+        return np.frombuffer("".join(rows).encode().translate(values), np.int8).reshape(-1, 4, teeth)
+    colours = np.loadtxt(rows, np.int32, ndmin=2)
+    if board and board not in [frame[:2] for frame in frames(index_colours(colours))]:
+        raise InputError(f"its sides of colour 0 do not make the border of a {board[0]} by {board[1]} board")
+    return colours
+
+
+def _lines(file: TextIO) -> Iterator[tuple[int, int, list[str]]]:
+    """Each line's number, the characters read so far, and its fields."""
+    position = 0
+    for number, line in enumerate(iter(partial(file.readline, MAX_LINE), ""), start=1):
+        if "\0" in line:
+            raise InputError("it is not plain text; save it as UTF-8")
+        if len(line) == MAX_LINE:
+            raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
+        position += len(line)
+        yield number, position, line.partition("#")[0].translate(_SEPARATORS).lower().split()
+
+
+def _problem(fields: list[str], teeth: int) -> str | None:
+    """What keeps a line from being a piece with so many teeth a side, or with colours if none."""
+    pattern, wanted = (_SIDES, "a side made of ^, v and _") if teeth else (_COLOUR, "a colour number")
+    for field in fields:
+        if not pattern.fullmatch(field):
+            return f"has {field[:40]!r}, which is not {wanted} (a comment starts with #)"
+    if len(fields) != 4:
+        return f"has {len(fields)} {'sides' if teeth else 'numbers'}, but a piece has 4"
+    if teeth > MAX_TEETH:
+        return f"has {teeth} teeth on a side, more than the limit of {MAX_TEETH}"
+    for field in fields if teeth else ():
+        if len(field) != teeth:
+            return f"has a side with {len(field)} teeth, but the first side has {teeth}"
+    return None
