@@ -62,11 +62,18 @@ def _parser() -> argparse.ArgumentParser:
     make = command("make", "write a scrambled puzzle file")
     _add_puzzle_options(make)
     make.add_argument("--teeth", type=int, metavar="K", help="teeth on a side")
+    make.add_argument(
+        "--edges",
+        choices=["distinct", "free", "fiendish"],
+        help="all different (the default, if the teeth allow), drawn freely, or repeated with one solution",
+    )
     make.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help="the file to write")
 
     solve = command("solve", "solve a puzzle file")
     solve.add_argument("file", type=Path, metavar="FILE", help="a Jagsaw or edge-matching puzzle file")
     _add_result_options(solve)
+    solve.add_argument("--seconds", type=float, metavar="S", help="the time limit (default: 30)")
+    solve.add_argument("--unique", action="store_true", help="go on to look for a second solution")
 
     scan = command("scan", "solve a real jigsaw from photos of its loose pieces")
     scan.add_argument("photos", type=Path, nargs="+", metavar="PHOTO")
