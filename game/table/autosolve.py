@@ -116,6 +116,15 @@ class AutoSolve:
                 )
 
 
+def present(table: Table) -> None:
+    """Lay a finished puzzle in the middle. Which way up a photographed one goes, only the player knows."""
+    piece = int(table.sizes.argmax())
+    if isinstance(table.puzzle.source, Teeth):
+        send_home(table, piece)
+    elif table.group_count == 1:
+        table.carry(piece, -table.bounds(table.everything).centre, tray=0)
+
+
 def send_home(table: Table, piece: int) -> None:
     """Carry a piece's group to where it lies in the finished puzzle, the right way up."""
     art, position = table.puzzle.art, table.position[piece]

@@ -88,8 +88,8 @@ def _sheet(
     sizes = np.ceil(np.array([box.size for box in boxes]).view(float).reshape(-1, 2) * unit)
     tallest_first = np.argsort(-sizes[:, 1])
     shelved, extent = shelve(sizes[tallest_first])
-    corners = shelved[tallest_first.argsort()].astype(int).tolist()
-    sheet = Image.new("RGB", np.ceil(extent).astype(int).tolist())
+    corners = [(int(x), int(y)) for x, y in shelved[tallest_first.argsort()]]
+    sheet = Image.new("RGB", (math.ceil(extent[0]), math.ceil(extent[1])))
     anchors = np.zeros(len(pieces), complex)
     for index, (piece, box) in enumerate(zip(pieces, boxes, strict=True)):
         picture, origin = cut_out(piece, assembly.transforms[index], unit / side)

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 
 from game.table.puzzle import FEWEST_PIECES, MOST_PIECES
+from solver import outline_cells
+from solver.arrays import Ints
 from solver.work import InputError
 
 PLAIN = "plain"  # stands in for a gallery picture in a puzzle of shapes alone
@@ -71,18 +73,32 @@ class Recipe:
         number, names = day.toordinal(), sorted(aspects)
         name = names[number * 3 % len(names)]
         outline = ("rectangle", "disc", "rectangle", "heart", "ragged")[number % 5]
-        pieces = whole_count(40 + 20 * day.weekday(), aspects[name])
+        pieces = whole_count(40 + 20 * day.weekday(), aspects[name], outline)
         return cls(name, pieces, ("jagged", "jagged", "classic")[number % 3], outline, seed=number)
 
 
-def whole_count(pieces: int, aspect: float) -> int:
-    """The count near this one that fills a rectangle of these proportions, as 1,008 does for 1,000."""
-    ideal = math.sqrt(pieces / aspect)
+def whole_count(pieces: int, aspect: float, outline: str = "rectangle") -> int:
+    """A count near this one that suits the outline, as 1,008 fills a rectangle better than 1,000."""
+    if outline == "rectangle":
+        return _rectangle_count(pieces, aspect)
+    near = (pieces + step * sign for step in range(4) for sign in (1, -1))
+    allowed = (count for count in near if FEWEST_PIECES <= count <= MOST_PIECES)
+    return next(
+        (count for count in allowed if _is_symmetric(outline_cells(count, outline, 0, aspect))), pieces
+    )
+
+
+def _is_symmetric(cells: Ints) -> bool:
+    return bool(2 * cells[:, 1].sum() == cells[:, 1].max() * len(cells))
+
+
+def _rectangle_count(pieces: int, aspect: float) -> int:
+    ideal, slack = math.sqrt(pieces / aspect), max(3, pieces // 5)
     grids = [
         (rows, columns)
-        for rows in range(max(1, int(ideal) - 1), int(ideal) + 3)
+        for rows in (1, *range(max(2, int(ideal) - 1), int(ideal) + 3))
         for columns in range(max(1, pieces // rows - 1), pieces // rows + 3)
-        if FEWEST_PIECES <= rows * columns <= MOST_PIECES
+        if max(FEWEST_PIECES, pieces - slack) <= rows * columns <= min(MOST_PIECES, pieces + slack)
     ]
 
     def fault(grid: tuple[int, int]) -> float:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pygame
 from pygame import FRect
 
-from game.host.base import FILES, NOTICE, Host
+from game.host.base import COMMAND, FILES, NOTICE, PASTE, Host
 from game.ui import opening
 from game.ui.autosave import Autosave
 from game.ui.jobs import Failure, Job
@@ -137,6 +137,10 @@ class App:
         self.notice, self._notice_warns, self.stale = text, warning, True
         self._notice_ends = self.now + 2.5 + len(text) / 14 + 3 * warning
 
+    def hush(self) -> None:
+        """Take down a notice, unless it is a warning."""
+        self.notice = self.notice if self._notice_warns else ""
+
     def warn(self, text: str) -> None:
         self.say(text, warning=True)
 
@@ -165,6 +169,9 @@ class App:
             self.focused, self._last_input = True, self.now
         elif event.type == NOTICE:
             self.say(event.text)
+        elif event.type == PASTE and not self.waiting:
+            self.screen.paste(event.text)
+            self.stale = True
         elif event.type == FILES:
             if self.waiting:
                 self.say("One moment: Jagsaw is still busy. Bring that file again when it is done.")
@@ -188,7 +195,7 @@ class App:
         elif self.waiting:
             if event.key == pygame.K_ESCAPE:
                 self._cancel()
-        elif event.key == pygame.K_o and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+        elif event.key == pygame.K_o and event.mod & COMMAND:
             self.host.choose_files()
         elif event.key not in (pygame.K_LSHIFT, pygame.K_RSHIFT):
             kit.focus = ""

@@ -5,13 +5,10 @@ from collections.abc import Callable
 import pygame
 from pygame import FRect
 
-from game.host.base import Host
 from game.table.recipe import Recipe
 from game.ui.widgets import TARGET, Action, Kit, split
 from game.view import theme
 from solver.work import InputError
-
-COMMAND = pygame.KMOD_CTRL | pygame.KMOD_META
 
 
 class Dialog:
@@ -45,10 +42,10 @@ class Confirm(Dialog):
 class CodeDialog(Dialog):
     """Takes a puzzle's code, typed or pasted."""
 
-    def __init__(self, host: Host, play: Callable[[Recipe], None], close: Action) -> None:
+    def __init__(self, text: str, play: Callable[[Recipe], None], close: Action) -> None:
         super().__init__(close)
-        self._host, self._play = host, play
-        self._text = self._fault = ""
+        self._text, self._play = text, play
+        self._fault = ""
 
     def draw(self, kit: Kit) -> None:
         inner = kit.dialog(420, 236, self.close)
@@ -71,8 +68,6 @@ class CodeDialog(Dialog):
             self._submit()
         elif event.key == pygame.K_BACKSPACE:
             self._text = self._text[:-1]
-        elif event.key == pygame.K_v and event.mod & COMMAND:
-            self._text = self._host.pasted_text()[-200:]
         elif event.unicode.isprintable() and event.unicode:
             self._text = (self._text + event.unicode)[-200:]
         else:

@@ -68,6 +68,8 @@ class Screen:
 
     def key(self, event: pygame.Event) -> None: ...
 
+    def paste(self, text: str) -> None: ...
+
 
 class ScrollingScreen(Screen):
     """A screen with one column that may be taller than the window."""

@@ -181,8 +181,7 @@ class SetupScreen(ScrollingScreen):
 
     def _ask_for(self, pieces: int) -> None:
         self._wish = pieces
-        whole = self.recipe.outline == "rectangle"
-        self.recipe = replace(self.recipe, pieces=whole_count(pieces, self._aspect) if whole else pieces)
+        self.recipe = replace(self.recipe, pieces=whole_count(pieces, self._aspect, self.recipe.outline))
 
     def _slide(self, share: float) -> None:
         self._ask_for(int(float(f"{FEWEST_PIECES * math.exp(share * COUNT_RANGE) + 0.4:.2g}")))

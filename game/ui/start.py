@@ -51,7 +51,7 @@ class Card(NamedTuple):
 class StartScreen(ScrollingScreen):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        self._saved: list[library.Saved] = []
+        self.saved: list[library.Saved] = []
         self._pictures: dict[str, tuple[tuple[int, int], pygame.Surface]] = {}
         self._wanted: dict[str, tuple[Card, tuple[int, int]]] = {}
         self._dialog: Dialog | None = None
@@ -62,7 +62,7 @@ class StartScreen(ScrollingScreen):
 
     def load(self) -> Work[None]:
         try:
-            self._saved, unreadable = yield from library.list_games(self.app.host.store)
+            self.saved, unreadable = yield from library.list_games(self.app.host.store)
         except StorageError as error:
             self.app.warn(f"{error}.")
             return
@@ -90,6 +90,9 @@ class StartScreen(ScrollingScreen):
         elif event.key in (pygame.K_RIGHT, pygame.K_DOWN, pygame.K_LEFT, pygame.K_UP):
             self.app.kit.focus = self._last_focus
             self.app.kit.move_focus(1 if event.key in (pygame.K_RIGHT, pygame.K_DOWN) else -1)
+
+    def paste(self, text: str) -> None:
+        self._ask_code(text.strip()[-200:])
 
     def draw(self, kit: Kit) -> None:
         window = kit.window
@@ -180,7 +183,7 @@ class StartScreen(ScrollingScreen):
             Card(
                 "Your own",
                 "Your own photo",
-                "A picture, or real loose pieces",
+                "A picture or loose pieces",
                 app.host.choose_files,
                 icon="import",
             ),
@@ -205,7 +208,7 @@ class StartScreen(ScrollingScreen):
             Card(
                 "Sample",
                 "Loose pieces",
-                "A rendered sample to import",
+                "A rendered sample photo",
                 sample,
                 partial(thumbnail, "loose-pieces"),
             ),
@@ -213,7 +216,7 @@ class StartScreen(ScrollingScreen):
 
     def _shelf_cards(self, finished: bool) -> list[Card]:
         cards = []
-        for saved in self._saved:
+        for saved in self.saved:
             summary = saved.summary
             if summary["finished"] == finished:
                 helped = "auto-solved" if summary["auto_joins"] else counted(summary["hints"], "hint")
@@ -258,8 +261,8 @@ class StartScreen(ScrollingScreen):
     def _set_up(self, name: str) -> None:
         self.app.show(SetupScreen(self.app, self, name))
 
-    def _ask_code(self) -> None:
-        self._dialog = CodeDialog(self.app.host, partial(self._wait, opening.play_recipe), self._close)
+    def _ask_code(self, text: str = "") -> None:
+        self._dialog = CodeDialog(text, partial(self._wait, opening.play_recipe), self._close)
 
     def _ask_delete(self, saved: library.Saved) -> None:
         question = f"Delete “{saved.summary['title']}”? This cannot be undone."

@@ -55,8 +55,9 @@ class Camera:
         self.origin, self._goal, self.pinching = point * self.zoom - about, None, True
 
     def end_pinch(self, about: complex) -> None:
-        self.pinching = False
-        self.zoom_by(1, about)
+        if self.pinching:
+            self.pinching = False
+            self.zoom_by(1, about)
 
     def fit(self, box: Box, area: pygame.Rect) -> None:
         self.look_at(box.centre, fitting_zoom(box, area), area)

@@ -31,7 +31,7 @@ class Player:
         for _ in range(count):
             self.app.frame(seconds)
 
-    def until(self, condition, most=20_000, seconds=0.05):
+    def until(self, condition, most=8000, seconds=0.05):
         for _ in range(most):
             if condition():
                 return

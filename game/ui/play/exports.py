@@ -44,7 +44,11 @@ class Exports:
     def _picture(self) -> Work[bytes]:
         box = self._puzzle.board.grown(0.15)
         pixels = min(max(box.size.real * box.size.imag * self._puzzle.art.unit**2, LEAST_PIXELS), MOST_PIXELS)
-        return to_jpeg((yield from portrait(self._puzzle, self._texture, box, pixels)), 92)
+        picture = yield from portrait(self._puzzle, self._texture, box, pixels)
+        table = self._game.table
+        piece = table.sizes.argmax()
+        quarters = round((self._puzzle.art.upright[piece] - table.angle[piece]) / 90)
+        return to_jpeg(picture.rotate(90 * quarters, expand=True), 92)
 
     def _guide(self) -> Work[bytes]:
         from solver.photo.guide import Entry, guide

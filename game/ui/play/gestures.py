@@ -96,9 +96,9 @@ class Gestures:
             self._scene.hand.goal_turn += degrees
 
     def end_pinch(self, centre: complex) -> None:
+        self._scene.camera.end_pinch(centre)
         if self._mode == "pinch":
             self._mode = ""
-            self._scene.camera.end_pinch(centre)
         elif self._mode == "carry" and self._twist < 8:
             self._handling.turn(1)  # a tap with a second finger
         self._twist = 0

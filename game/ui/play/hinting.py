@@ -97,14 +97,16 @@ class Hinting:
             radius = play.scene.camera.zoom * 0.8 + 130 * kit.scale * (1 - self._age / RIPPLE_SECONDS) ** 3
             ring = outlines[-1].mean() + radius * np.exp(2j * math.pi * np.arange(48) / 48)
             marks.stroke(kit.target, ring, colour, 2 * kit.scale, closed=True)
+        # The words and the photo keep clear of what they point at.
+        area, centres = play.free_area(kit), np.array([outline.mean() / kit.scale for outline in outlines])
+        lines = [area.bottom - 12, area.centery + 20 if self._inset else area.top + 70]
         if self._inset:
-            self._inset.draw(kit, play.free_area(kit))
-
-    def words(self) -> str:
-        if self.hint is None:
-            return ""
-        piece, *mates = self._names()
-        return WORDS[self.hint.kind][self.stage][0].format(piece=piece, mates=", ".join(mates))
+            corners = area.topleft, area.topright
+            self._inset.draw(kit, area, max(corners, key=lambda spot: np.abs(centres - complex(*spot)).min()))
+        if not play.app.notice:
+            piece, *mates = self._names()
+            words = WORDS[self.hint.kind][self.stage][0].format(piece=piece, mates=", ".join(mates))
+            kit.message(words, next((y for y in lines if np.abs(centres.imag - y + 20).min() > 60), lines[0]))
 
     def _names(self) -> list[str]:
         """Photographed pieces go by their numbers in the guide."""
@@ -141,6 +143,7 @@ class Hinting:
         if isinstance(table.puzzle.source, Photos):
             self._inset = photo_inset(table.puzzle.source, self.pieces, self._close_inset)
         self._age = 0
+        play.app.hush()
         play.app.sound("hint")
 
     def _close_inset(self) -> None:

@@ -20,20 +20,19 @@ LEAST_WIDTH = 130
 
 
 class Inset:
-    def __init__(self, name: str, texture: Texture, box: Box, close: Action, left: bool = False) -> None:
+    def __init__(self, name: str, texture: Texture, box: Box, close: Action, share: float = 0.07) -> None:
         self.outlines: dict[str, Complexes] = {}  # labelled, in the picture's pixels
-        self._name, self._texture, self._box, self._close, self._left = name, texture, box, close, left
+        self._name, self._texture, self._box, self._close, self._share = name, texture, box, close, share
         self._rect = FRect()
         self._aspect = box.size.real / box.size.imag
         self._surface: pygame.Surface | None = None
 
-    def draw(self, kit: Kit, area: FRect) -> None:
+    def draw(self, kit: Kit, area: FRect, corner: Point) -> None:
+        """It starts in a corner of the area, and covers a share of it."""
         rect, area = self._rect, area.inflate(-16, -16)
         if not rect:
-            rect.width = max(200, (0.07 * area.width * area.height * self._aspect) ** 0.5) * (
-                1.3 if self._left else 1
-            )
-            rect.topleft = area.topleft if self._left else area.topright
+            rect.width = (self._share * area.width * area.height * self._aspect) ** 0.5
+            rect.topleft = corner
         right, rect.width = (
             rect.right,
             max(8, min(max(rect.width, LEAST_WIDTH), area.width, area.height * self._aspect)),
@@ -86,7 +85,7 @@ def photo_inset(photos: Photos, pieces: list[int], close: Action) -> Inset | Non
     for picture, top in zip(pictures, tops, strict=False):
         sheet.paste(picture, (0, top))
     texture = finish(Texture.of(sheet))
-    inset = Inset("photo", texture, texture.whole, close, left=True)
+    inset = Inset("photo", texture, texture.whole, close, share=0.14)
     for piece in pieces:
         label = f"{piece + 1}" + (f" on photo {photos.photo[piece] + 1}" if len(photos.jpegs) > 1 else "")
         inset.outlines[label] = photos.outlines[piece] + 1j * tops[numbers.index(photos.photo[piece])]

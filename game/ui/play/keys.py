@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pygame
 
+from game.host.base import COMMAND
 from game.table.geometry import Box
-from game.ui.dialogs import COMMAND
 
 if TYPE_CHECKING:
     from game.ui.play.screen import PlayScreen

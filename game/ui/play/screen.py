@@ -9,13 +9,13 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.table.autosolve import send_home
+from game.table.autosolve import present
 from game.table.game import Game
 from game.table.geometry import Box, spin
 from game.table.hints import true_fits
 from game.ui import opening
 from game.ui.launch import Launch
-from game.ui.play import menus
+from game.ui.play import menus, trays
 from game.ui.play.ending import draw_ending, ending_height
 from game.ui.play.exports import Exports
 from game.ui.play.flashes import Flash
@@ -26,7 +26,6 @@ from game.ui.play.inset import Inset
 from game.ui.play.keys import press_key
 from game.ui.play.replay import Replay
 from game.ui.play.toolbar import NARROW, draw_toolbar, table_area
-from game.ui.play.trays import Trays
 from game.ui.play.watching import FASTEST, Watching
 from game.ui.play.welcome import draw_welcome
 from game.ui.screen import Press, Screen
@@ -51,7 +50,7 @@ class PlayScreen(Screen):
         self.game, self.table = game, game.table
         self.scene = Scene(game.table, texture, theme.TABLES[app.settings.table])
         self.handling = Handling(self, texture)
-        self.gestures, self.hinting, self.trays = Gestures(self), Hinting(self), Trays(self)
+        self.gestures, self.hinting, self.trays = Gestures(self), Hinting(self), trays.Trays(self)
         self.exports = Exports(app, game, texture)
         self.watching: Watching | None = None
         self.replay: Replay | None = None
@@ -254,10 +253,12 @@ class PlayScreen(Screen):
             tall = 134 if kit.window.width < NARROW else 78
             height = 64 if self.replay else tall if self.watching else ending_height(kit)
             area.height = max(1, kit.window.height - area.top - height)
+        elif self.trays.shown:
+            area.height = max(1, area.height - trays.HEIGHT)
         return area
 
     def notice_line(self, kit: Kit) -> float:
-        return self.free_area(kit).bottom - 12 - 52 * bool(self.game.trays) - 64 * bool(self.hinting.hint)
+        return self.free_area(kit).bottom - 12
 
     # Each frame
 
@@ -298,7 +299,8 @@ class PlayScreen(Screen):
         self._lay_out(kit)
         area = self.free_area(kit)
         self.scene.draw(kit.target)
-        if self.table.revision == 1 and not (self.table.history.can_undo or self.scene.hand or self.watching):
+        begun = self.table.history.can_undo or self.scene.hand or self.watching or self.game.hints
+        if self.table.revision == 1 and not begun:
             draw_welcome(kit, self)
         if self._flash:
             self._flash.draw(kit.target, self.scene.camera, kit.scale)
@@ -307,10 +309,8 @@ class PlayScreen(Screen):
         self.gestures.draw(kit)
         self.hinting.draw(kit)
         if self.reference:
-            self.reference.draw(kit, area)
-        self.trays.draw(kit, area, not (self.watching or self.replay or self.finished))
-        if words := self.hinting.words():
-            kit.message(words, self.notice_line(kit) + 64)
+            self.reference.draw(kit, area, area.topright)
+        self.trays.draw(kit, area)
         draw_toolbar(kit, self)
         panel = FRect(area.bottomleft, (area.width, kit.window.bottom - area.bottom))
         if self.replay:
@@ -376,7 +376,8 @@ class PlayScreen(Screen):
             self.stop_watching()
             self.escape_hand()
             if not table.history.can_redo:
-                send_home(table, int(table.sizes.argmax()))
+                present(table)
+            self.reference = None
             self.look_in(0)
             self._fit(table.bounds(table.tray == 0).grown(0.2))
             self.sound_later("finish", 0.25)

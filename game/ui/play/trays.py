@@ -8,9 +8,12 @@ from pygame import FRect
 
 from game.table.table import MOST_TRAYS
 from game.ui.widgets import TARGET, Kit, split
+from game.view import theme
 
 if TYPE_CHECKING:
     from game.ui.play.screen import PlayScreen
+
+HEIGHT = 56
 
 
 class Trays:
@@ -24,15 +27,21 @@ class Trays:
             (tray for tray, cell in enumerate(self._cells) if cell.inflate(6, 12).collidepoint(spot)), None
         )
 
-    def draw(self, kit: Kit, area: FRect, shown: bool) -> None:
+    @property
+    def shown(self) -> bool:
+        play = self._play
+        return bool(play.game.trays) and not (play.watching or play.replay or play.finished)
+
+    def draw(self, kit: Kit, area: FRect) -> None:
         play, trays = self._play, self._play.game.trays
         self._cells = []
-        if not (shown and trays):
+        if not self.shown:
             return
+        bar = FRect(area.bottomleft, (area.width, HEIGHT))
+        kit.fill(bar, theme.PANEL)
+        kit.shield(bar)
         spare = (TARGET + 6) * (trays < MOST_TRAYS)
-        row = FRect(
-            area.left + 8, area.bottom - TARGET - 8, min(area.width - 16 - spare, 128 * (trays + 1)), TARGET
-        )
+        row = FRect(8, bar.top + 6, min(area.width - 16 - spare, 128 * (trays + 1)), TARGET)
         self._cells = split(row, trays + 1, 6)
         counts = np.bincount(play.table.tray, minlength=trays + 1)
         aimed = self.tray_at(play.app.pointer.at) if play.handling.holding else None

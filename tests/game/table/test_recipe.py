@@ -1,0 +1,50 @@
+import datetime
+import itertools
+import random
+
+import pytest
+
+from game.table.recipe import Recipe, whole_count
+from solver import OUTLINES, outline_cells
+from solver.cuts import CUTS
+from solver.work import InputError
+
+
+def test_every_recipe_survives_its_code():
+    for choices in itertools.product(CUTS, OUTLINES, [True, False], [True, False]):
+        recipe = Recipe("picos-de-europa", 96, *choices, seed=123)
+        assert Recipe.from_code(recipe.code) == recipe
+
+
+@pytest.mark.parametrize("text", [" FIG-96-JRT-5\n", "https://example.org/jagsaw/?puzzle=fig-96-jrt-5"])
+def test_a_code_reads_as_people_pass_it_on(text):
+    assert Recipe.from_code(text) == Recipe("fig", 96, seed=5)
+
+
+def test_a_mangled_code_is_read_or_refused():
+    chance, refused = random.Random(0), 0
+    for _ in range(3000):
+        letters = list("fig-96-jrt-12345")
+        for _ in range(chance.randint(1, 3)):
+            letters[chance.randrange(16)] = chance.choice(["", "-", "9" * 30, "٣", "é", "f", "/", "\0", "0"])
+        try:
+            assert 4 <= Recipe.from_code("".join(letters)).pieces <= 5000
+        except InputError:
+            refused += 1
+    assert 1000 < refused < 3000
+
+
+def test_the_daily_puzzle_depends_on_the_date_alone():
+    aspects = {"fig": 1.5, "drum": 0.7}
+    days = [datetime.date(2027, 1, 1) + datetime.timedelta(days) for days in range(30)]
+    codes = [Recipe.daily(day, aspects).code for day in days]
+    assert codes == [Recipe.daily(day, dict(reversed(aspects.items()))).code for day in days]
+    assert len(set(codes)) == 30
+
+
+@pytest.mark.parametrize("aspect", [0.45, 0.66, 1, 1.5, 1.78, 4])
+@pytest.mark.parametrize("wish", [4, 13, 100, 1000, 5000])
+def test_an_offered_count_fills_its_rectangle(wish, aspect):
+    count = whole_count(wish, aspect)
+    assert abs(count - wish) <= max(3, wish / 5)
+    assert (outline_cells(count, "rectangle", 0, aspect).max(axis=0) + 1).prod() == count

@@ -1,0 +1,113 @@
+"""The saved-game format: whole when sound, and refused in one line when not."""
+
+import io
+import json
+import random
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from game.table import archive
+from game.table.game import Game
+from game.table.saves import export_game, import_game
+from solver.work import InputError, finish
+from tests.game.games import dealt, shows_the_picture, state
+from tests.game.table.test_rules import auto_solve
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def load(data):
+    return finish(import_game("mine.jagsaw", data))
+
+
+def repacked(data, changes, compression=zipfile.ZIP_STORED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", compression, compresslevel=1) as packed:
+        for name, content in (finish(archive.unpack(data)) | changes).items():
+            packed.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.fixture(scope="module")
+def saved():
+    table = dealt()
+    table.join(0)
+    return finish(export_game(Game(table)))
+
+
+def test_a_game_comes_back_with_its_history():
+    table = dealt(30, fiendish=True, cut="classic")
+    begun = state(table)
+    table.carry([1, 2], 3, 90, tray=1)
+    auto_solve(table)
+    table.undo()
+    game = load(finish(export_game(Game(table, 61.5, 2, 3, 1, (1, 2, 30)))))
+    assert (game.seconds, game.hints, game.auto_joins, game.trays, game.view) == (61.5, 2, 3, 1, (1, 2, 30))
+    assert state(game.table) == state(table)
+    game.table.redo()
+    assert game.table.finished
+    game.table.undo()
+    game.table.undo()
+    assert state(game.table) == begun
+
+
+@pytest.mark.parametrize(
+    ("name", "pieces", "groups"), [("version-1-teeth", 12, 9), ("version-1-photos", 6, 4)]
+)
+def test_released_formats_still_open_and_can_be_finished(name, pieces, groups):
+    game = load((SAMPLES / f"{name}.jagsaw").read_bytes())
+    assert (game.table.puzzle.count, game.table.group_count, game.hints) == (pieces, groups, pieces - groups)
+    auto_solve(game.table)
+    assert game.table.finished
+    assert shows_the_picture(game.table)
+
+
+def test_a_save_that_was_zipped_again_opens(saved):
+    assert load(repacked(saved, {}, zipfile.ZIP_DEFLATED)).table.group_count == 11
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: b"", "cut off"),
+        (lambda data: data[:-40], "cut off"),
+        (lambda data: repacked(data, {"game.json": json.dumps({"version": 2})}), "newer Jagsaw"),
+        (lambda data: repacked(data, {"../../profile": b"x"}), "outside itself"),
+        (lambda data: repacked(data, {"game.json": b"[" * 60_000}), "not JSON"),
+        (lambda data: repacked(data, {"moves.bin": b""}), "moves are missing"),
+        (lambda data: repacked(data, {"zeros": bytes(2 << 20)}, zipfile.ZIP_DEFLATED), "unpacks to more"),
+    ],
+)
+def test_a_bad_save_is_refused_by_name_and_cause(saved, spoil, cause, monkeypatch):
+    data = spoil(saved)
+    monkeypatch.setattr(archive, "MOST_BYTES", 1 << 20)
+    with pytest.raises(InputError, match=rf"^mine\.jagsaw .*{cause}.*$"):
+        load(data)
+
+
+@pytest.mark.parametrize("name", ["version-1-teeth", "version-1-photos"])
+def test_mangled_saves_open_or_are_refused(name):
+    data, chance, refused = (SAMPLES / f"{name}.jagsaw").read_bytes(), random.Random(0), 0
+    members = finish(archive.unpack(data))
+
+    def mangled(content):
+        content = bytearray(content)
+        for _ in range(chance.randint(1, 4)):
+            start = chance.randrange(len(content))
+            content[start : start + chance.choice([0, 1, 1, 1, 1, 9])] = chance.choice(
+                [b"9", b"\xff", b"\x7f", b"-"]
+            )
+        return bytes(content)
+
+    for attempt in range(300):
+        member = chance.choice([name for name in members if members[name]])
+        try:
+            table = load(
+                repacked(data, {member: mangled(members[member])}) if attempt % 4 else mangled(data)
+            ).table
+            assert (table.group[table.group] == table.group).all()
+        except InputError:
+            refused += 1
+    assert 100 < refused < 300

@@ -1,0 +1,30 @@
+"""Imports point one way."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+FORBIDDEN = {
+    "solver": ("game", "pygame", "scipy"),
+    "game/table": ("game.view", "game.ui", "game.host", "game.cli", "pygame"),
+    "game/view": ("game.ui", "game.cli"),
+    "game/host": ("game.table", "game.view", "game.ui", "game.cli"),
+    "game/ui": ("game.cli", "game.host.desktop", "game.host.browser"),
+}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("package", FORBIDDEN)
+def test_no_import_points_up(package):
+    found = [(path.name, name) for path in (ROOT / package).rglob("*.py") for name in imports(path)]
+    assert found
+    assert [pair for pair in found if pair[1].startswith(FORBIDDEN[package])] == []
