@@ -11,6 +11,8 @@ from solver.work import Work
 
 FILES = pygame.event.custom_type()  # .files: list[UserFile], picked or dropped together
 NOTICE = pygame.event.custom_type()  # .text: something to tell the player
+PASTE = pygame.event.custom_type()  # .text: what the player pasted
+COMMAND = pygame.KMOD_CTRL | pygame.KMOD_META
 LONGEST_IDLE = 0.25  # seconds
 
 
@@ -58,6 +60,7 @@ class Host(Protocol):
 
         Mouse positions are in `screen` pixels. A touch arrives as FINGER events alone. Losing and gaining
         the player's attention arrive as WINDOWFOCUSLOST and WINDOWFOCUSGAINED.
+        A browser gives positions but no deltas, and of pygame's polled state only `key.get_mods`.
         """
 
     def present(self, changed: list[pygame.Rect]) -> None:

@@ -13,9 +13,9 @@ from PIL import Image
 from pygame.event import Event
 
 from game.assets import ASSETS
-from game.host.base import FILES, LONGEST_IDLE, NOTICE, Store, UserFile
+from game.host.base import FILES, LONGEST_IDLE, NOTICE, PASTE, Store, UserFile
 from game.host.bridge import Page, PageError, ask, parcel
-from game.host.browser_input import BrowserInput
+from game.host.browser_input import input_event
 from game.host.browser_pictures import decode_picture
 from game.host.browser_store import BrowserStore
 from solver.work import InputError, Work
@@ -38,7 +38,6 @@ class BrowserHost:
         self.has_camera: bool = facts["camera"]
         self.store: Store = BrowserStore(page)
         self._address: str = facts["address"]
-        self._input = BrowserInput()
 
         pygame.display.init()
         pygame.font.init()
@@ -51,9 +50,7 @@ class BrowserHost:
 
     def events(self) -> list[Event]:
         events = [event for event in pygame.event.get() if event.type >= pygame.USEREVENT]
-        for report in json.loads(self._page.takeEvents() or "[]"):
-            events += self._translate(report)
-        return events
+        return events + [self._translate(report) for report in json.loads(self._page.takeEvents() or "[]")]
 
     def present(self, changed: list[pygame.Rect]) -> None:
         whole = self.screen.get_rect()
@@ -100,17 +97,19 @@ class BrowserHost:
                 raise InputError(f"{path.name} could not be downloaded: check your connection") from error
         return UserFile.at(path)
 
-    def _translate(self, report: list[Any]) -> list[Event]:
+    def _translate(self, report: list[Any]) -> Event:
         match report:
             case "size", width, height, scale:
                 self.scale = scale
                 if self.screen.get_size() != (width, height):
                     self.screen = pygame.Surface((width, height), 0, 32, CANVAS_MASKS)
-                return [Event(pygame.WINDOWSIZECHANGED, x=width, y=height)]
+                return Event(pygame.WINDOWSIZECHANGED, x=width, y=height)
             case "focus", gained:
-                return [Event(pygame.WINDOWFOCUSGAINED if gained else pygame.WINDOWFOCUSLOST)]
+                return Event(pygame.WINDOWFOCUSGAINED if gained else pygame.WINDOWFOCUSLOST)
             case "files", files:
-                return [Event(FILES, files=[UserFile(name, Path(path)) for name, path in files])]
+                return Event(FILES, files=[UserFile(name, Path(path)) for name, path in files])
+            case "paste", text:
+                return Event(PASTE, text=text)
             case "notice", text:
-                return [Event(NOTICE, text=text)]
-        return self._input.translate(report[0], report[1:], self.screen.get_size())
+                return Event(NOTICE, text=text)
+        return input_event(report, self.screen.get_size())

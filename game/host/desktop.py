@@ -13,7 +13,7 @@ from PIL import Image
 
 from game.assets import ASSETS, ICON
 from game.host.background import outcome
-from game.host.base import FILES, LONGEST_IDLE, NOTICE, Store, UserFile
+from game.host.base import COMMAND, FILES, LONGEST_IDLE, NOTICE, PASTE, Store, UserFile
 from game.host.file_dialog import FileDialog
 from game.host.folder_store import FolderStore
 from game.host.pictures import open_picture
@@ -71,6 +71,8 @@ class DesktopHost:
                 self._dropping = event.type == pygame.DROPBEGIN
             elif event.type == pygame.DROPFILE:
                 self._dropped.append(UserFile.at(Path(event.file)))
+            elif event.type == pygame.KEYDOWN and event.key == pygame.K_v and event.mod & COMMAND:
+                events.append(pygame.event.Event(PASTE, text=pygame.scrap.get_text()))
             elif event.type == pygame.WINDOWEXPOSED:
                 self.window.flip()
             else:
@@ -124,8 +126,7 @@ class DesktopHost:
         self.scale = float(os.environ.get("JAGSAW_SCALE", guess))
 
     def _in_pixels(self, event: pygame.event.Event) -> pygame.event.Event:
-        for name in event.dict.keys() & {"pos", "rel"}:
-            event.dict[name] = tuple(round(value * self._pixel_ratio) for value in event.dict[name])
+        event.dict["pos"] = tuple(round(value * self._pixel_ratio) for value in event.pos)
         return event
 
 
