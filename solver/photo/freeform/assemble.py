@@ -30,7 +30,7 @@ class _Attempt(NamedTuple):
     whole: bool  # the largest group is a finished puzzle, whatever strays there are
 
     def merit(self) -> tuple[bool, int]:
-        return self.whole, len(self.layout.scores)
+        return self.whole, len(self.layout.leads)
 
 
 def assemble_freeform(pieces: list[Piece]) -> Work[Assembly]:
@@ -85,7 +85,7 @@ def _attempt(survey: Survey, growths: int) -> Work[_Attempt]:
         undone = layout.seams.take(groups[layout.seams.pieces] != groups[layout.seams.mates])
         layout.doubt(undone)
         yield from layout.split(groups)
-        kept.append(len(layout.scores))
+        kept.append(len(layout.leads))
         if whole or not len(undone.pieces) or len(kept) - 1 - np.argmax(kept) >= PATIENCE:
             break
     return _Attempt(survey, layout, bool(whole))

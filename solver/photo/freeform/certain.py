@@ -5,7 +5,6 @@ from collections import defaultdict
 import numpy as np
 
 from solver.arrays import Ints
-from solver.photo.freeform.contact import feel, sums
 from solver.photo.freeform.layout import Layout
 from solver.photo.freeform.matches import pair_rivals
 from solver.photo.freeform.survey import Survey
@@ -15,7 +14,7 @@ MARGIN = 1.8  # over a fluke
 LONE_MARGIN = 3.0  # the same for a seam that nothing else supports
 LEAD = 2.5  # over every rival
 LOOP_LEAD = 1.0  # for a seam in a loop
-UNPICKED = 0.65  # what a false seam that was not searched for can score, as a share of chance
+UNPICKED = 0.55  # what a false seam that was not searched for can score, as a share of chance
 
 
 def certain_groups(layout: Layout, survey: Survey) -> Work[Ints]:
@@ -24,12 +23,11 @@ def certain_groups(layout: Layout, survey: Survey) -> Work[Ints]:
     The search picks a join from many, so each join must score more than a fluke does. Further seams that
     the same join closes, or the last seam of a loop, were not picked: they help pay if they are any good.
     """
-    scores, ends = layout.scores, np.stack([layout.seams.pieces, layout.seams.mates], axis=1)
+    scores, lengths = yield from layout.review()
+    ends = np.stack([layout.seams.pieces, layout.seams.mates], axis=1)
     rivals = pair_rivals(survey.judge, survey.matches, layout.seams)
     yield Progress(1, "Checking the joins")
-    contact = feel(survey.judge.shapes, layout.seams)
-    lengths = sums(contact.rows, contact.facing.clip(0), len(scores))
-    full_length = np.quantile(lengths, 0.7) if len(scores) else 1
+    full_length = np.median(lengths) if len(scores) else 1
     unpicked = UNPICKED * survey.chance
     support = scores - unpicked * (lengths / full_length).clip(max=1)
     price = survey.fluke + MARGIN - unpicked

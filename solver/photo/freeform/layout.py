@@ -5,8 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.photo.freeform.contact import NEAR, Bodies, Contact, Pairs, depths, ease, feel, press, stack, sums
+from solver.photo.freeform.contact import (
+    NEAR,
+    STRIDE,
+    Bodies,
+    Contact,
+    Pairs,
+    depths,
+    ease,
+    feel,
+    press,
+    stack,
+    sums,
+)
 from solver.photo.freeform.evidence import Judge
+from solver.photo.freeform.shapes import STEP
 from solver.photo.poses import Links, fit_poses
 from solver.work import Progress, Work
 
@@ -39,7 +52,6 @@ class Layout:
         self.free = np.ones(len(judge.shapes.points), bool)  # points that no neighbour covers
         self.doubts = np.zeros((count, count), np.uint8)
         self.seams = self.pairs(self.groups[:0], self.groups[:0])  # each pressed by itself, oldest first
-        self.scores: Floats = np.zeros(0)  # (seams,)
         self.leads: Floats = np.zeros(0)  # (seams,) each one's share of its join's lead over all rivals
         self.ties: Complexes = np.zeros((0, 3), complex)  # (seams, 3) points of the piece along the seam
 
@@ -91,9 +103,7 @@ class Layout:
         pairs, joins = pairs.take(kept), joins[kept]
         bodies = Bodies(joins, self.turns[pairs.mates], self.shifts[pairs.mates])
         contact, pairs = press(shapes, pairs, self.judge.noise, bodies)
-        # No group is rigid to within the noise of one seam, so each seam may give a little, at a price.
-        contact, strains = ease(shapes, pairs, contact, self.judge.noise)
-        scores = self.judge.scores(contact, len(joins)) - (strains / (0.01 + 2 * self.judge.noise)) ** 2
+        contact, scores = self._weigh(pairs, contact)
         doubts = np.where(scores > 1, self.doubts[pairs.pieces, pairs.mates], 0.0)
         return Trial(
             sums(joins, scores, len(movers)), sums(joins, doubts, len(movers)), pairs, joins, contact
@@ -118,16 +128,27 @@ class Layout:
         kept = groups[self.seams.pieces] == groups[self.seams.mates]
         self.groups = groups
         self.seams, self.ties = self.seams.take(kept), self.ties[kept]
-        self.scores, self.leads = self.scores[kept], self.leads[kept]
+        self.leads = self.leads[kept]
         self.free = yield from self.bare(self._seam_width)
 
     def bare(self, width: float) -> Work[Bools]:
         """Which points have no neighbour facing them within some width."""
         bare = np.ones(len(self.free), bool)
-        for first in range(0, len(self.scores), BATCH):
+        for first in range(0, len(self.leads), BATCH):
             bare[self._covered(self.seams.take(slice(first, first + BATCH)), width)] = False
             yield Progress(1, "Checking the joins")
         return bare
+
+    def review(self) -> Work[tuple[Floats, Floats]]:
+        """The score and the length of every seam as the pieces now lie."""
+        scores, lengths = np.zeros((2, len(self.leads)))
+        for first in range(0, len(scores), BATCH):
+            rows = slice(first, first + BATCH)
+            pairs = self.pairs(self.seams.pieces[rows], self.seams.mates[rows])
+            contact, scores[rows] = self._weigh(pairs, feel(self.judge.shapes, pairs))
+            lengths[rows] = sums(contact.rows, contact.facing.clip(0), len(pairs.pieces)) * STRIDE * STEP
+            yield Progress(1, "Checking the joins")
+        return scores, lengths
 
     def refit(self) -> Work[None]:
         """Share out the errors of all seams, which would otherwise add up along a chain of joins."""
@@ -136,20 +157,26 @@ class Layout:
         links = Links(seams.pieces.repeat(3), self.ties.ravel(), seams.mates.repeat(3), there.ravel())
         self.turns, self.shifts = yield from fit_poses(self.turns, self.shifts, links, rounds=1)
 
+    def _weigh(self, pairs: Pairs, contact: Contact) -> tuple[Contact, Floats]:
+        """No group is rigid to within the noise of one seam, so each seam may give a little, at a price."""
+        judge = self.judge
+        contact, strains = ease(judge.shapes, pairs, contact, judge.noise)
+        return contact, judge.scores(contact, len(strains)) - (strains / (0.01 + judge.noise)) ** 2
+
     def _sew(self, pairs: Pairs, lead: float) -> None:
         judge = self.judge
         contact, pressed = press(judge.shapes, pairs, judge.noise)
         seam = contact.take(contact.touching(judge.noise))
-        rows = np.flatnonzero(np.bincount(seam.rows) >= SHORTEST_SEAM)
+        sharpness = judge.shapes.sharpness
+        at_corners = np.minimum(sharpness[seam.points], sharpness[seam.mate_points]) > 0.3
+        rows = np.flatnonzero(np.bincount(seam.rows[~at_corners]) >= SHORTEST_SEAM)
         ties = np.zeros((len(rows), 3), complex)
         for tie, row in zip(ties, rows, strict=True):
             points = judge.shapes.points[seam.points[seam.rows == row]]
             offsets = points - points.mean()
             tie[:] = points.mean() + np.sqrt(1.5 * np.mean(offsets**2)) * np.arange(-1, 2)
         self.seams = stack([self.seams, pressed.take(rows)])
-        scores = judge.scores(contact, len(pairs.pieces))[rows]
-        shares = scores.clip(0.1)
-        self.scores = np.append(self.scores, scores)
+        shares = judge.scores(contact, len(pairs.pieces))[rows].clip(0.1)
         self.leads = np.append(self.leads, lead * shares / shares.sum())
         self.ties = np.vstack([self.ties, ties])
         self.free[self._covered(pressed.take(rows), self._seam_width)] = False

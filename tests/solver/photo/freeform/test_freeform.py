@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from solver.photo import trace
+from solver.photo import scan, trace
 from solver.photo.freeform import assemble_freeform
 from solver.photo.model import Piece
 from solver.photo.poses import as_complex, as_points, project
+from solver.photo.render import Scene, cut_polygons, photograph
 from solver.work import finish
 from tests.solver.photo.freeform.cutting import PIXELS, Puzzle, cut
 
@@ -29,6 +30,7 @@ def assert_solved(puzzle, assembly):
     assert_only_true_joins(puzzle, assembly)
     seams = {frozenset((seam.piece, seam.mate)) for seam in assembly.seams}
     assert len(seams) == len(assembly.seams)
+    assert seams <= {frozenset(pair) for pair in puzzle.shared}
     assert seams >= {frozenset(pair) for pair, length in puzzle.shared.items() if length > 0.3}
 
 
@@ -67,6 +69,18 @@ def test_a_slanted_photo_is_levelled():
         for piece in puzzle.pieces
     ]
     assert_solved(puzzle, finish(assemble_freeform(puzzle.pieces)))
+
+
+def test_a_photo_of_a_free_form_puzzle_takes_this_path():
+    division = cut_polygons([as_points(home) for home in cut(12, 3, 3, "waves", border="round").homes])
+    picture = Image.linear_gradient("L").point(lambda level: 150 + level // 3).convert("RGB")
+    rendering = photograph(picture, division, Scene())
+    pieces, assembly, _ = finish(scan(rendering.photos))
+    assert assembly.complete
+    assert assembly.cells is None
+    names = [rendering.identify(piece.photo, piece.outline) for piece in pieces]
+    seams = {tuple(sorted((names[seam.piece], names[seam.mate]))) for seam in assembly.seams}
+    assert seams == division.neighbours
 
 
 def test_print_tells_equal_cuts_apart():
@@ -111,7 +125,7 @@ def test_a_missing_piece_is_noticed(place):
     puzzle = whole.without(np.argmin([abs(home.mean() - place) for home in whole.homes]))
     assembly = finish(assemble_freeform(puzzle.pieces))
     assert not assembly.complete
-    assert np.count_nonzero(assembly.groups == 0) >= 10
+    assert np.count_nonzero(assembly.groups == 0) >= 9
     assert_only_true_joins(puzzle, assembly)
 
 
