@@ -18,7 +18,7 @@ PYGBAG_ADDRESS = "https://pygame-web.github.io/cdn/"
 RUNTIME = os.environ.get("JAGSAW_WEB_RUNTIME", "")
 NO_RUNTIME = f"set JAGSAW_WEB_RUNTIME to {PYGBAG_ADDRESS} or to a folder that stands in for it"
 ONLINE = RUNTIME.startswith(PYGBAG_ADDRESS.rstrip("/"))
-PATIENCE_MS = 90_000
+PATIENCE_MS = 180_000
 
 # Runs in the page. The last line of the source, if it is an expression, gives the result.
 EVALUATE = """
@@ -85,6 +85,11 @@ class Tab:
         if self.page.is_visible("#cover"):
             raise RuntimeError(self.page.inner_text("#cover"))
 
+    def downloaded(self) -> int:
+        """The bytes, uncompressed, of everything so far requested from the site itself."""
+        ours = {url for url in self.requests if url.startswith(self.address)}
+        return sum(len(self.page.request.get(url).body()) for url in ours)
+
     def python(self, source: str) -> Any:
         """Run source between two frames, where `app` is the game."""
         send = "code => new Promise(answer => { window.answer = answer; python.PyRun_SimpleString(code) })"
@@ -99,7 +104,7 @@ class Tab:
         while not (value := self.python(condition)):
             if time.monotonic() > end or self.problems:
                 raise TimeoutError(f"never true: {condition}\n" + "\n".join(self.problems))
-            self.page.wait_for_timeout(50)
+            self.page.wait_for_timeout(30)
         return value
 
     def finish(self, work: str) -> None:

@@ -1,18 +1,20 @@
 """`jagsaw` and `jagsaw play`: open the game's window."""
 
 import argparse
-import json
+import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import pygame
 
-from game.assets import ASSETS
 from game.host.base import UserFile
 from game.host.desktop import DesktopHost
-from game.table.recipe import Recipe
+from game.host.refusals import picture_format, undecodable
+from game.table.recipe import PLAIN, Recipe
+from game.table.saves import SUFFIX
 from game.ui.app import App
+from game.ui.gallery import gallery
 from game.ui.launch import Launch
 from solver.work import InputError, finish
 
@@ -35,25 +37,26 @@ def run(options: argparse.Namespace) -> int:
 
 def play_photos(paths: Sequence[Path]) -> int:
     """Open the game on photos of loose pieces."""
-    return _play(Launch([_readable(Path(path)) for path in paths], loose=True, direct=True))
+    return _play(Launch([_usable(Path(path)) for path in paths], loose=True, direct=True))
 
 
 def _with_source(launch: Launch, source: str) -> Launch:
-    path = Path(source)
-    gallery = [entry["name"] for entry in json.loads((ASSETS / "gallery/gallery.json").read_bytes())]
-    if source in gallery and not path.is_file():
+    path, names = Path(source), [*gallery(), PLAIN]
+    if source in names and not path.is_file():
         return replace(launch, gallery=source)
-    if path.exists() or path.suffix or path.name != source:
-        return replace(launch, files=[_readable(path)])
+    looks_like_a_path = (path.suffix or path.name != source) and "://" not in source
+    if looks_like_a_path or path.exists():
+        return replace(launch, files=[_usable(path)])
     if not any(character.isdigit() for character in source):
-        raise InputError(f"{source} is not a file, a share code or one of {', '.join(gallery)}")
+        raise InputError(f"{source} is not a file, a share code or one of {', '.join(names)}")
     Recipe.from_code(source)
     return replace(launch, code=source)
 
 
-def _readable(path: Path) -> UserFile:
-    """Fail now, before a window opens, if the file cannot be read."""
-    path.open("rb").close()
+def _usable(path: Path) -> UserFile:
+    """Fail now, before a window opens, if the file is neither a picture nor a saved game."""
+    if not (picture_format(path) or path.suffix.lower() == SUFFIX or zipfile.is_zipfile(path)):
+        raise undecodable(path.name, path)
     return UserFile.at(path)
 
 
@@ -62,5 +65,7 @@ def _play(launch: Launch) -> int:
         host = DesktopHost()
     except pygame.error as error:
         raise InputError(f"the window cannot be opened: {error}") from None
+    if pygame.display.get_driver() == "offscreen" and not launch.screenshot:
+        raise InputError("there is no display to open a window on; `jagsaw web --serve` needs none")
     finish(App(host, launch).run().__await__())  # nothing suspends on the desktop, so asyncio need not load
     return 0

@@ -38,17 +38,20 @@ def build_site(site: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         stage = Path(scratch, "jagsaw")  # a copy, because pygbag may rewrite what it packs
         _stage(stage)
-        options = ["--build", "--no_opt", "--template", str(WEB / "index.tmpl"), "--icon", str(ICON)]
-        packing = subprocess.run(
-            [sys.executable, "-m", "pygbag", *options, str(stage)], cwd=scratch, capture_output=True
-        )
-        built = stage / "build/web"
-        if packing.returncode or not (built / "index.html").exists():
-            last_words = (
-                (packing.stdout + packing.stderr).decode(errors="replace").strip().rpartition("\n")[2]
-            )
-            raise InputError(f"pygbag failed: {last_words}")
-        shutil.copytree(built, site, ignore=shutil.ignore_patterns("*.tar.gz"), dirs_exist_ok=True)
+        pack(stage, WEB / "index.tmpl", site)
+
+
+def pack(stage: Path, template: Path, site: Path) -> None:
+    """Have pygbag turn a folder with a main.py into a site."""
+    options = ["--build", "--no_opt", "--template", str(template), "--icon", str(ICON)]
+    packing = subprocess.run(
+        [sys.executable, "-m", "pygbag", *options, stage], cwd=stage.parent, capture_output=True
+    )
+    built = stage / "build/web"
+    if packing.returncode or not (built / "index.html").exists():
+        last_words = (packing.stdout + packing.stderr).decode(errors="replace").strip().rpartition("\n")[2]
+        raise InputError(f"pygbag failed: {last_words}")
+    shutil.copytree(built, site, ignore=shutil.ignore_patterns("*.tar.gz"), dirs_exist_ok=True)
 
 
 def site_server(folder: Path, port: int = 0) -> ThreadingHTTPServer:
@@ -71,6 +74,8 @@ def _stage(stage: Path) -> None:
 
 
 class _Handler(SimpleHTTPRequestHandler):
+    extensions_map = {".js": "text/javascript"}  # noqa: RUF012 (Windows may call it plain text)
+
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")  # so that a reload shows a new build
         super().end_headers()

@@ -13,7 +13,7 @@ SIGNATURES = {
     "HEIC": rb"....ftyp(hei|hev|mif|msf)",
     "AVIF": rb"....ftypavi",
     "GIF": rb"GIF8",
-    "TIFF": rb"II\*\0|MM\0\*",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
     "BMP": rb"BM",
 }
 
@@ -24,14 +24,20 @@ def too_many_pixels(name: str) -> InputError:
 
 def undecodable(name: str, path: Path, lacking: tuple[str, ...] = ()) -> InputError:
     """Find the cause, which decoders do not tell. `lacking` names formats that a browser may not know."""
-    with path.open("rb") as file:
-        start = file.read(16)
-    kind = next(
-        (kind for kind, signature in SIGNATURES.items() if re.match(signature, start, re.DOTALL)), None
-    )
+    kind = picture_format(path)
     if kind in lacking:
         return InputError(f"{name} is a {kind} picture, which this browser cannot open: save it as a JPEG")
     if kind:
         return InputError(f"{name} is damaged or cut off")
     *most, last = SIGNATURES
-    return InputError(f"{name} is not a {', '.join(most)} or {last} picture" if start else f"{name} is empty")
+    cause = f"not a {', '.join(most)} or {last} picture" if path.stat().st_size else "empty"
+    return InputError(f"{name} is {cause}")
+
+
+def picture_format(path: Path) -> str | None:
+    """What a file's first bytes claim that it is."""
+    with path.open("rb") as file:
+        start = file.read(16)
+    return next(
+        (kind for kind, signature in SIGNATURES.items() if re.match(signature, start, re.DOTALL)), None
+    )

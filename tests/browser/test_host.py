@@ -40,9 +40,7 @@ file.path.write_bytes(base64.b64decode({base64.b64encode(path.read_bytes())}))
 
 
 def test_the_first_download_is_small(tab):
-    ours = {url for url in tab.requests if url.startswith(tab.address)}
-    assert any(url.endswith(".apk") for url in ours)
-    assert sum(len(tab.page.request.get(url).body()) for url in ours) <= FIRST_DOWNLOAD_BYTES
+    assert 100_000 < tab.downloaded() <= FIRST_DOWNLOAD_BYTES
 
 
 @pytest.mark.parametrize("size", [(1000, 600), (600, 1000)])

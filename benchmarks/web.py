@@ -1,0 +1,163 @@
+"""The game in Chromium at 1280x720: download, loading, frames with 1,000 pieces, and a photo import.
+
+Waits are by the clock. Frames and blocks are CPU time of the page's thread, from Chromium's own trace.
+"""
+
+import argparse
+import json
+import shutil
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import Browser
+
+from benchmarks.chromium import NO_RUNTIME, RUNTIME, Tab, chromium, serving
+from benchmarks.scoreboard import Scoreboard
+from benchmarks.visitor import Visitor
+from game.cli.web import build_site, pack
+
+LOADS = 3
+TRACED = ["devtools.timeline", "disabled-by-default-devtools.timeline"]
+STAMP_PAINTS = (
+    "{ const next = jagsaw.nextPaint; jagsaw.nextPaint = frame => (console.timeStamp(), next(frame)) }"
+)
+PLAYING = "type(app.screen).__name__ == 'PlayScreen' and not app.waiting"
+CENTRE = 640 + 390j
+
+
+def run(board: Scoreboard, arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks web")
+    parser.add_argument("photo", type=Path, nargs="?", help="a photo of 48 loose pieces")
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        default=Path(__file__).with_name("bare_page"),
+        help='a folder with page.tmpl and a demo/main.py that logs "ready"',
+    )
+    parser.add_argument("--loads", type=int, default=LOADS, help="how often to load each page")
+    options = parser.parse_args(arguments)
+    if not RUNTIME:
+        parser.error(NO_RUNTIME)
+
+    with tempfile.TemporaryDirectory() as scratch, chromium() as browser, serving(Path(scratch)) as host:
+        root = Path(scratch)
+        build_site(root / "game")
+        shutil.copytree(options.baseline / "demo", root / "demo", copy_function=shutil.copyfile)
+        (root / "demo").chmod(0o700)
+        pack(root / "demo", options.baseline.resolve() / "page.tmpl", root / "bare")
+        visitor = _loading(board, browser, host, options.loads)
+        _playing(board, browser, visitor)
+        if options.photo:
+            _importing(board, browser, visitor, options.photo)
+        board.check("no errors in the page", not visitor.tab.problems, "; ".join(visitor.tab.problems))
+
+
+def _loading(board: Scoreboard, browser: Browser, host: str, loads: int) -> Visitor:
+    """Load both pages in turn, in fresh profiles, and leave the game open."""
+    bare, game = [], []
+    for _ in range(loads):
+        tab = _only_tab(browser, f"{host}bare/")
+        start = time.perf_counter()
+        with tab.page.expect_console_message(lambda message: message.text == "ready"):
+            tab.page.goto(tab.address)
+        bare.append(time.perf_counter() - start)
+
+        tab = _only_tab(browser, f"{host}game/")
+        start = time.perf_counter()
+        tab.load()
+        tab.until("type(app.screen).__name__ == 'StartScreen'")
+        game.append(time.perf_counter() - start)
+    board.at_most("first download, our part", tab.downloaded() / 1e6, 1.5, "MB")
+    board.at_most("page load to start screen", min(game), min(bare) + 2, "s", f"baseline {min(bare):.3g} s")
+    tab.page.evaluate(STAMP_PAINTS)
+    return Visitor(tab)
+
+
+def _only_tab(browser: Browser, address: str) -> Tab:
+    for context in browser.contexts:
+        context.close()
+    return Tab(browser.new_context(viewport={"width": 1280, "height": 720}), address)
+
+
+def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
+    tab, mouse = visitor.tab, visitor.page.mouse
+
+    def choose() -> None:
+        visitor.press("forest-stream")
+        while tab.python("app.screen.recipe.pieces") < 950:
+            visitor.press("More")
+        start = time.perf_counter()
+        visitor.click(visitor.control("Play"))
+        tab.until(PLAYING)
+        seconds = time.perf_counter() - start
+        board.at_most(f"Play to {visitor.table('puzzle.count'):,} playable pieces", seconds, 3, "s")
+        visitor.settle()
+
+    def drag() -> None:
+        for piece in range(3):
+            visitor.drag(visitor.spot(piece), CENTRE + 60 * piece, 50)
+
+    def zoom() -> None:
+        mouse.move(300, 200)
+        for notches in [-1] * 12 + [1] * 12 + [-1] * 6:
+            mouse.wheel(0, 100 * notches)
+            visitor.page.wait_for_timeout(80)
+        visitor.settle()
+
+    def pan() -> None:
+        for start, end in ((200 + 150j, 1100 + 650j), (1200 + 400j, 100 + 300j)):
+            mouse.move(start.real, start.imag)
+            mouse.down(button="middle")
+            mouse.move(end.real, end.imag, steps=60)
+            mouse.up(button="middle")
+        visitor.settle()
+
+    def solve() -> None:
+        visitor.watch_at_full_speed()
+        while not tab.python("app.screen.finished"):
+            visitor.page.wait_for_timeout(500)
+        visitor.settle()
+
+    _, longest = _traced(browser, visitor, choose)
+    blocks = {"choosing": longest}
+    for name, act in {"dragging": drag, "zooming": zoom, "panning": pan, "auto-solving": solve}.items():
+        frames, blocks[name] = _traced(browser, visitor, act)
+        note = f"median {np.median(frames):.1f} ms in {len(frames)} frames"
+        board.at_most(f"95% of frames, {name}", float(np.percentile(frames, 95)), 16, "ms", note)
+    worst = max(blocks, key=blocks.__getitem__)
+    board.at_most("longest block", blocks[worst], 200, "ms", worst)
+
+
+def _importing(board: Scoreboard, browser: Browser, visitor: Visitor, photo: Path) -> None:
+    def bring() -> None:
+        start = time.perf_counter()
+        visitor.choose("Import", photo)
+        visitor.tab.until("type(app.screen).__name__ == 'ReviewScreen'")
+        visitor.click(visitor.control("Play"))
+        visitor.tab.until(PLAYING)
+        seconds = time.perf_counter() - start
+        board.at_most(f"photo to {visitor.table('puzzle.count')} playable pieces", seconds, 12, "s")
+
+    visitor.press("All puzzles")
+    board.at_most("longest block, importing", _traced(browser, visitor, bring)[1], 200, "ms")
+
+
+def _traced(browser: Browser, visitor: Visitor, act: Callable[[], None]) -> tuple[list[float], float]:
+    """CPU milliseconds of each frame that painted, and of the page's longest task."""
+    browser.start_tracing(page=visitor.page, categories=TRACED)
+    act()
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    stamps = [event for event in events if event["name"] == "TimeStamp"]
+    thread = stamps[0]["pid"], stamps[0]["tid"]
+    spans = [event for event in events if "tdur" in event and (event["pid"], event["tid"]) == thread]
+    paints = np.array([stamp["ts"] for stamp in stamps])
+    frames = [
+        span["tdur"] / 1000
+        for span in spans
+        if span["name"] == "FireAnimationFrame"
+        and ((paints >= span["ts"]) & (paints <= span["ts"] + span["dur"])).any()
+    ]
+    return frames, max(span["tdur"] for span in spans) / 1000

@@ -1,0 +1,36 @@
+"""What several of the browser tests do."""
+
+OPEN_FIT = """
+from game.table.geometry import shortest_turn, spin
+table = app.screen.table
+own, other = table.puzzle.fit_ends
+piece, mate, offset, turn, *_ = table.puzzle.fits[(table.group[own] != table.group[other]).argmax()].item()
+mate
+"""
+
+
+def go_home(visitor):
+    if visitor.screen == "PlayScreen":
+        visitor.press("All puzzles")
+    visitor.settle()
+
+
+def start(visitor, code):
+    go_home(visitor)
+    visitor.press("Code")
+    visitor.page.keyboard.type(code[:3])
+    visitor.page.keyboard.press("Backspace")
+    visitor.page.keyboard.type(code[2:])
+    visitor.page.keyboard.press("Enter")
+    visitor.tab.until("type(app.screen).__name__ == 'PlayScreen'")
+    visitor.settle()
+
+
+def join_two(visitor):
+    """Turn a piece until it suits a neighbour, and drag it there with a slightly unsteady hand."""
+    mate = visitor.tab.python(OPEN_FIT)
+    for _ in range(3):
+        if visitor.tab.python("bool(abs(shortest_turn(table.angle[piece] + turn - table.angle[mate])) > 1)"):
+            visitor.turn(mate)
+    target = visitor.on_page("table.position[piece] + offset * spin(table.angle[piece]) + 0.06 - 0.04j")
+    visitor.drag(visitor.spot(mate), target)

@@ -1,0 +1,49 @@
+"""The solver inside the page, where the default integer has 32 bits."""
+
+import pytest
+
+from solver import OUTLINES
+
+# Runs both here and in the page.
+TRIAL = """
+import zlib
+import numpy as np
+from solver import generate, generate_fiendish, solve
+from solver.checker import faults
+from solver.work import finish
+
+def trial(fiendish=False, lost=0, **recipe):
+    profiles = (finish(generate_fiendish(**recipe)) if fiendish else generate(**recipe)).profiles[lost:]
+    solution = solve(profiles, seconds=120)
+    fingerprint = zlib.crc32(profiles.astype(np.int8).tobytes())
+    return [fingerprint, bool(solution.complete), list(faults(profiles, solution))]
+"""
+RECIPES = [
+    *({"pieces": 300, "outline": outline, "seed": 2**40 + 1} for outline in OUTLINES),
+    {"pieces": 4, "seed": 0},
+    {"pieces": 70_000, "seed": 1},
+    {"pieces": 200, "teeth": 21, "seed": 2},
+    {"pieces": 200, "teeth": 32, "seed": 2**63 - 1},
+    {"pieces": 100, "teeth": 3, "edges": "free", "seed": 3},
+    {"pieces": 1024, "teeth": 4, "edges": "free", "seed": 4},
+    {"pieces": 400, "teeth": 5, "edges": "free", "outline": "ragged", "seed": 5},
+    {"pieces": 150, "fiendish": True, "seed": 6},
+    {"pieces": 150, "lost": 5, "seed": 7},
+]
+
+
+@pytest.fixture(scope="module")
+def tab(visit):
+    with visit() as tab:
+        assert tab.python(f"{TRIAL}np.arange(1).itemsize") == 4
+        yield tab
+
+
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: "-".join(map(str, recipe.values())))
+def test_a_seed_gives_the_desktops_puzzle_and_the_checker_accepts_its_solution(tab, recipe):
+    here = {}
+    exec(TRIAL, here)
+    fingerprint, complete, faults = tab.python(f"trial(**{recipe})")
+    assert faults == []
+    assert complete == ("lost" not in recipe)
+    assert fingerprint == here["trial"](**recipe)[0]
