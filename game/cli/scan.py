@@ -13,11 +13,16 @@ from game.host.pictures import open_picture
 from solver.photo import Scan, scan
 from solver.photo.guide import Entry, guide
 from solver.photo.stitch import placed_outline, stitch
+from solver.work import InputError
 
+_PICTURE_TYPES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".pdf")
 _MOST_GROUPS_NAMED = 8
 
 
 def run(options: argparse.Namespace) -> int:
+    for path in (options.picture, options.guide):
+        if path and path.suffix.lower() not in _PICTURE_TYPES:
+            raise InputError(f"{path.name}: a picture's name must end in one of {', '.join(_PICTURE_TYPES)}")
     if options.json or options.picture or options.guide or not options.play:
         _solve(options)
     if options.play:
@@ -66,7 +71,9 @@ def _summary(result: Scan, paths: list[Path]) -> Iterator[str]:
     elif assembly.complete:
         yield "Complete."
     elif joined:
-        named = ", ".join(map(str, joined[:_MOST_GROUPS_NAMED])) + ", ..." * (len(joined) > _MOST_GROUPS_NAMED)
+        named = ", ".join(map(str, joined[:_MOST_GROUPS_NAMED])) + ", ..." * (
+            len(joined) > _MOST_GROUPS_NAMED
+        )
         loose = _counted(len(sizes) - len(joined), "loose piece")
         yield f"Not complete: {_counted(len(joined), 'certain group')} ({named} pieces) and {loose}."
     else:

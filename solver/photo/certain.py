@@ -17,11 +17,14 @@ from solver.photo.odds import CHANCE_LEVEL, Odds
 from solver.photo.sides import Sides, following
 from solver.work import Progress, Work
 
-# All three are log odds.
+# These four are log odds.
 _CERTAIN = 5.5
 _CLEARLY_BETTER = 2.0
 _BELIEVED = 3.0
+_EXCUSED = -2.5
 _INDEPENDENCE = 0.7  # a piece that happens to fit on one side is likelier than others to fit on the next
+_CLASHING = 3.0  # standard deviations
+_LOOSEST = 3.5  # times the usual gap
 _WIDEST_GAP = 0.016  # piece widths, on average along a seam, where there is too little else to go by
 
 
@@ -43,12 +46,15 @@ def certain_layout(evidence: Evidence, layout: Layout) -> Work[Layout]:
     # How much likelier each match is to look as it does if it is true: the logarithm of that ratio.
     worst = np.log(evidence.odds.hopeless)
     support = np.logaddexp(evidence.alone + np.log(inner), worst)
+    yield Progress(0.1, "Checking the joins")
     doubtful = _replaceable(evidence.matches.pairs, support - worst, seams, at, count)
     yield Progress(0.3, "Checking the joins")
     gaps = np.exp(evidence.matches.clues[at, 0])
-    labels = np.arange(count)
-    misfit = np.bincount(seams.T.ravel() // 4, np.tile(support[at], 2), count) < -_CLEARLY_BETTER
-    for group in np.flatnonzero(np.bincount(layout.groups) >= 4):
+    # Print can vouch for a spoilt seam, but not for a piece that fits nowhere.
+    doubtful |= ~np.isin(np.arange(count), seams[gaps < _LOOSEST * np.median(gaps)] // 4)
+    labels: Ints = np.arange(count)
+    misfit = _like_strays(evidence.odds.of_print(evidence.matches)[at], support[at], seams, count)
+    for group in np.flatnonzero(np.bincount(layout.groups) >= 4).tolist():
         own = layout.groups == group
         if is_closed(evidence.sides, layout, group) and np.median(gaps[own[seams[:, 0] // 4]]) < _WIDEST_GAP:
             labels[own & ~misfit] = count + group
@@ -114,6 +120,17 @@ def _replaceable(pairs: Ints, gains: Floats, seams: Ints, at: Ints, count: int) 
     doubtful = np.zeros(count, bool)
     doubtful[old[changes + returned * (old != new) > -_CLEARLY_BETTER]] = True
     return doubtful
+
+
+def _like_strays(prints: Floats, support: Floats, seams: Ints, count: int) -> Bools:
+    """The pieces that fit no better than a stray in a gap. In a whole puzzle, any other is in its place."""
+    owners = seams.T.ravel() // 4
+    shortfall = np.median(prints) - prints
+    usual = 1.5 * np.median(np.abs(shortfall)) + 0.5
+    limits = _CLASHING * usual * np.sqrt(np.bincount(owners, minlength=count))
+    clashing = np.bincount(owners, np.tile(shortfall, 2), count) > limits
+    strays: Bools = clashing | (np.bincount(owners, np.tile(np.maximum(support, _EXCUSED), 2), count) < -1)
+    return strays
 
 
 def _blocks(seams: Ints, side_count: int) -> Ints:

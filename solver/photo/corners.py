@@ -12,7 +12,7 @@ from solver.photo.trace import area, resample, smooth
 
 _POINTS = 256
 _MOST_BENDS = 14
-_CHOICES = 5
+_CHOICES = 16
 
 
 class Corners(NamedTuple):
@@ -61,6 +61,8 @@ def _side_costs(line: Complexes, bends: Ints, step: float) -> Floats:
     arriving = tips[:, None] - line[(bends[:, None] - reach) % _POINTS]
     astray = np.angle(leaving[:, None] * heading) ** 2, np.angle(arriving[None] * heading) ** 2
     costs: Floats = np.log1p(6 * astray[0].mean(axis=2)) + np.log1p(6 * astray[1].mean(axis=2))
+    share = (bends[None] - bends[:, None]) % _POINTS / _POINTS
+    costs += 25 * (np.maximum(share - 0.4, 0) + np.maximum(0.11 - share, 0))  # each has about a quarter
     return costs
 
 

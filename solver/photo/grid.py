@@ -54,9 +54,7 @@ def assemble_grid(pieces: list[Piece], corners: list[Corners]) -> Work[Assembly]
         counts.append(len(known.sure))
         if _settled(counts, int((~evidence.sides.flat).sum()) // 2):
             break
-        yield from portion(_reconsider(known, evidence, cuttables), end, end)
-    global LAST
-    LAST = evidence, layout, counts, known.odds, known.tracing.spans
+        yield from portion(_reconsider(known, evidence, layout, cuttables), end, end)
     layout = yield from portion(certain_layout(evidence, layout), end, 0.95)
     return (yield from portion(record(evidence, layout, known.lenses, known.tracing.spans), 0.95, 1))
 
@@ -93,10 +91,16 @@ def _settled(counts: list[int], possible: int) -> bool:
     return done or stalled or len(counts) == _MOST_ROUNDS
 
 
-def _reconsider(known: _Knowledge, evidence: Evidence, cuttables: list[Cuttable]) -> Work[None]:
+def _reconsider(
+    known: _Knowledge, evidence: Evidence, layout: Layout, cuttables: list[Cuttable]
+) -> Work[None]:
     """Correct the photos' distortions by the likely seams, and the corners of the pieces that fit badly."""
     sides, pairs, likely = evidence.sides, evidence.matches.pairs, evidence.beliefs.log_odds > _LIKELY
     if likely.any():
         known.lenses = yield from known.lenses.refined(known.tracing.points, sides, pairs[likely])
-    unsettled = np.setdiff1d(np.flatnonzero(~sides.flat), pairs[likely & (evidence.odds.if_clean(evidence.matches) > _UNLIKELY)])
-    known.tracing = yield from recut(cuttables, known.tracing, known.lenses, evidence.odds, unsettled, known.sure)
+    unsettled = np.setdiff1d(
+        np.flatnonzero(~sides.flat), pairs[likely & (evidence.odds.if_clean(evidence.matches) > _UNLIKELY)]
+    )
+    known.tracing = yield from recut(
+        cuttables, known.tracing, known.lenses, evidence.odds, unsettled, layout.seams
+    )

@@ -44,15 +44,19 @@ def guide(
     corners, left = shelve(panels + _MARGIN)
     width, height = left[0] + extent[0] * scale + _MARGIN, max(left[1] + _MARGIN, extent[1] * scale)
     sheet = Image.new("RGB", (int(width), int(height)), BACKGROUND)
-    solution = [(e.placed + offset) * scale + (left[0], 0) for e, offset in zip(entries, offsets, strict=True)]
+    solution = [
+        (e.placed + offset) * scale + (left[0], 0) for e, offset in zip(entries, offsets, strict=True)
+    ]
     label_height = int(max(15, 0.3 * _width(solution)))
     for number, photo in enumerate(photos):
         if not members[number]:
             continue
         corner, reduction = corners[number].astype(int) + _MARGIN, np.divide(photo.size, sizes[number])
         box = np.minimum(views[number] * reduction, photo.size).ravel().tolist()
-        panel = photo.resize(panels[number].tolist(), Image.Resampling.BILINEAR, box, reducing_gap=1.5)
-        sheet.paste(panel, corner.tolist())
+        panel = photo.resize(
+            tuple(panels[number].tolist()), Image.Resampling.BILINEAR, tuple(box), reducing_gap=1.5
+        )
+        sheet.paste(panel, tuple(corner.tolist()))
         for index in members[number]:
             outline = (entries[index].outline - views[number, 0]) * zooms[number]
             lay_piece(sheet, panel, outline, solution[index])
@@ -78,10 +82,11 @@ def _view(outlines: list[Floats], size: tuple[int, int]) -> Floats:
     if not outlines:
         return np.zeros((2, 2))
     points, margin = np.concatenate(outlines), 0.5 * _width(outlines)
-    return np.clip(np.array([points.min(axis=0) - margin, points.max(axis=0) + margin]), 0, size)
+    view: Floats = np.clip(np.array([points.min(axis=0) - margin, points.max(axis=0) + margin]), 0, size)
+    return view
 
 
 def _mark(sheet: Image.Image, outline: Floats, number: int, height: int) -> None:
     ImageDraw.Draw(sheet).polygon(outline.ravel().tolist(), outline=_LINE)
     label = badge(number, height)
-    sheet.paste(label, (centroid(outline) - np.divide(label.size, 2)).astype(int).tolist(), label)
+    sheet.paste(label, tuple((centroid(outline) - np.divide(label.size, 2)).astype(int).tolist()), label)

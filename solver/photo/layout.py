@@ -51,7 +51,9 @@ def lay_out(piece_count: int, joins: Ints) -> Layout:
     numbers = np.zeros(piece_count, np.intp)
     numbers[sorted(boards, key=lambda group: -len(boards[group]))] = np.arange(len(boards))
     touched = np.array(seams, np.intp).reshape(-1, 2)
-    return Layout(numbers[groups], _from_zero(np.array(cells), numbers[groups]), np.array(turns, np.intp), touched)
+    return Layout(
+        numbers[groups], _from_zero(np.array(cells), numbers[groups]), np.array(turns, np.intp), touched
+    )
 
 
 def turned(layout: Layout, turns: Ints) -> Layout:

@@ -12,7 +12,8 @@ from solver.arrays import Complexes, Floats, Ints
 from solver.photo.match import lay_together
 from solver.photo.model import Piece
 from solver.photo.poses import as_complex, pose_matrix, regress, rigid_motions, unit
-from solver.photo.sides import PROBES, Sides, following, slices
+from solver.photo.rows import slices
+from solver.photo.sides import PROBES, Sides, following
 from solver.photo.trace import area
 from solver.work import Progress, Work
 
@@ -21,6 +22,7 @@ from solver.work import Progress, Work
 _SHARED_SPREAD = np.array([1e-4, 0.05, 0.05, 0.05, 0.05, 0.02, 0.01, 0.01, 0.01])
 _OWN_SPREAD = np.array([0.05, 0.01, 0.01, 0.02, 0.02, 0.003, 0.002, 0.002, 0.002])
 _TERMS = len(_OWN_SPREAD)
+_MOST_MODELS = 200
 _PROBES_PER_ERROR = 8  # neighbouring probes err together
 
 
@@ -38,6 +40,8 @@ class Lenses:
     def guess(cls, pieces: list[Piece]) -> "Lenses":
         """A first model from the pieces' areas alone."""
         photos = np.unique([piece.photo for piece in pieces], return_inverse=True)[1]
+        if photos.max() >= _MOST_MODELS:  # so many pictures come from a scanner or a rig, which stays put
+            photos = np.zeros_like(photos)
         places = np.array([as_complex(piece.outline).mean() for piece in pieces])
         sizes = np.log([max(abs(area(piece.outline)), 1) for piece in pieces]) / 2
         members = [photos == photo for photo in range(photos.max() + 1)]
@@ -109,7 +113,10 @@ class Lenses:
         """How both photos' terms widen each seam's gaps, (seams, 18, probes), and those gaps."""
         fit = lay_together(sides, seams)
         # Both sides are taken to pass through the same points, or shrinking everything would seem to help.
-        ours = (fit.moved - fit.shift[:, None]) * fit.turn.conj()[:, None], -fit.normals * fit.turn.conj()[:, None]
+        ours = (
+            (fit.moved - fit.shift[:, None]) * fit.turn.conj()[:, None],
+            -fit.normals * fit.turn.conj()[:, None],
+        )
         effects = []
         for side, samples, (cut, normals) in zip(
             seams.T, (PROBES, fit.nearest), (ours, (fit.moved, fit.normals)), strict=True
@@ -119,9 +126,14 @@ class Lenses:
             cut, normals = cut * heading + sides.middles[side, None], normals * heading
             spots = self._spots(points[side[:, None], samples], photos)
             depth = 1 + self.terms[photos, 3:4] * spots.real + self.terms[photos, 4:5] * spots.imag
-            mirrored = spots.conj() * (np.exp(self.terms[:, 0]) * self.radii / self.widths)[photos, None] / depth
+            mirrored = (
+                spots.conj() * (np.exp(self.terms[:, 0]) * self.radii / self.widths)[photos, None] / depth
+            )
             moves = [cut, mirrored, 1j * mirrored, -cut * spots.real / depth, -cut * spots.imag / depth]
-            effects += [-(np.stack(moves, axis=1) * normals.conj()[:, None]).real, _margin_terms(spots, normals)]
+            effects += [
+                -(np.stack(moves, axis=1) * normals.conj()[:, None]).real,
+                _margin_terms(spots, normals),
+            ]
         motions = rigid_motions(fit.moved, fit.normals).astype(float)
         both = np.concatenate([*effects, fit.gaps[:, None]], axis=1)
         for term in both.transpose(1, 0, 2):  # what a new pose would undo tells nothing
@@ -132,7 +144,9 @@ class Lenses:
 def _margin_terms(spots: Complexes, normals: Complexes) -> Floats:
     """Patterns in which outlines lie outside the cut: (sides, 4, samples)."""
     twice = normals**2
-    return np.stack([np.ones(twice.shape), twice.real, twice.imag, np.abs((spots * normals.conj()).real)], axis=1)
+    return np.stack(
+        [np.ones(twice.shape), twice.real, twice.imag, np.abs((spots * normals.conj()).real)], axis=1
+    )
 
 
 def _slant(spots: Complexes, sizes: Floats, scatter: float) -> Floats:

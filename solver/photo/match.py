@@ -7,7 +7,8 @@ import numpy as np
 from solver.arrays import Complexes, Floats, Ints
 from solver.photo.colour import CLASH_WEIGHTS, colour_clash
 from solver.photo.poses import Alignment, align, regress, rigid_motions
-from solver.photo.sides import PROBES, SAMPLES, Sides, slices
+from solver.photo.rows import slices, stacked, taken
+from solver.photo.sides import PROBES, SAMPLES, Sides
 from solver.work import Progress, Work
 
 LABEL = "Matching sides"
@@ -27,14 +28,19 @@ class Matches(NamedTuple):
     twists: Floats  # (pairs,) the angle between their chords as aligned, 0 when exactly opposed
 
 
-NO_MATCHES = Matches(np.zeros((0, 2), np.intp), np.zeros((0, len(USUAL_WEIGHTS))), np.zeros((0, 3)), np.zeros(0))
+NO_MATCHES = Matches(
+    np.zeros((0, 2), np.intp), np.zeros((0, len(USUAL_WEIGHTS))), np.zeros((0, 3)), np.zeros(0)
+)
 
 
 def shortlist(sides: Sides, seekers: Ints, offered: Ints, count: int) -> Work[Ints]:
     """(pairs, 2): each seeker with the `count` offered sides most like its mate, by shape and with colour."""
     shapes = sides.curves.points[:, PROBES[::2]], sides.curves.points[:, SAMPLES - 1 - PROBES[::2]]
     (ours, our_sizes), (theirs, their_sizes) = map(_normalised, shapes)
-    rims = sides.colours[:, :, 1].reshape(len(sides), 10, -1, 3).mean(axis=2) * np.float32([1, 2, 2])
+    yield Progress(0, LABEL)
+    rims = sum(sides.colours[:, start::16, 1] for start in (2, 6, 9, 13)) * np.array(
+        [0.25, 0.5, 0.5], np.float32
+    )
     our_rims, their_rims = rims.reshape(len(sides), -1), rims[:, ::-1].reshape(len(sides), -1)
     power = (our_rims**2).sum(axis=1)
     seekers = seekers[np.argsort(sides.indices[seekers])]
@@ -67,9 +73,8 @@ def compare(sides: Sides, pairs: Ints, known: Matches = NO_MATCHES) -> Work[Matc
     for part in slices(len(fresh), 400):
         parts.append(_measure(sides, fresh[part]))
         yield Progress(part.stop / len(fresh), LABEL)
-    merged = Matches(*map(np.concatenate, zip(*parts, strict=True)))
-    order = np.argsort(pair_keys(merged.pairs), kind="stable")
-    return Matches(*(column[order] for column in merged))
+    merged = stacked(parts)
+    return taken(merged, np.argsort(pair_keys(merged.pairs), kind="stable"))
 
 
 def lay_together(sides: Sides, pairs: Ints) -> Alignment:
@@ -81,7 +86,8 @@ def lay_together(sides: Sides, pairs: Ints) -> Alignment:
 def pair_keys(pairs: Ints) -> Ints:
     """One number for each of (pairs, 2), whichever way round it is."""
     first, second = pairs.astype(np.int64).T
-    return np.minimum(first, second) << 32 | np.maximum(first, second)
+    keys: Ints = np.minimum(first, second) << 32 | np.maximum(first, second)
+    return keys
 
 
 def look_up(keys: Ints, pairs: Ints) -> Ints:
@@ -116,7 +122,11 @@ def _measure(sides: Sides, pairs: Ints) -> Matches:
         np.abs(sides.lengths[first] - sides.lengths[second]) + 0.015,
         ends[0] + ends[1] + 0.02,
     ]
-    partial = [_better_half(fit.gaps) + 0.001, _better_half(np.diff(fit.gaps, axis=1)) + 0.0005, np.minimum(*ends) + 0.01]
+    partial = [
+        _better_half(fit.gaps) + 0.001,
+        _better_half(np.diff(fit.gaps, axis=1)) + 0.0005,
+        np.minimum(*ends) + 0.01,
+    ]
     colours = sides.colours.reshape(-1, *sides.colours.shape[2:])
     ours = colours.take(first[:, None] * SAMPLES + PROBES, axis=0)
     theirs = colours.take(second[:, None] * SAMPLES + fit.nearest, axis=0)

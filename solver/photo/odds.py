@@ -1,4 +1,4 @@
-"""Learning from the puzzle itself how much each clue tells: colour is nothing on backs, and all on a cheap die."""
+"""Learning from the puzzle how much each clue tells: colour nothing on backs, shape little on a cheap die."""
 
 from typing import NamedTuple
 
@@ -30,20 +30,30 @@ class Odds(NamedTuple):
         return self.spoilt / 2
 
     def of(self, matches: Matches) -> Floats:
-        return np.logaddexp(self.if_clean(matches), self.if_spoilt(matches) + np.log(self.spoilt))
+        either: Floats = np.logaddexp(self.if_clean(matches), self.if_spoilt(matches) + np.log(self.spoilt))
+        return either
 
     def if_clean(self, matches: Matches) -> Floats:
         return matches.clues @ self.weights + self.offset
 
     def if_spoilt(self, matches: Matches) -> Floats:
-        colour = matches.clues[:, SHAPE_CLUES:] @ self.weights[SHAPE_CLUES:]
-        return matches.partial_clues @ _PARTIAL_WEIGHTS + 0.7 * colour + self.partial_offset
+        log_odds: Floats = (
+            matches.partial_clues @ _PARTIAL_WEIGHTS + 0.7 * self.of_print(matches) + self.partial_offset
+        )
+        return log_odds
+
+    def of_print(self, matches: Matches) -> Floats:
+        """Colour's part alone, up to a constant."""
+        return matches.clues[:, SHAPE_CLUES:] @ self.weights[SHAPE_CLUES:]
 
 
 def first_odds(matches: Matches) -> Odds:
     """The usual weights, with a side's second choice at the level of chance."""
     odds = Odds(USUAL_WEIGHTS, 0)
-    return odds._replace(offset=_to_chance(matches, odds.if_clean(matches)), partial_offset=_to_chance(matches, odds.if_spoilt(matches)))
+    return odds._replace(
+        offset=_to_chance(matches, odds.if_clean(matches)),
+        partial_offset=_to_chance(matches, odds.if_spoilt(matches)),
+    )
 
 
 def learn_odds(matches: Matches, mated: Bools, start: Odds) -> Work[Odds]:

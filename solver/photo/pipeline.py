@@ -8,16 +8,18 @@ import numpy as np
 from PIL import Image
 
 from solver.arrays import Floats
-from solver.photo.corners import find_corners
+from solver.photo.corners import Corners, find_corners
 from solver.photo.grid import assemble_grid
-from solver.photo.model import Assembly, Piece
+from solver.photo.model import Assembly, Piece, Seam
 from solver.photo.segment import find_pieces
 from solver.work import InputError, Progress, Work, portion
 
 _NO_RECTANGLE = 7  # a cost of corners that few four-cornered pieces reach
 _ODD_SHARE = 0.15
-_FEW = 30
-_MOST_FREE_FORM = 300
+_OFF_GRID_SHARE = 0.25
+_AT_CORNER = 0.05  # of the way round an outline
+_SEVERAL = 4
+_MOST_SHAPELESS, _MOST_WITH_LEFTOVERS, _MOST_UNEXPLAINED = 300, 120, 40
 MOST_PIECES = 6000
 NO_PIECES = (
     "No pieces found. Spread them so that they do not touch, on a plain surface of another colour, "
@@ -63,24 +65,32 @@ def assemble(pieces: list[Piece]) -> Work[Assembly]:
     for piece in pieces:
         corners.append(find_corners(piece.outline))
         yield Progress(0.05 * len(corners) / len(pieces), "Finding corners")
-    odd = np.mean([choices.costs[0] > _NO_RECTANGLE for choices in corners]) > _ODD_SHARE
-    middle = 0.3 if odd else 0.9
+    count = len(pieces)
+    odd = np.array([choices.costs[0] > _NO_RECTANGLE for choices in corners])
+    shapeless = odd.sum() >= max(_ODD_SHARE * count, min(_SEVERAL, count / 2)) and count <= _MOST_SHAPELESS
+    middle = 0.3 if shapeless else 0.9
     on_grid = yield from portion(assemble_grid(pieces, corners), 0.05, middle)
-    if on_grid.complete or not _worth_free_form(on_grid, bool(odd)):
+    # Free-form is some twenty times slower, so the more pieces there are, the better its reason must be.
+    leftovers = (odd & (on_grid.groups > 0)).sum() >= _SEVERAL and count <= _MOST_WITH_LEFTOVERS
+    unexplained = _joined(on_grid) < count // 4 and count <= _MOST_UNEXPLAINED
+    if on_grid.complete or not (shapeless or leftovers or unexplained):
         return on_grid
     from solver.photo.freeform import assemble_freeform  # most puzzles never need it
 
     free = yield from portion(assemble_freeform(pieces), middle, 1)
-    # Between near equals, the method that suits the pieces' shapes is the more trustworthy.
-    to_beat = _joined(on_grid) - 1 if odd else 1.2 * _joined(on_grid) + 1
-    return free if free.complete or _joined(free) > to_beat else on_grid
+    # Of seams that run from corner to corner the grid is the better judge, and it has refused these.
+    off_grid = sum(not _is_side(seam, pieces, corners) for seam in free.seams)
+    suits = off_grid > _OFF_GRID_SHARE * len(free.seams) and (shapeless or _joined(free) > 0.7 * count)
+    return free if free.complete or (suits and _joined(free) >= _joined(on_grid)) else on_grid
 
 
-def _worth_free_form(on_grid: Assembly, odd: bool) -> bool:
-    """Free-form is some twenty times slower, so the more pieces there are, the better its reason must be."""
-    count = len(on_grid.groups)
-    unexplained = _joined(on_grid) < count / 2
-    return count > 1 and (count <= _FEW or (count <= _MOST_FREE_FORM and (odd or unexplained)))
+def _is_side(seam: Seam, pieces: list[Piece], corners: list[Corners]) -> bool:
+    """Whether a seam runs from corner to corner on both of its pieces."""
+    for piece, span in ((seam.piece, seam.span), (seam.mate, seam.mate_span)):
+        apart = np.array(span)[:, None] / len(pieces[piece].outline) - corners[piece].places[0]
+        if np.abs(apart - np.rint(apart)).min(axis=1).max() > _AT_CORNER:
+            return False
+    return True
 
 
 def _joined(assembly: Assembly) -> int:

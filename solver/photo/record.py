@@ -10,7 +10,8 @@ from solver.photo.match import lay_together, look_up, pair_keys
 from solver.photo.model import Assembly, Seam
 from solver.photo.odds import ranked
 from solver.photo.poses import Links, fit_poses, pose_matrix, unit
-from solver.photo.sides import PROBES, Sides, slices
+from solver.photo.rows import slices
+from solver.photo.sides import PROBES, Sides
 from solver.work import Progress, Work
 
 _GUESSES_PER_SIDE = 3
@@ -55,7 +56,9 @@ def _poses(sides: Sides, layout: Layout) -> Work[tuple[Complexes, Complexes]]:
     if parts:
         piece, points, mate, mate_points, gaps = map(np.concatenate, zip(*parts, strict=True))
         trust = 1 / (1 + (gaps / (2 * np.median(gaps) + 1e-6)) ** 4) + 1e-4  # a spoilt side must not pull
-        turns, shifts = yield from fit_poses(turns, shifts, Links(piece, points, mate, mate_points), trust=trust)
+        turns, shifts = yield from fit_poses(
+            turns, shifts, Links(piece, points, mate, mate_points), trust=trust
+        )
     askew = np.zeros(layout.groups.max() + 1, complex)
     np.add.at(askew, layout.groups, squaring * turns.conj())
     upright = unit(askew)[layout.groups]

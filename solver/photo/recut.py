@@ -6,13 +6,16 @@ from solver.arrays import Ints
 from solver.photo.lens import Lenses
 from solver.photo.match import compare, pair_keys, shortlist
 from solver.photo.odds import Odds
+from solver.photo.rows import stacked, taken
 from solver.photo.sides import Cuttable, Tracing, describe, sides_of, trace_sides
 from solver.work import Work
 
-_MOST_EXTRA_COST = 4
+_MOST_EXTRA_COST = 5
+_TRIALS = 120  # shared among the suspects
+_FEWEST_CHOICES = 5
 _SHORTLIST = 4
-_IN_PLACE = 5.0  # what a neighbour's place in a loop adds to its log odds
-_NO_MATE = -3.0  # log odds below which one candidate is as bad as another
+_IN_PLACE = 5.0  # what a neighbour's place in the layout adds to its log odds
+_NO_MATE = -4.0  # log odds below which one candidate is as bad as another
 
 
 def recut(
@@ -22,9 +25,11 @@ def recut(
 
     `seams`, (seams, 2), are the pairs of sides now thought to touch.
     """
+    suspects = np.unique(unsettled // 4).tolist()
+    most = max(_FEWEST_CHOICES, _TRIALS // max(len(suspects), 1))
     options = []
-    for piece in np.unique(unsettled // 4).tolist():
-        costs = pieces[piece].corners.costs
+    for piece in suspects:
+        costs = pieces[piece].corners.costs[:most]
         if (close := int((costs < costs[0] + _MOST_EXTRA_COST).sum())) > 1:
             options += [(piece, choice) for choice in range(close)]
     if not options:
@@ -32,7 +37,7 @@ def recut(
     owners = np.array([piece for piece, _ in options], np.intp)
     trials = yield from trace_sides([(pieces[piece], choice) for piece, choice in options])
     # The trial cuts stand in as extra pieces, after the real ones.
-    both = Tracing(*map(np.concatenate, zip(tracing, trials, strict=True)))
+    both = stacked([tracing, trials])
     real, first = np.concatenate([np.arange(len(pieces)), owners]), 4 * len(pieces)
     sides = yield from describe(both, real, lenses.correct)
     seekers = first + np.flatnonzero(~sides.flat[first:])
@@ -42,7 +47,7 @@ def recut(
     familiar = familiar[familiar[:, 1] >= 0]
     pairs = np.vstack([familiar, (yield from shortlist(sides, seekers, unsettled, _SHORTLIST))])
     matches = yield from compare(sides, pairs[real[pairs[:, 0] // 4] != pairs[:, 1] // 4])
-    best = np.where(sides.flat, _NO_MATE / 2, _NO_MATE)
+    best = np.where(sides.flat, _NO_MATE + 1, _NO_MATE)
     in_place = np.isin(pair_keys(matches.pairs), pair_keys(familiar))
     np.maximum.at(best, matches.pairs[:, 1], odds.of(matches) + _IN_PLACE * in_place)
     merits = best[first:].reshape(-1, 4).sum(axis=1) - [pieces[p].corners.costs[k] for p, k in options]
@@ -50,4 +55,4 @@ def recut(
     winners = order[np.unique(owners[order], return_index=True)[1]]
     rows = np.arange(first)
     rows[sides_of(owners[winners])] = first + sides_of(winners)
-    return Tracing(*(column[rows] for column in both))
+    return taken(both, rows)

@@ -3,7 +3,7 @@
 Side 4 * piece + k is the piece's k-th, clockwise. Each runs from one sharpened corner to the next.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import numpy as np
 from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.photo.corners import Corners
 from solver.photo.poses import Curves, as_complex, as_points, unit
+from solver.photo.rows import slices, stacked
 from solver.photo.trace import area, perimeter, smooth
 from solver.work import Progress, Work
 
@@ -20,6 +21,7 @@ SAMPLES = 160
 PROBES = np.arange(4, SAMPLES - 4, 4)  # the samples that are compared; the corners are too worn
 _WORN = 0.035  # in piece widths, as are the other lengths here
 _STRAIGHT = 0.13
+_SHORTEST = 0.5
 
 
 class Cuttable(NamedTuple):
@@ -63,23 +65,20 @@ def sides_of(pieces: Ints) -> Ints:
     return (4 * pieces[:, None] + np.arange(4)).ravel()
 
 
-def slices(count: int, size: int) -> Iterator[slice]:
-    return (slice(start, min(start + size, count)) for start in range(0, count, size))
-
-
 def trace_sides(cuts: list[tuple[Cuttable, int]]) -> Work[Tracing]:
     """Cut each piece at the given one of its choices of corners."""
     traced = []
     for piece, choice in cuts:
         traced.append(_trace(piece.outline, piece.colours, piece.corners.places[choice]))
         yield Progress(len(traced) / len(cuts), _LABEL)
-    return Tracing(*map(np.concatenate, zip(*traced, strict=True)))
+    return stacked(traced)
 
 
 def describe(tracing: Tracing, pieces: Ints, correct: Callable[[Complexes, Ints], Complexes]) -> Work[Sides]:
     """The traced sides of these pieces, once `correct` has undone the photos' distortions."""
     parts = []
-    for part in slices(len(pieces), 100):
+    yield Progress(0, _LABEL)
+    for part in slices(len(pieces), 50):
         points = correct(tracing.points[4 * part.start : 4 * part.stop], pieces[part])
         chords, middles = points[:, -1] - points[:, 0], (points[:, -1] + points[:, 0]) / 2
         headings, lengths = unit(chords), np.maximum(np.abs(chords), 1e-3)
@@ -87,8 +86,10 @@ def describe(tracing: Tracing, pieces: Ints, correct: Callable[[Complexes, Ints]
         indices = (level[:, :-1].conj() * level[:, 1:]).imag.sum(axis=1) / 2 / lengths**2
         parts.append((*Curves.through(level), headings, middles, lengths, indices, _wander(level)))
         yield Progress(part.stop / len(pieces), _LABEL)
-    level, tangents, headings, middles, lengths, indices, wander = map(np.concatenate, zip(*parts, strict=True))
-    flat = wander < max(0.2 * np.quantile(wander, 0.75), 0.004)
+    level, tangents, headings, middles, lengths, indices, wander = map(
+        np.concatenate, zip(*parts, strict=True)
+    )
+    flat = (wander < max(0.2 * np.quantile(wander, 0.75), 0.004)) & (lengths > _SHORTEST)
     return Sides(Curves(level, tangents), tracing.colours, headings, middles, lengths, indices, flat)
 
 
@@ -102,14 +103,18 @@ def _trace(outline: Floats, colours: Floats, places: Floats) -> Tracing:
     ends = np.append(tips[1:], tips[0] + count)
     points, sources = [], []
     for side in range(4):
-        kept = np.concatenate([[tips[side]], np.arange(tips[side] + worn, ends[side] - worn + 1), [ends[side]]])
+        kept = np.concatenate(
+            [[tips[side]], np.arange(tips[side] + worn, ends[side] - worn + 1), [ends[side]]]
+        )
         path = line[kept % count]
         path[[0, -1]] = corners[side], corners[(side + 1) % 4]
         along = np.concatenate([[0], np.cumsum(np.abs(np.diff(path)))])
         wanted = np.linspace(0, along[-1], SAMPLES)
         points.append(np.interp(wanted, along, path))
         sources.append(np.rint(np.interp(wanted, along, kept)).astype(np.intp))
-    return Tracing(np.array(points), colours[np.array(sources) % count], np.column_stack([tips, ends]) % count)
+    return Tracing(
+        np.array(points), colours[np.array(sources) % count], np.column_stack([tips, ends]) % count
+    )
 
 
 def _sharpen(line: Complexes, tips: Ints, arm: Ints) -> Complexes:

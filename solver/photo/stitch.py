@@ -6,14 +6,13 @@ from PIL import Image, ImageDraw
 from solver.arrays import Floats, Ints
 from solver.photo.model import Assembly, Piece
 from solver.photo.poses import as_complex, as_points, project
-from solver.photo.trace import area, normals
+from solver.photo.trace import area
 from solver.work import Progress, Work
 
 BACKGROUND = (30, 33, 38)
 _MOST_PIXELS = 16e6
 _WIDEST_PIECE = 220
 _SUBSAMPLES = 3
-_RIM = 0.008  # in piece widths: the outermost print is mixed with the table's colour
 
 
 def placed_outline(piece: Piece, transform: Floats) -> Floats:
@@ -33,7 +32,10 @@ def cut_out(piece: Piece, transform: Floats, scale: float) -> tuple[Image.Image,
 
 def stitch(pieces: list[Piece], assembly: Assembly) -> Work[Image.Image]:
     """One picture of all the groups, the largest first."""
-    placed = [placed_outline(*pair) for pair in zip(pieces, assembly.transforms, strict=True)]
+    placed = []
+    for piece, transform in zip(pieces, assembly.transforms, strict=True):
+        placed.append(placed_outline(piece, transform))
+        yield Progress(0, "Stitching the picture")
     offsets, extent = arrange(placed, assembly.groups)
     width = float(np.median([abs(area(outline)) for outline in placed])) ** 0.5
     scale = min(1, _WIDEST_PIECE / width, float(_MOST_PIXELS / extent.prod()) ** 0.5)
@@ -48,10 +50,9 @@ def stitch(pieces: list[Piece], assembly: Assembly) -> Work[Image.Image]:
 def lay_piece(sheet: Image.Image, picture: Image.Image, outline: Floats, target: Floats) -> None:
     """Paste what a (points, 2) outline encloses in a picture onto a sheet, so that it lands on `target`."""
     warped, low = _warp(picture, outline, target)
-    trimmed = target - low - normals(target) * _RIM * abs(area(target)) ** 0.5
     mask = Image.new("L", (warped.width * _SUBSAMPLES, warped.height * _SUBSAMPLES))
-    ImageDraw.Draw(mask).polygon((trimmed * _SUBSAMPLES).ravel().tolist(), fill=255)
-    sheet.paste(warped, low.tolist(), mask.reduce(_SUBSAMPLES))
+    ImageDraw.Draw(mask).polygon(((target - low) * _SUBSAMPLES).ravel().tolist(), fill=255)
+    sheet.paste(warped, tuple(low.tolist()), mask.reduce(_SUBSAMPLES))
 
 
 def arrange(placed: list[Floats], groups: Ints) -> tuple[Floats, Floats]:
@@ -89,4 +90,6 @@ def _warp(picture: Image.Image, outline: Floats, target: Floats) -> tuple[Image.
     rows = [np.hstack([to * (axis == 0), to * (axis == 1), -to[:, :2] * back[:, [axis]]]) for axis in (0, 1)]
     perspective = np.linalg.lstsq(np.vstack(rows), back.T.ravel())[0].tolist()
     source = picture.reduce(step) if step > 1 else picture
-    return source.transform(size.tolist(), Image.Transform.PERSPECTIVE, perspective, Image.Resampling.BILINEAR), low
+    return source.transform(
+        tuple(size.tolist()), Image.Transform.PERSPECTIVE, perspective, Image.Resampling.BILINEAR
+    ), low

@@ -1,0 +1,205 @@
+"""Real photos through `jagsaw scan`, as a whole process: is the result right, and what did it cost?
+
+DIR holds one folder of photos for each case, and cases.json, which gives each case's `name`, `tier`,
+`pieces`, `in_puzzle` and `grid`. There is no answer key, so results are judged by their geometry, and by the
+agreement of cases that show one puzzle twice: NAME-a and NAME-b, or backs-NAME and fronts-NAME.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from benchmarks.scoreboard import Cost, Scoreboard, process_cost
+from solver.arrays import Complexes, Floats, Ints
+from solver.photo.trace import area, centroid
+
+# CPU seconds allowed, and what the best other solver took on this class of machine.
+TIME_TARGETS = {
+    "green-48-a": (2.4, "UWYO PuzzleSolver: 12 s"),
+    "green-48-b": (2.4, ""),
+    "scans-48": (2.4, "kellinwood PuzzleSolver: 11 s"),
+    "pink-100": (4.8, "UWYO PuzzleSolver: 24 s"),
+    "backs-208": (15, "Ondruska, given both faces: 152 s"),
+    "fronts-208": (15, "Ondruska, given both faces: 152 s"),
+    "owl-300": (30, ""),
+    "backs-1008": (120, ""),
+    "baffler-69": (60, ""),
+}
+ENOUGH_JOINED = {"backs-1008": 998, "baffler-69": 60}
+MEGABYTES = {"small": 600}
+MOST_MEGABYTES = 1500
+WORST_OVERLAP = 0.2  # of any one piece's area
+MOST_OVERLAP = MOST_GAPS = 0.03
+LEAST_AGREEMENT = 0.97
+PIXELS_PER_PIECE = 40
+
+
+class Result(NamedTuple):
+    placed: list[Floats]
+    groups: Ints
+    cells: Ints | None
+    complete: bool
+
+    def outlines(self, group: int) -> list[Floats]:
+        return [self.placed[piece] for piece in np.flatnonzero(self.groups == group)]
+
+
+def run(board: Scoreboard, arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks photos", description=__doc__)
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument("--tier", help="only the cases of this tier")
+    parser.add_argument("--case", action="append", help="only this case; may be repeated")
+    parser.add_argument("--pictures", type=Path, metavar="OUT", help="keep each assembled picture here")
+    options = parser.parse_args(arguments)
+    cases = json.loads((options.folder / "cases.json").read_text())
+    cases = [
+        c for c in cases if options.tier in (None, c["tier"]) and c["name"] in (options.case or [c["name"]])
+    ]
+    if not cases:
+        parser.error("no such case")
+    results = {}
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        pictures = options.pictures or scratch
+        pictures.mkdir(parents=True, exist_ok=True)
+        # Every scan comes before any judging, as a child's peak memory starts from its parent's.
+        costs = [_scan(options.folder / case["name"], scratch, pictures) for case in cases]
+        for case, cost in zip(cases, costs, strict=True):
+            _judge_cost(board, case, cost)
+            if not cost.status:
+                results[case["name"]] = _read(scratch / f"{case['name']}.json")
+                _judge(board, case, results[case["name"]])
+    for name, result in results.items():
+        twin = name[:-1] + "b" if name.endswith("-a") else name.replace("backs-", "fronts-")
+        if twin != name and twin in results:
+            share = agreement(result, results[twin], mirrored=name.startswith("backs-"))
+            board.check(f"{name} and {twin}", share >= LEAST_AGREEMENT, f"{share:.1%} of the pieces agree")
+
+
+def _scan(photos: Path, scratch: Path, pictures: Path) -> Cost:
+    outputs = ["--json", scratch / f"{photos.name}.json", "--picture", pictures / f"{photos.name}.jpg"]
+    return process_cost(
+        [sys.executable, "-m", "game", "scan", *map(str, [*sorted(photos.iterdir()), *outputs])]
+    )
+
+
+def _judge_cost(board: Scoreboard, case: dict[str, Any], cost: Cost) -> None:
+    name = case["name"]
+    if cost.status:
+        board.check(f"{name}: runs", False, f"exit status {cost.status}")
+    if name in TIME_TARGETS:
+        limit, peer = TIME_TARGETS[name]
+        board.at_most(f"{name}: CPU", cost.cpu_seconds, limit, "s", peer)
+    else:
+        board.report(f"{name}: CPU", f"{cost.cpu_seconds:.3g} s")
+    board.at_most(f"{name}: memory", cost.megabytes, MEGABYTES.get(case["tier"], MOST_MEGABYTES), "MB")
+
+
+def _read(output: Path) -> Result:
+    document = json.loads(output.read_text())
+    pieces = document["pieces"]
+    cells = None if pieces[0]["cell"] is None else np.array([piece["cell"] for piece in pieces])
+    groups = np.array([piece["group"] for piece in pieces])
+    return Result([np.array(piece["placed"]) for piece in pieces], groups, cells, document["complete"])
+
+
+def _judge(board: Scoreboard, case: dict[str, Any], result: Result) -> None:
+    name, stretch, sizes = case["name"], case["tier"] == "stretch", np.bincount(result.groups)
+    found, wanted = len(result.groups), case["pieces"]
+    board.check(f"{name}: count", abs(found - wanted) <= 0.03 * wanted * stretch, f"{found} of {wanted}")
+    text = (
+        f"largest group {sizes[0]}, {sizes[sizes > 1].sum()} joined in all" + ", complete" * result.complete
+    )
+    if name in ENOUGH_JOINED:
+        board.check(f"{name}: assembled", bool(sizes[0] >= ENOUGH_JOINED[name]), text)
+    elif case["in_puzzle"] and not stretch:
+        right = sizes[0] == case["in_puzzle"] and result.complete == (case["in_puzzle"] == wanted)
+        board.check(f"{name}: assembled", bool(right), text)
+    else:
+        board.report(f"{name}: assembled", text)
+    if case["grid"] and not stretch:
+        grid = [] if result.cells is None else (result.cells[result.groups == 0].max(axis=0) + 1).tolist()
+        board.check(f"{name}: grid", sorted(grid) == sorted(case["grid"]), f"{grid}, of {case['grid']}")
+    if sizes[0] > 1:
+        fits = np.array([misfit(result.outlines(group)) for group in range((sizes > 1).sum())])
+        overlap, gaps = np.average(fits[:, :2], axis=0, weights=sizes[sizes > 1])
+        worst = fits[:, 2].max()
+        whole = sizes[0] == case["in_puzzle"]  # elsewhere, a missing piece leaves a gap
+        board.check(
+            f"{name}: fit",
+            bool(overlap <= MOST_OVERLAP and worst <= WORST_OVERLAP and (gaps <= MOST_GAPS or not whole)),
+            f"overlaps {overlap:.2%} (worst piece {worst:.1%}), gaps {gaps:.2%}",
+        )
+
+
+def misfit(outlines: list[Floats]) -> tuple[float, float, float]:
+    """A group's overlaps, its gaps beyond a thin seam, and its worst piece's overlap, as shares of area."""
+    scale = PIXELS_PER_PIECE / np.median([area(outline) for outline in outlines]) ** 0.5
+    low = np.min([outline.min(axis=0) for outline in outlines], axis=0)
+    shapes = [(outline - low) * scale + 3 for outline in outlines]
+    width, height = np.max([shape.max(axis=0) for shape in shapes], axis=0).astype(int) + 5
+    layers, covered = np.zeros((height, width), np.uint8), Image.new("L", (width, height))
+    stamps = []
+    for shape in shapes:
+        corner = shape.min(axis=0).astype(int)
+        stamp = Image.new("L", ((shape.max(axis=0) - corner).astype(int) + 1).tolist())
+        # Pillow fills every pixel that an outline touches, so those on the outline are left out.
+        ImageDraw.Draw(stamp).polygon((shape - corner).ravel().tolist(), fill=1, outline=0)
+        rows, columns = np.nonzero(np.asarray(stamp))
+        stamps.append((rows + corner[1], columns + corner[0]))
+        layers[stamps[-1]] += 1
+        ImageDraw.Draw(covered).polygon(shape.ravel().tolist(), fill=1)
+        ImageDraw.Draw(covered).line(shape.ravel().tolist(), fill=1, width=2)
+    ImageDraw.floodfill(covered, (0, 0), 2)
+    total = np.count_nonzero(layers)
+    worst = max(float(np.mean(layers[stamp] > 1)) for stamp in stamps)
+    return np.count_nonzero(layers > 1) / total, np.count_nonzero(np.asarray(covered) == 0) / total, worst
+
+
+def agreement(first: Result, second: Result, mirrored: bool) -> float:
+    """Of the cells that both largest groups fill, the share that hold the same shape, at the best turn.
+
+    Two shapes are the same if they differ less than the second does from nine in ten of the other pieces.
+    """
+    ours, theirs = _shapes(first), _shapes(second)
+    if not ours or not theirs:
+        return 0
+    if mirrored:
+        ours = {-cell.conjugate(): -shape.conj() for cell, shape in ours.items()}
+    others = np.array([_signature(shape) for shape in theirs.values()])
+    rows = {cell: row for row, cell in enumerate(theirs)}
+    shares = []
+    for turn in (1, 1j, -1, -1j):
+        cells = np.array(list(ours)) * turn
+        cells -= cells.real.min() + 1j * cells.imag.min()
+        ranks = []
+        for cell, shape in zip(cells.tolist(), ours.values(), strict=True):
+            if cell in rows:
+                distances = np.abs(others - _signature(shape * turn)).sum(axis=1)
+                ranks.append(np.mean(distances < distances[rows[cell]]))
+        if len(ranks) > min(len(ours), len(theirs)) / 2:
+            shares.append(float(np.mean(np.array(ranks) < 0.1)))
+    return max(shares, default=0)
+
+
+def _shapes(result: Result) -> dict[complex, Complexes]:
+    """The largest group's outlines as complex points, centred and of unit area, by column + i * row."""
+    if result.cells is None:
+        return {}
+    cells = (result.cells[result.groups == 0] @ np.array([1j, 1])).tolist()
+    shapes = [(line - centroid(line)) @ np.array([1, 1j]) / area(line) ** 0.5 for line in result.outlines(0)]
+    return dict(zip(cells, shapes, strict=True))
+
+
+def _signature(shape: Complexes) -> Floats:
+    """A small, soft silhouette."""
+    mask = Image.new("L", (96, 96))
+    points = shape * 44 + (48 + 48j)
+    ImageDraw.Draw(mask).polygon(list(zip(points.real, points.imag, strict=True)), fill=255)
+    return np.asarray(mask.reduce(4), np.float32).ravel()

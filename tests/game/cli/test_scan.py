@@ -1,0 +1,87 @@
+"""`jagsaw scan`, the example in its manual, and the benchmark that judges it."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from benchmarks.photos import Result, agreement, misfit
+from game.cli import main
+from solver.photo.render import Scene, grid_cut, photograph
+from solver.photo.trace import centroid
+
+ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture(scope="module")
+def rendering():
+    with Image.open(ROOT / "assets" / "gallery" / "drum.jpg") as picture:
+        return photograph(picture, grid_cut(2, 3), Scene(side=80))
+
+
+def test_scan_writes_json_a_picture_and_a_guide(rendering, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rendering.photos[0].save("my pieces.png")
+    assert main(["scan", "my pieces.png", "--json", "a.json", "--picture", "a.png", "--guide", "b.jpg"]) == 0
+    assert capsys.readouterr().out == "Found 6 pieces in 1 photo.\nComplete: 2 rows of 3.\n"
+    document = json.loads(Path("a.json").read_text())
+    assert document["complete"]
+    assert document["cut_off"] == []
+    pieces = sorted(document["pieces"], key=lambda piece: piece["cell"])
+    numbers = [rendering.identify(piece["photo"], np.array(piece["outline"])) for piece in pieces]
+    assert numbers in ([0, 1, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0])
+    assert all(piece["group"] == 0 and len(piece["placed"]) == len(piece["outline"]) for piece in pieces)
+    assert max(misfit([np.array(piece["placed"]) for piece in pieces])) < 0.01
+    with Image.open("a.png") as picture, Image.open("b.jpg") as guide:
+        assert picture.width / picture.height == pytest.approx(1.42, abs=0.06)
+        assert guide.width > guide.height > 500
+
+
+def test_scan_reports_a_piece_that_the_frame_cuts(rendering, tmp_path, capsys):
+    photo = rendering.photos[0]
+    right = max(centroid(laid.outline)[0] for laid in rendering.laid)
+    photo.crop((0, 0, int(right) + 20, photo.height)).save(tmp_path / "cut.png")
+    assert main(["scan", str(tmp_path / "cut.png")]) == 0
+    output = capsys.readouterr().out
+    assert re.search(r"cut.png: left out \d pieces? cut off", output)
+    assert "Not complete" in output
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [([], "No pieces found"), (["--picture", "out.xyz"], "out.xyz"), (["absent.jpg"], "absent.jpg")],
+)
+def test_scan_refuses_in_one_line(options, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Image.new("RGB", (120, 90), "grey").save("bare.png")
+    assert main(["scan", "bare.png", *options]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+
+
+def test_the_manuals_example_runs(rendering, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rendering.photos[0].save("pieces.jpg", quality=95)
+    (example,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs" / "photo-solver.md").read_text(), re.DOTALL
+    )
+    exec(example, {})
+    assert capsys.readouterr().out.startswith("6 pieces, complete: True")
+    assert Path("solved.png").exists()
+
+
+def test_the_benchmarks_checks_notice_misplaced_pieces():
+    cut = grid_cut(4, 5)
+    right = Result(cut.outlines, np.zeros(20, int), cut.cells, True)
+    mirrored = right._replace(
+        placed=[line[::-1] * (-1, 1) for line in cut.outlines], cells=cut.cells * (1, -1) + (0, 4)
+    )
+    assert agreement(right, mirrored, mirrored=True) == 1
+    assert agreement(right, right._replace(cells=np.roll(cut.cells, 7, axis=0)), mirrored=False) < 0.7
+    assert max(misfit(cut.outlines)) < 0.005
+    overlap, gaps, worst = misfit([line + (number == 7) * 0.8 for number, line in enumerate(cut.outlines)])
+    assert min(overlap, gaps) > 0.03
+    assert worst > 0.5
