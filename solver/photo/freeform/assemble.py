@@ -7,7 +7,7 @@ import numpy as np
 from solver.arrays import Floats
 from solver.photo.colour import rim_colours
 from solver.photo.freeform.camera import Camera
-from solver.photo.freeform.certain import certain_groups
+from solver.photo.freeform.certain import beats_chance, certain_groups
 from solver.photo.freeform.grow import grow
 from solver.photo.freeform.layout import Layout
 from solver.photo.freeform.options import Options
@@ -79,6 +79,7 @@ def _attempt(survey: Survey, growths: int) -> Work[_Attempt]:
         yield from grow(layout, survey.matches, BOLDNESS * survey.chance)
         largest = layout.groups == np.bincount(layout.groups).argmax()
         whole = largest.mean() > 0.5 and (yield from is_whole(layout, largest))
+        whole = whole and (yield from beats_chance(layout, survey, largest))
         groups = yield from certain_groups(layout, survey)
         if whole:
             groups[largest] = largest.argmax()

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from solver.arrays import Ints
+from solver.arrays import Bools, Floats, Ints
 from solver.photo.freeform.layout import Layout
 from solver.photo.freeform.matches import pair_rivals
 from solver.photo.freeform.survey import Survey
@@ -31,11 +31,7 @@ def certain_groups(layout: Layout, survey: Survey) -> Work[Ints]:
     unpicked = UNPICKED * survey.chance
     support = scores - unpicked * (lengths / full_length).clip(max=1)
     price = survey.fluke + MARGIN - unpicked
-    # Dies repeat their knobs, so a seam by itself must also be more like the true ones than like a fluke.
-    outstanding = scores[scores > survey.fluke + LONE_MARGIN]
-    lone_bar = survey.fluke + max(
-        LONE_MARGIN, (np.median(outstanding) - survey.fluke) / 2 if len(outstanding) else 0
-    )
+    lone_bar = _lone_bar(scores, survey.fluke)
     groups = np.arange(len(layout.groups))
     while True:
         between: dict[tuple[int, int], list[int]] = defaultdict(list)
@@ -57,6 +53,20 @@ def certain_groups(layout: Layout, survey: Survey) -> Work[Ints]:
             return groups
         for first, second in sure:
             groups[groups == groups[second]] = groups[first]
+
+
+def beats_chance(layout: Layout, survey: Survey, members: Bools) -> Work[bool]:
+    """Whether a group as a whole scores more than the best false joins of as many pieces would."""
+    scores = (yield from layout.review())[0][members[layout.seams.pieces]]
+    joins = np.count_nonzero(members) - 1
+    closed = np.sort(scores)[: max(len(scores) - joins, 0)].clip(0, UNPICKED * survey.chance)
+    return bool(scores.sum() - closed.sum() > 1.1 * survey.chance * joins)
+
+
+def _lone_bar(scores: Floats, fluke: float) -> float:
+    """Dies repeat their knobs, so a seam by itself must be more like the true seams than like a fluke."""
+    margins = scores[scores > fluke + LONE_MARGIN] - fluke
+    return fluke + max(LONE_MARGIN, float(np.median(margins)) / 2 if len(margins) else 0)
 
 
 def _in_loops(support: dict[tuple[int, int], float], price: float) -> list[tuple[int, int]]:

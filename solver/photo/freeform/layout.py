@@ -105,9 +105,8 @@ class Layout:
         contact, pairs = press(shapes, pairs, self.judge.noise, bodies)
         contact, scores = self._weigh(pairs, contact)
         doubts = np.where(scores > 1, self.doubts[pairs.pieces, pairs.mates], 0.0)
-        return Trial(
-            sums(joins, scores, len(movers)), sums(joins, doubts, len(movers)), pairs, joins, contact
-        )
+        count = len(movers)
+        return Trial(sums(joins, scores, count), sums(joins, doubts, count), pairs, joins, contact)
 
     def attempt_whole(self, anchor: Pairs) -> Trial:
         """Try one join, heeding every piece of both groups."""
@@ -170,6 +169,7 @@ class Layout:
         sharpness = judge.shapes.sharpness
         at_corners = np.minimum(sharpness[seam.points], sharpness[seam.mate_points]) > 0.3
         rows = np.flatnonzero(np.bincount(seam.rows[~at_corners]) >= SHORTEST_SEAM)
+        # Three points along a seam's axis, as spread out as it is, hold it as firmly as all of them.
         ties = np.zeros((len(rows), 3), complex)
         for tie, row in zip(ties, rows, strict=True):
             points = judge.shapes.points[seam.points[seam.rows == row]]

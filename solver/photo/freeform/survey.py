@@ -18,6 +18,7 @@ FIRST_NOISE = 0.012
 LEAST_NOISE, MOST_NOISE = 0.002, 0.02
 MOST_TRUSTED = 400
 CALIBRATIONS = 3
+SMALL_SAMPLE = 12  # a few false matches understate what a fluke can score, by this over their number
 LEAST_TURNING = 2.5  # of a seam that can tell about the tolerances; straight edges fit anything
 
 
@@ -69,6 +70,7 @@ def _survey(camera: Camera, judge: Judge, depth: int) -> Work[Survey]:
     rivals = match_rivals(judge, matches)
     beaten = rivals[matches.scores > rivals]
     chance, fluke = np.quantile(beaten, [0.5, 0.95]).tolist() if len(beaten) else (0, 0)
+    fluke += SMALL_SAMPLE / max(len(beaten), 1)
     return Survey(camera, judge, proposals, matches, max(chance, 1.5), max(fluke, 3))
 
 

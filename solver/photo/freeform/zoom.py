@@ -18,7 +18,7 @@ SPACING = 5
 NOISE = 0.008
 MOST_VOTERS = 500
 MOST_POINTS = 32_000  # more pieces than have these tell the scales well enough by their areas
-BATCH = 8
+BATCH = 4
 
 
 def photo_zooms(shapes: Shapes, photos: Ints) -> Work[Floats]:

@@ -139,6 +139,15 @@ def test_unrelated_pieces_are_only_guessed_at():
     assert certainties == sorted(certainties, reverse=True)
 
 
+@pytest.mark.parametrize("seed", [5, 6, 9])
+def test_four_corners_that_nearly_fit_are_no_puzzle(seed):
+    whole = cut(seed, 4, 4, cells="squares", printed=seed % 2)
+    inner = np.argsort([abs(home.mean() - 2 - 2j) for home in whole.homes])[:-4]
+    assembly = finish(assemble_freeform(whole.without(*inner).pieces))
+    assert not assembly.seams
+    assert not assembly.complete
+
+
 def test_two_halves_are_not_joined_by_their_borders():
     first, second = cut(9, 3, 2, "waves"), cut(10, 3, 2, "waves")
     puzzle = Puzzle(first.pieces + second.pieces, first.homes + [home + 50 for home in second.homes], {})
