@@ -48,18 +48,20 @@ def _classic_sides(sides: Floats) -> Complexes:
     steps = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19])
     flip, shift, rise, lean, neck, width, first, last = (code * steps[:, None] % 1 * 2 - 1)[:, :, None]
     middle = 0.5 + 0.07 * shift + 0.02j * rise
-    size = 0.088 + 0.01 * neck
-    head = (0.185 + 0.025 * width) * np.array([-1, 1]) + 0.05 * lean + 3.05j * size + middle
+    size = 0.092 + 0.008 * neck
+    head = (0.235 + 0.025 * width) * np.array([-1, 1]) + 0.05 * lean + 3.15j * size + middle
     start, end = middle - size + 1j * size * 0.9, middle + size + 1j * size * 0.9
     zero = np.zeros_like(middle)
     controls = [
-        [zero, 0.2 + 0.06j * first, start + 0.55 * (start - head[:, :1]) - 0.04j, start],
+        [zero, 0.2 + 0.06j * first, start + 0.6 * (start - head[:, :1]) - 0.04j, start],
         [start, head[:, :1], head[:, 1:], end],
-        [end, end + 0.55 * (end - head[:, 1:]) - 0.04j, 0.8 + 0.06j * last, zero + 1],
+        [end, end + 0.6 * (end - head[:, 1:]) - 0.04j, 0.8 + 0.06j * last, zero + 1],
     ]
     parts = [_bezier(np.hstack(part), points) for part, points in zip(controls, (11, 16, 11), strict=True)]
     curves = np.hstack([*parts, zero + 1])
-    curves = np.where(flip > 0, curves, curves.conj())
+    # The knob sticks out where the edge index is positive, as a tooth would.
+    edge_index = (sides.sum(axis=1) * np.where(forward >= backward, 1, -1))[:, None]
+    curves = np.where(edge_index + flip / 2 > 0, curves, curves.conj())
     curves = np.where((forward >= backward)[:, None], curves, 1 - curves[:, ::-1])
     # A side that is its own mate must look the same from both ends, so it is a wave.
     line = np.linspace(0, 1, curves.shape[1])

@@ -85,7 +85,8 @@ class AutoSolve:
         quarter = puzzle.outlines.shape[1] // 4
         sides = 4 * own + puzzle.fits["span"][:, 0] // quarter
         mates = 4 * other + puzzle.fits["mate_span"][:, 0] // quarter
-        by_side = np.argsort(sides)
+        yield Thinking()
+        by_side = np.argsort(sides.astype(np.uint16), kind="stable")
         firsts = np.concatenate([[0], np.bincount(sides, minlength=4 * puzzle.count).cumsum()])
         spans = side_spans(puzzle.outlines, np.arange(4))
         yield Thinking()

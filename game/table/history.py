@@ -51,6 +51,11 @@ class History:
     def can_redo(self) -> bool:
         return self.cursor < self._length
 
+    @property
+    def begun(self) -> bool:
+        """Whether any move was ever made."""
+        return self._length > self._count
+
     def latest(self, pieces: Ints) -> Records:
         """A copy of these pieces' current entries."""
         return self._log.take(self._latest[pieces])

@@ -86,12 +86,14 @@ class Puzzle:
     @cached_property
     def fits(self) -> Records:
         """The found fits, then the same again as seen from the mate."""
-        found, back = self.found_fits, self.found_fits.copy()
+        found = self.found_fits
+        both = np.tile(found.view(np.uint8), 2).view(FIT)  # as bytes, since records are slow to copy
+        back = both[len(found) :]
         for one, other in (("piece", "mate"), ("span", "mate_span")):
             back[one], back[other] = found[other], found[one]
         back["turn"] = -found["turn"]
         back["offset"] = -found["offset"] * spin(-found["turn"])
-        return np.concatenate([found, back])
+        return both
 
     @cached_property
     def fit_ends(self) -> tuple[Ints, Ints]:
@@ -116,6 +118,8 @@ class Puzzle:
     @cached_property
     def open_share(self) -> Floats:
         """The part of each outline that fits nothing: a quarter on a border piece, a half on a corner."""
+        if isinstance(self.source, Teeth):
+            return np.asarray(1 - self.source.profiles.any(axis=2).mean(axis=1))
         points = self.outlines.shape[1]
         first, last = self.fits["span"].T
         changes = np.zeros((self.count, 2 * points), np.int32)

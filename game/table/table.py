@@ -94,11 +94,14 @@ class Table:
         return nearest
 
     def made_fits(self) -> Bools:
-        piece, mate = self.puzzle.fit_ends
+        piece, mate = (ends[: len(ends) // 2] for ends in self.puzzle.fit_ends)
         made: Bools = self.group[piece] == self.group[mate]
         if self.puzzle.has_false_fits:
-            made[made] = are_made(self.puzzle.fits.compress(made), self.position, self.angle)
-        return made
+            # A Fiendish puzzle has dozens of fits to a side; a rough test spares most of them the exact one.
+            x = self.position.real.astype(np.float32)
+            made &= np.abs(x[piece] - x[mate]) < 2 * self.puzzle.radius
+            made[made] = are_made(self.puzzle.found_fits.compress(made), self.position, self.angle)
+        return np.tile(made, 2)
 
     def carry(
         self, pieces: Any, shift: Any = 0j, turn: Any = 0.0, pivot: Any = 0j, tray: int | None = None
@@ -147,6 +150,10 @@ class Table:
     def redo(self) -> None:
         stops = self.history.stops(STARTS_ACTION)
         self.seek(int(stops[stops > self.history.cursor].min(initial=stops[-1])))
+
+    def start_from(self, dealt: "Table") -> None:
+        self.history = dealt.history
+        self._follow(self.everything)
 
     def seek(self, cursor: int) -> None:
         self._follow(self.history.seek(cursor))

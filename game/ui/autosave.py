@@ -29,7 +29,7 @@ class Autosave:
     def unsaved(self) -> bool:
         """A puzzle that was only looked at is not worth a place on the shelf; an import is."""
         table = self.game.table
-        begun = table.revision > 1 or self.slot.record or isinstance(table.puzzle.source, Photos)
+        begun = table.history.begun or self.slot.record or isinstance(table.puzzle.source, Photos)
         return bool(begun) and self._saved != self._state()
 
     def hurry(self) -> None:

@@ -130,6 +130,8 @@ def play(app: "App", game: Game, slot: library.Slot) -> Work[None]:
     texture = yield from portion(Texture.of(puzzle.art.picture), 0, 0.1)
     reference = yield from portion(reference_of(puzzle, texture), 0.1, 0.3)
     game.thumbnail = game.thumbnail or archive.to_jpeg(reference[0].fitted(480, 480, reference[1]))
+    _ = puzzle.fit_ends  # worked out now, rather than at the first drop
+    yield Progress(0.3)
     screen = PlayScreen(app, game, texture, reference)
     yield from portion(screen.paint_first(), 0.3, 1)
     app.autosaves = [

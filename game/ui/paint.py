@@ -39,14 +39,10 @@ class Paint:
     def panel(
         self, rect: FRect, colour: Colour = theme.PANEL, radius: float = 12, edge: Colour | None = None
     ) -> None:
+        area, rim = self.device(rect), round(self.scale)
         if edge:
-            self.panel(rect.inflate(2, 2), edge, radius + 1)
-        area, window = self.device(rect), self.target.get_rect()
-        corner = min(round(radius * self.scale), area.width // 2, area.height // 2)
-        self.target.fill(colour, area.inflate(0, -2 * corner).clip(window))
-        for top in (area.top, area.bottom - corner):
-            self.target.fill(colour, window.clip(area.left + corner, top, area.width - 2 * corner, corner))
-        self._corners(area, corner, colour, inverse=False)
+            self._rounded(area.inflate(2 * rim, 2 * rim), edge, round(radius * self.scale) + rim)
+        self._rounded(area, colour, round(radius * self.scale))
 
     def picture(self, surface: pygame.Surface, rect: FRect, ground: Colour, radius: float = 10) -> None:
         """Draw a picture in the middle of a rectangle, with its corners rounded against a ground."""
@@ -109,6 +105,13 @@ class Paint:
     def _place(self, surface: pygame.Surface, at: Point, anchor: str) -> None:
         area = surface.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
         self.target.blit(surface, area, special_flags=BLEND)
+
+    def _rounded(self, area: pygame.Rect, colour: Colour, radius: int) -> None:
+        window, corner = self.target.get_rect(), min(radius, area.width // 2, area.height // 2)
+        self.target.fill(colour, area.inflate(0, -2 * corner).clip(window))
+        for top in (area.top, area.bottom - corner):
+            self.target.fill(colour, window.clip(area.left + corner, top, area.width - 2 * corner, corner))
+        self._corners(area, corner, colour, inverse=False)
 
     def _corners(self, area: pygame.Rect, radius: int, colour: Colour, inverse: bool) -> None:
         if radius > 0:

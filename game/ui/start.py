@@ -31,9 +31,8 @@ from solver.work import Work, finish
 if TYPE_CHECKING:
     from game.ui.app import App
 
-WIDEST = 1560
+WIDEST = 1400
 CARD_WIDTH = 180
-MOST_COLUMNS = 6
 CAPTION = 54
 
 
@@ -105,7 +104,7 @@ class StartScreen(ScrollingScreen):
             "New puzzle": self._new_cards(),
             "Finished": self._shelf_cards(finished=True),
         }
-        columns = min(MOST_COLUMNS, max(2, int((column.width + 18) // (CARD_WIDTH + 18))))
+        columns = min(4 if window.height > 960 else 6, max(2, int((column.width + 18) // (CARD_WIDTH + 18))))
         for heading, cards in sections.items():
             if cards:
                 kit.text(heading, (column.left, y + 14), 17, bold=True)

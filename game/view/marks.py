@@ -69,11 +69,12 @@ def _draw_line(
     travelled = np.concatenate([[0], np.abs(np.diff(points)).cumsum()])
     keep = np.diff(travelled // 3, prepend=-1) > 0
     keep[-1] = True
-    path = np.stack([points.real, points.imag], axis=1)[keep].tolist()
+    path = np.stack([points.real, points.imag], axis=1)[keep].round().tolist()
     for ink, thickness in [(CASING, width + 2 * casing)] * bool(casing) + [(colour, width)]:
-        pygame.draw.lines(target, ink, False, [path[0], *path], max(1, round(thickness)))
-        for joint in path if thickness > 3 else ():
-            pygame.draw.circle(target, ink, joint, thickness / 2)
+        radius = int(thickness / 2)
+        pygame.draw.lines(target, ink, False, [path[0], *path], 2 * radius + 1)
+        for joint in path if radius > 1 else ():
+            pygame.draw.circle(target, ink, joint, radius)
 
 
 @lru_cache(32)

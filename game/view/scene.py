@@ -28,6 +28,7 @@ class Scene:
         self.border_only = False
         self.selected: Bools = np.zeros(count, bool)
         self.eased = True
+        self.closest_zoom = 280
         self.flight_seconds = FLIGHT_SECONDS
         self.window = pygame.Rect(0, 0, 1, 1)
         self.area = self.window  # the part of the window that no bar covers
@@ -121,7 +122,7 @@ class Scene:
         camera.advance(seconds)
         bounds = self.bounds
         fitting = fitting_zoom(bounds, self.area)
-        camera.limits = max(LEAST_ZOOM, min(fitting // 2, 24)), max(fitting, min(self.window.size) // 4)
+        camera.limits = max(LEAST_ZOOM, min(fitting // 2, 24)), max(fitting, self.closest_zoom)
         resting.cover(bounds, self.area)
         resting.follow(camera, self.window.size)
         was_settled &= resting.sharp.clean

@@ -3,7 +3,8 @@
 import numpy as np
 from pygame import FRect
 
-from game.table.history import STARTS_MOVE
+from game.table.game import Game
+from game.table.history import STARTS_MOVE, History
 from game.table.table import Table
 from game.ui.widgets import TARGET, Action, Kit
 from game.view import theme
@@ -13,10 +14,12 @@ MOVES_A_SECOND = 12
 
 
 class Replay:
-    """It only seeks through the history, and `end` puts the table back."""
+    """It seeks through the table's history. Meanwhile the game holds a copy, so that saves stay whole."""
 
-    def __init__(self, table: Table) -> None:
-        self._table, self._end = table, table.history.cursor
+    def __init__(self, game: Game) -> None:
+        table = game.table
+        self._game, self._table, self._end = game, table, table.history.cursor
+        game.table = Table(table.puzzle, History(table.history.entries, table.puzzle.count, self._end))
         stops = table.history.stops(STARTS_MOVE)
         self._stops = stops[stops <= self._end]
         self._seconds = float(np.clip(len(self._stops) / MOVES_A_SECOND, SHORTEST, LONGEST))
@@ -30,6 +33,7 @@ class Replay:
 
     def end(self) -> None:
         self._table.seek(self._end)
+        self._game.table = self._table
 
     def draw_panel(self, kit: Kit, panel: FRect, stop: Action) -> None:
         kit.fill(panel, theme.PANEL)

@@ -9,6 +9,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from game.table.arranging import deal
 from game.table.autosolve import present
 from game.table.game import Game
 from game.table.geometry import Box, spin
@@ -40,6 +41,8 @@ from solver.work import InputError, Progress, Work
 
 if TYPE_CHECKING:
     from game.ui.app import App
+
+CLOSEST_ZOOM = 280  # layout pixels to a piece
 
 Overlay = Callable[[Kit, "PlayScreen"], None]
 
@@ -190,7 +193,7 @@ class PlayScreen(Screen):
     def start_replay(self) -> None:
         self.escape()
         self.look_in(0)
-        self.replay = Replay(self.table)
+        self.replay = Replay(self.game)
         self._fit(self._whole_table())
 
     def look_in(self, tray: int) -> None:
@@ -299,8 +302,7 @@ class PlayScreen(Screen):
         self._lay_out(kit)
         area = self.free_area(kit)
         self.scene.draw(kit.target)
-        begun = self.table.history.can_undo or self.scene.hand or self.watching or self.game.hints
-        if self.table.revision == 1 and not begun:
+        if not (self.table.history.begun or self.scene.hand or self.watching or self.game.hints):
             draw_welcome(kit, self)
         if self._flash:
             self._flash.draw(kit.target, self.scene.camera, kit.scale)
@@ -328,17 +330,29 @@ class PlayScreen(Screen):
     def _lay_out(self, kit: Kit) -> None:
         scene, settings = self.scene, self.app.settings
         window, area = kit.target.get_rect(), kit.device(self.free_area(kit))
-        if window != scene.window and scene.window.width > 1:
-            # Keep the same part of the table in view, at a size that suits the new window.
-            seen = scene.camera.box_of(scene.area)
-            everything = seen.grown(0.2).holds(scene.bounds.low) and seen.grown(0.2).holds(scene.bounds.high)
-            scene.area = area
-            scene.fit() if everything else scene.camera.look_at(seen.centre, scene.camera.zoom, area)
-            scene.camera.advance(math.inf)
+        if scene.window.width > 1 and (window != scene.window or (area != scene.area and self.trays.shown)):
+            self._follow_resize(area)
+        scene.closest_zoom = min(round(CLOSEST_ZOOM * kit.scale), min(window.size) // 2)
         scene.window, scene.area, scene.eased = window, area, not settings.reduced_motion
         if scene.resting.colour != theme.TABLES[settings.table]:
             scene.resting.colour = theme.TABLES[settings.table]
             scene.resting.mark_all()
+
+    def _follow_resize(self, area: pygame.Rect) -> None:
+        """Keep the same part of the table in view. An untouched table is dealt again to suit a new shape."""
+        scene, table, bounds = self.scene, self.table, self.scene.bounds
+        seen, aspect = scene.camera.box_of(scene.area).grown(0.2), area.width / max(1, area.height)
+        scene.area = area
+        if not (seen.holds(bounds.low) and seen.holds(bounds.high)):
+            scene.camera.look_at(seen.centre, scene.camera.zoom, area)
+        else:
+            if (
+                not (table.history.begun or scene.hand)
+                and not 0.6 < aspect * bounds.size.imag / bounds.size.real < 1.6
+            ):
+                table.start_from(deal(table.puzzle, aspect, 0, table.angle))
+            scene.fit()
+        scene.camera.advance(math.inf)
 
     def _seek(self, move: Callable[[], None]) -> None:
         self.escape()

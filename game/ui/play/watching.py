@@ -14,7 +14,7 @@ from game.table.geometry import spin
 from game.ui.widgets import TARGET, Kit, counted
 from game.view import marks, theme
 from game.view.scene import FLIGHT_SECONDS
-from solver.arrays import Bools, Complexes
+from solver.arrays import Bools, Complexes, Ints
 from solver.steps import DeadEnd, Retreat, Thinking
 
 if TYPE_CHECKING:
@@ -93,8 +93,8 @@ class Watching:
 
     def draw_marks(self, kit: Kit) -> None:
         event, play, puzzle = self.event, self._play, self._play.table.puzzle
-        if isinstance(event, DeadEnd):
-            side = self._side(event.side // 4, side_spans(puzzle.outlines, np.array([event.side % 4]))[0])
+        if isinstance(event, DeadEnd) and (stuck := self._sought()):
+            side = self._side(*stuck)
             marks.stroke(kit.target, side, theme.WARNING, 4 * kit.scale)
             kit.badge("×", kit.layout(side.mean()), theme.WARNING)
         elif isinstance(event, Retreat) and not self._made:
@@ -187,10 +187,8 @@ class Watching:
     def _draw_side(self, kit: Kit, rect: FRect) -> None:
         """The side being matched, enlarged, with its piece below it."""
         kit.panel(rect, theme.BACKDROP, 10)
-        if isinstance(self.event, Finding):
-            puzzle = self._play.table.puzzle
-            fit = puzzle.fits[self.event.fit]
-            side = puzzle.stretch(fit["piece"], fit["span"]).astype(complex)
+        if sought := self._sought():
+            side = self._play.table.puzzle.stretch(*sought).astype(complex)
             side = (side - side[0]) / ((side[-1] - side[0]) or 1)
             side -= complex(side.real.min() + side.real.max(), side.imag.min() + side.imag.max()) / 2
             side *= min(72 / max(np.ptp(side.real), 1), 46 / max(np.ptp(side.imag), 0.1))
@@ -217,5 +215,14 @@ class Watching:
             min(5 * kit.scale, 1 + camera.zoom / 14),
         )
 
-    def _side(self, piece: int, span: np.ndarray) -> Complexes:
+    def _sought(self) -> tuple[int, Ints] | None:
+        """The piece and span that the step on show is about."""
+        event, puzzle = self.event, self._play.table.puzzle
+        if isinstance(event, DeadEnd):
+            return event.side // 4, side_spans(puzzle.outlines, np.array([event.side % 4]))[0]
+        if isinstance(event, Finding):
+            return puzzle.fits["piece"][event.fit], puzzle.fits["span"][event.fit]
+        return None
+
+    def _side(self, piece: int, span: Ints) -> Complexes:
         return self._play.on_screen(piece, self._play.table.puzzle.stretch(piece, span))

@@ -52,7 +52,7 @@ def test_a_piece_snaps_only_when_close_and_rightly_turned(error, twist, joins):
 
 def test_a_piece_dropped_between_two_others_joins_both():
     table = dealt()
-    own, other = table.puzzle.fit_ends
+    own = table.puzzle.fit_ends[0]
     for fit in np.flatnonzero(own == own[0])[:2]:
         bring_near(table, fit, 0.05)
     assert snap(table, own[0], np.ones(12, bool)) == 2

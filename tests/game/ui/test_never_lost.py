@@ -92,6 +92,14 @@ def test_closing_the_window_saves_the_last_move(start):
     assert state(reopen(start).table) == state(player.table)
 
 
+def test_closing_during_a_replay_keeps_the_game_finished(start):
+    player = start(direct=True, pieces=4, watch=True)
+    player.press("Replay")
+    player.post(pygame.QUIT)
+    player.until(lambda: not player.app.running, seconds=0)
+    assert reopen(start).screen.finished
+
+
 def test_a_full_disk_is_told_harms_nothing_and_is_caught_up_with(start, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

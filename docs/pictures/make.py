@@ -1,0 +1,67 @@
+"""Makes the README's pictures by running the game. From the project's root: python -m docs.pictures.make"""
+
+import os
+import tempfile
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from game.host.desktop import DesktopHost
+from game.ui.app import App
+from game.ui.launch import Launch
+from game.ui.play.screen import PlayScreen
+from game.view.surfaces import to_image
+
+HERE = Path(__file__).parent
+FRAME_SECONDS = 0.08
+
+
+def main() -> None:
+    os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    with tempfile.TemporaryDirectory() as folder:
+        app, play = watch(Path(folder), (1280, 720), 63)
+        while play.table.progress < 0.55:
+            advance(app, 0.02)
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_PERIOD, mod=0, unicode="."))
+        for _ in range(100):
+            advance(app, 0.02)
+        to_image(app.host.screen).save(HERE / "table.jpg", quality=88)
+
+        app, play = watch(Path(folder), (880, 520), 20)
+        frames, after_finish = [], 0
+        while after_finish < 50:
+            advance(app, FRAME_SECONDS / 2)
+            advance(app, FRAME_SECONDS / 2)
+            frames.append(to_image(app.host.screen))
+            after_finish += play.finished
+        save_gif(frames, HERE / "auto-solve.gif")
+
+
+def watch(folder: Path, size: tuple[int, int], pieces: int) -> tuple[App, PlayScreen]:
+    launch = Launch(gallery="honey-bee", direct=True, pieces=pieces, seed=4, watch=True)
+    app = App(DesktopHost(size, folder), launch)
+    while not isinstance(app.screen, PlayScreen) or app.waiting:
+        app.frame(0)
+    return app, app.screen
+
+
+def advance(app: App, seconds: float) -> None:
+    app.frame(seconds)
+    while app.screen.behind:
+        app.frame(0)
+
+
+def save_gif(frames: list[Image.Image], path: Path) -> None:
+    """One palette and no dithering, so that only what moves is stored again."""
+    width, height = frames[0].size
+    sample = Image.new("RGB", (width, 2 * height))
+    sample.paste(frames[5])
+    sample.paste(frames[-30], (0, height))
+    palette = sample.quantize(255, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(path, save_all=True, append_images=rest, duration=1000 * FRAME_SECONDS, loop=0)
+
+
+if __name__ == "__main__":
+    main()
