@@ -10,8 +10,12 @@ from itertools import count
 
 from solver.arrays import Ints
 from solver.assembly import Assembly, Join
-from solver.rings import Ring, shortest_rings
+from solver.rings import Chains, Ring
 
+_USUAL_CHAINS = 10_000  # followed in a look for rings, or up to the next figure while none is found
+_MOST_CHAINS = 50_000
+_SHUNNED_SHARE = 0.06
+_MOST_SIDES_TO_RECHECK = 4000
 _WORK_PER_PAUSE = 1500  # pieces tried against a group
 
 
@@ -30,6 +34,7 @@ class Merging:
         self._last_mate: dict[int, int] = {}
         self._trail: list[Join | None] = []  # a pair ruled out, or None for a merge
         self._changed: list[int] = []
+        self._shunned: set[int] = set()
         self._random = random.Random(0).random
         self._work = self._merged = self._most_merged = 0
 
@@ -42,47 +47,50 @@ class Merging:
                 self._changed = list(self._options)
                 if (yield from self._propagate()) is not None:
                     return
-            # Starting again puts the sides that failed most at the top of the search tree.
-            if (yield from self._search(10 * 1.1**attempt, rings_first=attempt % 4 != 3)):
+            # Starting again puts the sides that failed most at the top of the search tree. One false
+            # ring can spoil every attempt, so each new one does without the rings through some sides.
+            if attempt:
+                self._shunned = {side for side in self._options if self._random() < _SHUNNED_SHARE}
+            if (yield from self._search(5 * 1.1**attempt)):
                 return
 
-    def _search(self, patience: float, rings_first: bool) -> Generator[Ints | None, None, bool]:
+    def _search(self, patience: float) -> Generator[Ints | None, None, bool]:
         """Returns whether the whole tree was searched before `patience` dead ends were met."""
         mates = self.assembly.mate
         order = sorted((side for side in self._options if mates[side] < 0), key=self._urgency)
-        guesses: list[tuple[int, int, Join]] = []  # trail length, place in `order`, the join
-        rings: list[Ring] = []
-        place, trouble = 0, None
+        guesses: list[tuple[int, int, int, Join]] = []  # trail length, `place`, `rest` and the join
+        rings: list[Ring] | None = []
+        place = 0  # the sides before this one in `order` are joined
+        rest = 0  # guesses to make before looking for rings again
+        trouble = None
         while True:
             failed = yield from self._propagate()
-            if failed is None:
-                while place < len(order) and mates[order[place]] >= 0:
-                    place += 1
-                if place < len(order):
-                    guess = (yield from self._ring_guess(rings)) if rings_first else None
-                    if guess is None:
-                        rings_first = False
-                        guess = self._guess(
-                            trouble if trouble is not None and mates[trouble] < 0 else order[place]
-                        )
-                    guesses.append((len(self._trail), place, guess))
-                    if not self._join(*guess):
-                        self._rule_out(*guesses.pop()[-1])
-                    continue
-                patience = math.inf  # starting again would find this solution twice
-                yield self.assembly.joins()
-            else:
+            while place < len(order) and mates[order[place]] >= 0:
+                place += 1
+            if failed is not None:
                 trouble = failed
                 self._failures[failed] += 1
-                if self._merged > self._most_merged * 1.05:
-                    self._most_merged, self.best = self._merged, self.assembly.joins()
+            elif place == len(order):
+                patience = math.inf  # starting again would find this solution twice
+                yield self.assembly.joins()
+            elif (rings := (yield from self._rings(rings or [], refill=not rest))) is not None:
+                if rings:
+                    guess = next((side, mate) for side, mate in rings[-1] if mates[side] < 0)
+                else:
+                    guess = self._guess(order[place] if trouble is None or mates[trouble] >= 0 else trouble)
+                    rest = rest - 1 if rest else 1 + len(order) // 32
+                guesses.append((len(self._trail), place, rest, guess))
+                if self._join(*guess):
+                    continue
+            if self._merged > self._most_merged * 1.05:
+                self._most_merged, self.best = self._merged, self.assembly.joins()
             if not guesses:
                 return True
             patience -= 1
             if patience < 0:
                 self._rewind(guesses[0][0])
                 return False
-            length, place, guess = guesses.pop()
+            length, place, rest, guess = guesses.pop()
             self._rewind(length)
             self._rule_out(*guess)
 
@@ -100,25 +108,44 @@ class Merging:
 
         return side, max(self._options[side], key=promise)
 
-    def _ring_guess(self, rings: list[Ring]) -> Generator[None, None, Join | None]:
-        """The next join of a ring that can close. `rings` holds those still to try, and is refilled."""
-        for refill in (False, True):
-            if refill:
-                rings += yield from shortest_rings(self.assembly, self._options)
-                rings.sort(key=self._ring_promise)
-            while rings:
-                left = [(side, mate) for side, mate in rings[-1] if self.assembly.mate[side] != mate]
-                if left and self._closes(left):
-                    return left[0]
-                rings.pop()
+    def _rings(self, rings: list[Ring], refill: bool) -> Generator[None, None, list[Ring] | None]:
+        """The rings still to try, the last of which is open and can close. None means a dead end."""
+        while rings and (
+            all(self.assembly.mate[side] >= 0 for side, _ in rings[-1]) or not self._closes(rings[-1])
+        ):
+            rings.pop()
+            if self._tired():
+                yield None
+        return rings if rings or not refill else (yield from self._new_rings())
+
+    def _new_rings(self) -> Generator[None, None, list[Ring] | None]:
+        chains = Chains(self.assembly, self._options)
+        if not chains.needed:
+            return []
+        rings: list[Ring] = []
+        shunned: list[Ring] = []
+        followed = -2 * len(self._options)
+        while chains and followed + len(chains) < (_USUAL_CHAINS if rings else _MOST_CHAINS):
+            followed += len(chains) + 200  # a step has a cost, however few the chains
+            self._work += len(chains) // 10
+            for ring in chains.lengthen():
+                if self._closes(ring):
+                    welcome = self._shunned.isdisjoint(side for join in ring for side in join)
+                    (rings if welcome else shunned).append(ring)
                 if self._tired():
                     yield None
-        return None
+            if self._tired():
+                yield None
+        if not rings and not chains:
+            return shunned or None
+        # Closing only the likelier rings shortens the other true ones, and rules out many false ones.
+        return sorted(rings, key=self._rivals, reverse=True)[len(rings) * 3 // 5 :]
 
-    def _ring_promise(self, ring: Ring) -> float:
-        return self._random() / math.prod(len(self._options[side]) for join in ring for side in join)
+    def _rivals(self, ring: Ring) -> float:
+        blur = self._random() * self._random() if self._shunned else 1
+        return blur * math.prod(len(self._options[side]) for join in ring for side in join)
 
-    def _closes(self, ring: list[Join]) -> bool:
+    def _closes(self, ring: Ring) -> bool:
         merged = 0
         for side, mate in ring:
             if joins := self._fit(side, mate):
@@ -165,6 +192,9 @@ class Merging:
             return False
         for piece in self.assembly.merge(joins):
             self._changed += [own for own in range(4 * piece, 4 * piece + 4) if own in self._options]
+        if len(joins) > 1 and len(self._options) < _MOST_SIDES_TO_RECHECK:  # a closed ring walls sides in
+            group = self.assembly.group
+            self._changed += [own for own in self._options if group[own >> 2] == group[side >> 2]]
         self._trail.append(None)
         self._merged += 1
         for join in joins:

@@ -77,7 +77,7 @@ def test_distinct_edges_give_the_original(outline, pieces, teeth):
         ("heart", 300, 4),
         ("ragged", 300, 4),
         ("lace", 400, 5),
-        ("lace", 150, 4),
+        ("lace", 100, 4),
     ],
 )
 def test_repeated_edges_are_solved(outline, pieces, teeth):
