@@ -25,8 +25,8 @@ def record(evidence: Evidence, layout: Layout, lenses: Lenses, spans: Ints) -> W
     turns, shifts = yield from _poses(evidence.sides, layout)
     width = np.median(lenses.widths[lenses.photos])
     transforms = pose_matrix(turns * width, shifts * width) @ lenses.matrices()
-    seams = yield from _seams(evidence, layout.seams, spans)
-    guesses = yield from _seams(evidence, _guesses(evidence, layout), spans)
+    seams = yield from _seams(evidence, layout.seams, spans, 0.5)
+    guesses = yield from _seams(evidence, _guesses(evidence, layout), spans, 0)
     complete = not layout.groups.any() and is_closed(evidence.sides, layout, 0)
     return Assembly(layout.groups, transforms, layout.cells, seams, guesses, complete)
 
@@ -87,13 +87,14 @@ def _guesses(evidence: Evidence, layout: Layout) -> Ints:
     return pairs[best[np.argsort(-log_odds[best])]]
 
 
-def _seams(evidence: Evidence, pairs: Ints, spans: Ints) -> Work[list[Seam]]:
+def _seams(evidence: Evidence, pairs: Ints, spans: Ints, least: float) -> Work[list[Seam]]:
+    """Records whose certainties lie within a half above `least`, so that any join outranks any guess."""
     sides, matches = evidence.sides, evidence.matches
     tails, heads = matches.pairs.T.ravel(), matches.pairs[:, ::-1].T.ravel()
     order = np.argsort(tails)
     starts, rivals = np.searchsorted(tails[order], np.arange(len(sides) + 1)), heads[order] // 4
     log_odds = np.append(evidence.beliefs.log_odds, 0)[look_up(pair_keys(matches.pairs), pairs)]
-    certainties = 1 / (1 + np.exp(-log_odds / _CAUTION))
+    certainties = least + 0.5 / (1 + np.exp(-log_odds / _CAUTION))
     seams = []
     for (side, mate), certainty in zip(pairs.tolist(), certainties.tolist(), strict=True):
         compared = rivals[starts[side] : starts[side + 1]].tolist()
