@@ -22,50 +22,56 @@ _GRAZE = 0.35  # the share of a piece's side that may lie on the frame
 
 def find_pieces(image: Image.Image, photo: int = 0) -> Work[Found]:
     """The pieces in an upright RGB photo; none if it is an ordinary picture."""
-    return (yield from _labelled(_find(image, photo)))
+    return _labelled(_find(image, photo))
 
 
 def piece_at(image: Image.Image, photo: int, point: tuple[float, float]) -> Work[Piece | None]:
-    """The piece that a player points at, taking their word that one is there, if any outline shows."""
-    sighting = yield from _labelled(portion(point_out(image, point), 0, 0.8))
-    if sighting is None:
-        return None
-    return (yield from _labelled(portion(_lift(image, photo, sighting, sighting.outlines()), 0.8, 1)))[0]
+    """The piece that a player points at, taking their word that it is one, if any whole outline shows."""
+    return _labelled(_pick(image, photo, point))
 
 
 def looks_like_pieces(image: Image.Image) -> Work[bool]:
-    """A quick guess at whether a picture shows loose pieces."""
-    return (yield from _labelled(first_sight(image)))
+    """A quick guess at whether a picture shows three or more loose pieces."""
+    return _labelled(first_sight(image))
 
 
 def _find(image: Image.Image, photo: int) -> Work[Found]:
-    sightings = yield from portion(search(image), 0, 0.55)
-    pieces: list[Piece] = []
+    sightings = yield from portion(search(image), 0, 0.65)
+    if not sightings:
+        return Found([], [])
+    found = yield from portion(_lift(sightings[0], photo), 0.65, 1)
+    pieces = found.pieces
+    for stray in sightings[1:]:
+        pieces += (yield from portion(_lift(stray, photo), 1, 1)).pieces
+    return Found(_in_reading_order(pieces, sightings[0].side) if pieces else [], found.cut_off)
+
+
+def _pick(image: Image.Image, photo: int, point: tuple[float, float]) -> Work[Piece | None]:
+    sighting = yield from portion(point_out(image, point), 0, 0.8)
+    return (yield from portion(_lift(sighting, photo), 0.8, 1)).pieces[0] if sighting else None
+
+
+def _lift(sighting: Sighting, photo: int) -> Work[Found]:
+    """Refine the rough outlines of the whole pieces, and give each a picture of its own."""
+    survey, step = sighting.survey, sighting.step
+    whole: list[Floats] = []
     cut_off: list[Floats] = []
-    for number, sighting in enumerate(sightings):
-        whole: list[Floats] = []
-        for shape, outline in zip(sighting.shapes, sighting.outlines(), strict=True):
-            (whole if shape.framed * sighting.step < _GRAZE * sighting.side else cut_off).append(outline)
-        start = 1 if number else 0.55
-        pieces += yield from portion(_lift(image, photo, sighting, whole), start, 1)
-    return Found(_in_reading_order(pieces, sightings[0].side) if pieces else [], cut_off)
-
-
-def _lift(image: Image.Image, photo: int, sighting: Sighting, outlines: list[Floats]) -> Work[list[Piece]]:
-    """Refine rough outlines, and give each a picture of its own."""
+    for shape in survey.pieces:
+        (whole if shape.framed < _GRAZE * survey.usual**0.5 else cut_off).append(shape.outline * step)
     shrink = int(sighting.side // _LONGEST_SIDE) + 1
     side = sighting.side / shrink
-    source = yield from portion(reduce(image, shrink), 0, 0.1)
-    rough = [outline / shrink for outline in outlines]
-    unroller = Unroller(source, sighting.surface, rough, side, sighting.worth, shrink / sighting.step)
+    source = yield from portion(reduce(sighting.image, shrink), 0, 0.1)
+    rough: list[Floats] = [outline / shrink for outline in whole + cut_off]
+    unroller = Unroller(source, sighting.surface, rough, side, survey.worth, shrink / step)
+    outlines = yield from portion(refine(unroller, len(whole)), 0.1, 1)
+    x, y = sighting.origin
     pieces = []
-    for outline in (yield from portion(refine(unroller, len(rough)), 0.1, 1)):
+    for outline in outlines[: sighting.only]:
         yield Progress(1)
         box = bounds(outline, source.size, 2 + side / 25)
-        pieces.append(
-            Piece(photo, outline * shrink, source.crop(box), (box[0] * shrink, box[1] * shrink), 1 / shrink)
-        )
-    return pieces
+        origin = x + box[0] * shrink, y + box[1] * shrink
+        pieces.append(Piece(photo, outline * shrink + (x, y), source.crop(box), origin, 1 / shrink))
+    return Found(pieces, cut_off)
 
 
 def _in_reading_order(pieces: list[Piece], side: float) -> list[Piece]:

@@ -8,6 +8,7 @@ from solver.arrays import Floats
 from solver.photo.finding.raster import bounds, nearest, paint
 from solver.photo.finding.shapes import Shape
 from solver.photo.poses import as_complex
+from solver.photo.trace import contains
 from solver.work import Progress, Work
 
 
@@ -36,9 +37,9 @@ def merits(shapes: list[Shape], usual: float, worth: Floats) -> Floats:
         [(s.area, s.slack, s.flaws, s.spindliness, s.sharpness, s.exposure) for s in shapes]
     ).T
     content = np.log(np.clip(held - slack, 0.05 * areas, 1.2 * areas) / usual)
-    excess = np.maximum(np.log(areas / usual) - 0.4, 0)
+    excess = np.maximum(np.log(areas / usual) - 0.35, 0)
     faults = 6 * excess + flaws + 1.5 * (1 - exposure) + np.maximum(spindliness - 45, 0) / 60
-    scores: Floats = 2 * np.minimum(content, 0.4) + 0.8 * np.log1p(np.minimum(sharpness, 7)) - faults
+    scores: Floats = 2 * np.minimum(content, 0.3) + 0.8 * np.log1p(np.minimum(sharpness, 7)) - faults
     return scores
 
 
@@ -63,12 +64,16 @@ def choose(shapes: list[Shape], usual: float, worth: Floats) -> Work[list[Shape]
 
 
 def select(shapes: list[Shape], usual: float, worth: Floats) -> Work[list[Shape]]:
-    """Choose among the shapes that are like the photo's best ones, and so no creases, crumbs or table edges."""
+    """Choose among the shapes that are like the photo's best: no creases, crumbs or table edges."""
     chosen = yield from choose(shapes, usual, worth)
     if not chosen:
         return []
-    flaws, spindliness, sharpness, exposure = np.median(
-        [(s.flaws, s.spindliness, s.sharpness, s.exposure) for s in chosen[: len(chosen) // 2 + 1]], axis=0
+    flaws, spindliness, hollows, sharpness, exposure = np.median(
+        [
+            (s.flaws, s.spindliness, s.hollows, s.sharpness, s.exposure)
+            for s in chosen[: len(chosen) // 2 + 1]
+        ],
+        axis=0,
     ).tolist()
     spread = max(0.2, 1.5 * float(np.median([abs(log(s.area / usual)) for s in chosen])))
 
@@ -81,9 +86,18 @@ def select(shapes: list[Shape], usual: float, worth: Floats) -> Work[list[Shape]
             (exposure - shape.exposure) / 0.55,
             0.0 if shape.framed else max(-size, size / 2) / spread / 5,
             (20 - shape.spindliness) / 4 if spindliness > 24 else 0.0,
+            0.0 if shape.framed else 2 - 5 * shape.hollows / (hollows + 0.1),
         )
-        return sum(sign**2 for sign in signs if sign > 0) < 1
+        typical = abs(size) < 0.25 and shape.hollows > 5 and shape.spindliness < 1.5 * spindliness
+        return sum(sign**2 for sign in signs if sign > 0) < (2 if typical else 1)
 
     if all(map(ordinary, chosen)):
         return chosen
-    return (yield from choose(list(filter(ordinary, shapes)), usual, worth))
+    kept = yield from choose(list(filter(ordinary, shapes)), usual, worth)
+    for whole in chosen:
+        if not ordinary(whole) and whole.area < 1.5 * usual:
+            # A poor outline of one piece is better than good ones of its halves.
+            halves = [s for s in kept if s.area < 0.7 * usual and contains(whole.outline, s.centre)]
+            if len(halves) > 1:
+                kept = [shape for shape in kept if shape not in halves] + [whole]
+    return kept

@@ -25,6 +25,11 @@ class Evidence:
     codes: Ints  # see `palette`
     patch: Floats | None  # on a grainy surface, a difference of small patches in colour or grain
 
+    @property
+    def strength(self) -> Floats:
+        """The stronger of the two kinds of colour evidence."""
+        return self.colour if self.patch is None else np.maximum(self.colour, self.patch - 1)
+
 
 def weigh(image: Image.Image, surface: Surface) -> Work[Evidence]:
     """Compare every pixel with the surface."""
@@ -60,6 +65,7 @@ def weigh(image: Image.Image, surface: Surface) -> Work[Evidence]:
     yield Progress(0.9)
     around = resize(blur(resize(slope, (-(-image.width // 2), -(-image.height // 2)))), image.size)
     patch = (yield from _unlike_grain(mixed, surface)) if grainy else None
+    yield Progress(1)
     distance = np.sqrt(lighter**2 + tints[0] ** 2 + tints[1] ** 2)
     return Evidence(colour, distance, 2.5 * (slope - around) / noise, colour_codes([lighter, *tints]), patch)
 
@@ -68,6 +74,8 @@ def _unlike_grain(differences: list[Floats], surface: Surface) -> Work[Floats]:
     """Colour evidence on carpet or wood, where one pixel tells little but a small patch does."""
     height, width = differences[0].shape
     bare = resize(erode(surface.bare, 1), (width, height)) > 0.9
+    if np.count_nonzero(bare[::3, ::3]) < 100:
+        return np.zeros((height, width), np.float32)
     padded = np.pad(differences[0], 1, mode="edge")
     # Print is smooth at least along its lines, and grain is rough every way.
     roughness = np.full((height, width), np.inf, np.float32)
@@ -75,6 +83,7 @@ def _unlike_grain(differences: list[Floats], surface: Surface) -> Work[Floats]:
         yield Progress(0.9)
         change = padded[y : y + height, x : x + width] - padded[2 - y :, 2 - x :][:height, :width]
         roughness = np.minimum(roughness, blur(np.abs(change), 3))
+    yield Progress(0.9)
     features = []
     for plane in _whiten(differences, bare):
         yield Progress(0.9)

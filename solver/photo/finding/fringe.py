@@ -25,15 +25,15 @@ class Fringe:
         grades = np.digitize(odds, (-1.5, 0, 1.2))
         self._kinds = (shade_of(np.arange(len(odds))) * _GRADES + grades).astype(np.int16)
         kinds = self._kinds[codes]
-        prints = _shares(np.bincount(kinds[..., : edge - 1].ravel(), minlength=_KINDS).astype(np.float64))
+        prints = _shares(np.bincount(kinds[..., : edge - 1].ravel(), minlength=_KINDS))
         outside = (
             kinds[..., edge + 1 : edge + 1 + reach]
             + _way(facing)
             + np.arange(reach)[:, None, None].T * _WAYS * _KINDS
         )
         counts = np.bincount(outside.ravel(), minlength=reach * _WAYS * _KINDS).reshape(reach, _WAYS, _KINDS)
-        counts = counts + 0.6 * (np.roll(counts, 1, axis=1) + np.roll(counts, -1, axis=1))
-        fringes = 0.97 * _shares(counts) + 0.03 * _shares(counts.sum(axis=(0, 1)))
+        pooled = counts + 0.6 * (np.roll(counts, 1, axis=1) + np.roll(counts, -1, axis=1))
+        fringes = 0.97 * _shares(pooled) + 0.03 * _shares(pooled.sum(axis=(0, 1)))
         ratio = np.log((fringes + 0.001) / (prints + 0.004))
         self._tables = ratio.clip(-2.5, 1.5).astype(np.float32).reshape(reach, -1)
 
@@ -65,13 +65,15 @@ def usual_shifts(shifts: Floats, facing: Floats) -> Floats:
 
 
 def _way(facing: Floats) -> Ints:
-    return (np.rint(facing * (_WAYS / 2 / np.pi)).astype(np.intp) % _WAYS * _KINDS)[..., None]
+    """Where the table for the way that an edge faces starts, (points, pieces, 1)."""
+    ways: Ints = np.rint(facing[..., None] * (_WAYS / 2 / np.pi)).astype(np.intp) % _WAYS
+    return ways * _KINDS
 
 
-def _shares(counts: Floats) -> Floats:
+def _shares(counts: Floats | Ints) -> Floats:
     """Counts of kinds, (..., kinds), as shares, each spread a little to the next shades."""
     grid = counts.reshape(*counts.shape[:-1], SHADES, _GRADES)
-    spread = grid.copy()
+    spread = grid.astype(np.float64)
     spread[..., 1:, :] += 0.3 * grid[..., :-1, :]
     spread[..., :-1, :] += 0.3 * grid[..., 1:, :]
     shares: Floats = spread.reshape(counts.shape) / (spread.sum(axis=(-2, -1))[..., None] + 1)

@@ -28,7 +28,7 @@ def shade_of(codes: Ints) -> Ints:
 
 
 def print_odds(inside: Ints, outside: Ints, rim: Ints) -> Floats:
-    """For each code, the log odds that it is print, from codes well inside, outside and just inside outlines."""
+    """For each code, the log odds that it is print, from codes inside, outside and along outlines."""
     prints = _histogram(inside)
     # Print is the same near the edge as further in, so a surplus of dark there is shadow or side wall.
     surplus = np.maximum(_histogram(rim) - 1.5 * prints, 0)

@@ -34,11 +34,11 @@ def label(mask: Bools) -> Ints:
 
 
 def fill_holes(mask: Bools, largest: float) -> Bools:
-    """Fill every gap between regions that has fewer than `largest` pixels."""
-    gaps = label(~mask)
+    """Fill every hole that has fewer than `largest` pixels."""
+    gaps = label(np.pad(~mask, 1, constant_values=True))
     filled = np.bincount(gaps.ravel()) < largest
-    filled[0] = True
-    return filled[gaps]
+    filled[:2] = True, False
+    return filled[gaps[1:-1, 1:-1]]
 
 
 def dilate(mask: Bools, radius: int) -> Bools:
@@ -71,7 +71,7 @@ def blur(values: Floats, passes: int = 1) -> Floats:
     return values
 
 
-def resize(values: Floats, size: tuple[int, int]) -> Floats:
+def resize(values: Floats | Bools, size: tuple[int, int]) -> Floats:
     """One plane, interpolated or averaged to (width, height)."""
     plane = Image.fromarray(values.astype(np.float32, copy=False))
     return np.asarray(plane.resize(size, Image.Resampling.BILINEAR))
@@ -92,7 +92,8 @@ def sample(values: Floats, x: Floats, y: Floats) -> Floats:
     y -= row
     index = row.astype(np.intp) * width + column.astype(np.intp)
     flat = values.reshape(count, -1)
-    top, bottom = flat.take(index, axis=1), flat.take(index + width, axis=1)
+    top: Floats = flat.take(index, axis=1)
+    bottom = flat.take(index + width, axis=1)
     top += (flat.take(index + 1, axis=1) - top) * x
     bottom += (flat.take(index + width + 1, axis=1) - bottom) * x
     top += (bottom - top) * y
@@ -103,7 +104,7 @@ def nearest(plane: NDArray[Any], points: Complexes) -> NDArray[Any]:
     """The pixels under points x + iy. Edges continue outward."""
     height, width = plane.shape
     rows, columns = points.imag.astype(np.intp), points.real.astype(np.intp)
-    return plane.take(rows.clip(0, height - 1) * width + columns.clip(0, width - 1))
+    return np.asarray(plane.take(rows.clip(0, height - 1) * width + columns.clip(0, width - 1)))
 
 
 def paint(outlines: list[Floats], size: tuple[int, ...]) -> Bools:

@@ -13,7 +13,7 @@ from solver.photo.finding.fringe import Fringe, usual_shifts
 from solver.photo.finding.palette import colour_codes
 from solver.photo.finding.ribbons import Ribbons, Unroller
 from solver.photo.poses import as_points
-from solver.photo.trace import area, resample, smooth
+from solver.photo.trace import area, normals, perimeter, resample, smooth
 from solver.work import Progress, Work, portion
 
 _BATCH = 64  # pieces that share one fringe
@@ -83,7 +83,7 @@ def _follow(unroller: Unroller, outlines: dict[int, Floats], plan: _Pass) -> Wor
             # Going by colour alone would eat into print that is coloured like a shadow.
             shifts = np.maximum(shifts, usual_shifts(shifts, facing) - 2.5)
         if plan is _PASSES[-1]:
-            # A blurred edge has no one colour, so colour places it a little off; on average, contrast does not.
+            # Colour places a blurred edge a little off; contrast, on average, does not.
             weights = (contrast * np.exp(-((places - shifts[..., None]) ** 2) / 18)) ** 4 + 1e-12
             shifts += usual_shifts(weights @ places / weights.sum(axis=2) - shifts, facing)
         paths = ribbons.bases + shifts * step * ribbons.outward
@@ -100,7 +100,12 @@ def _follow(unroller: Unroller, outlines: dict[int, Floats], plan: _Pass) -> Wor
 def _polish(outline: Floats) -> Floats:
     """Remove jitter. The wider blur is taken away again, or knobs and corners would shrink."""
     even = resample(outline, len(outline))
-    return resample(2 * smooth(even, 2.3) - smooth(even, 2.3 * 2**0.5), len(outline))
+    once = smooth(even, 2.3)
+    calm = 2 * once - smooth(once, 2.3)
+    # How far blurring pulls a point in tells a corner, which is left as it was found.
+    pulled = smooth(((even - once) * normals(once)).sum(axis=1), 1.0) * len(even) / perimeter(even)
+    corner = np.clip(pulled / 0.2 - 1.5, 0, 1)[:, None]
+    return resample(calm + corner * (even - calm), len(outline))
 
 
 def _contrast(ribbons: Ribbons) -> Floats:
@@ -130,7 +135,8 @@ def _likeliest_path(scores: Floats) -> Floats:
         belief /= belief @ ones
     forward, backward = np.split(expected, 2, axis=1)
     chance: Floats = forward.astype(np.float64) * likely * backward[::-1]
-    return chance / chance.sum(axis=2, keepdims=True)
+    chance /= chance.sum(axis=2, keepdims=True)
+    return chance
 
 
 def _untangle(path: Complexes, base: Complexes) -> Floats:

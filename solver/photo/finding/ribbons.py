@@ -46,8 +46,11 @@ class Unroller:
         """Ribbons along some pieces' outlines, sampled at distances from them."""
         even = np.stack([resample(outline, points) for outline in outlines.values()], axis=1)
         rounded = smooth(even, 1.2)
-        bases = as_complex(rounded).astype(np.complex64)
-        outward = -1j * unit(np.roll(bases, -1, axis=0) - np.roll(bases, 1, axis=0))
+        # Adding back what a second blur takes keeps the corners out.
+        bases = as_complex(2 * rounded - smooth(rounded, 1.2)).astype(np.complex64)
+        outward = -1j * unit(as_complex(np.roll(rounded, -1, axis=0) - np.roll(rounded, 1, axis=0))).astype(
+            np.complex64
+        )
         spots = bases[..., None] + outward[..., None] * offsets
         colours = np.empty((3, *spots.shape), np.float32)
         for column in range(len(outlines)):

@@ -26,6 +26,7 @@ class Shape:
     slack: float  # the part of that area which is blur outside the edge
     flaws: float  # about 0.4 for a smooth outline that follows an edge all the way; past 1 seldom a piece
     spindliness: float  # perimeter squared over area: 16 for a square, 25 to 50 for most pieces
+    hollows: float  # radians by which the outline turns inward: 0 if convex, 8 to 13 for most pieces
     sharpness: float  # the usual edge evidence along it
     exposure: float  # the share of it that has bare surface outside
     framed: float  # the length that lies on the photo's frame
@@ -74,11 +75,23 @@ def _measure(outlines: list[Floats], evidence: Evidence) -> list[Shape]:
     exposure = ((nearest(evidence.colour, points + aside) < 6) | faint | framed).mean(axis=0)
     rounded = smooth(steps.real, 1.0) + 1j * smooth(steps.imag, 1.0)
     turns = np.angle(rounded * np.roll(rounded, 1, axis=0).conj())
-    wobble = np.abs(turns - smooth(turns, 2.5)).sum(axis=0)
+    bends = smooth(turns, 2.5)
+    wobble = np.abs(turns - bends).sum(axis=0)
+    hollows = -np.minimum(bends, 0).sum(axis=0)
     # Grain hides edges, so their absence says less there.
     flaws = wobble / 40 + blind * np.clip(0.3 + float(np.quantile(sharpness, 0.75)) / 6, 0.4, 3)
     rows = np.stack(
-        [areas, slack, flaws, lengths**2 / areas, sharpness, exposure, framed.mean(axis=0) * lengths], 1
+        [
+            areas,
+            slack,
+            flaws,
+            lengths**2 / areas,
+            hollows,
+            sharpness,
+            exposure,
+            framed.mean(axis=0) * lengths,
+        ],
+        1,
     )
     centres = even.mean(axis=0).tolist()
     return [

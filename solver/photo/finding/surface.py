@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 from PIL import Image, ImageChops
 
-from solver.arrays import Bools, Floats
-from solver.photo.finding.raster import blur, dilate, label, planes, resize
+from solver.arrays import Bools, Floats, Ints
+from solver.photo.finding.raster import blur, dilate, erode, label, planes, resize
 from solver.work import Progress, Work
 
 _CELLS = 40_000
 _CELLS_PER_KNOT = 4
 _STIFF = 3.5  # knots over which light is taken to change smoothly
 _SMALLEST_SHARE = 0.06
+_BLOCKS = 6  # across and down
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,28 +53,50 @@ class Surfaces:
         size = max(2, round(image.width / shrink)), max(2, round(image.height / shrink))
         self._cells = planes(image.resize(size, Image.Resampling.BOX))
         grey = image.convert("L")
-        steps = [ImageChops.difference(grey, ImageChops.offset(grey, *way)) for way in ((2, 0), (0, 2))]
-        rough = np.asarray(ImageChops.add(*steps).resize(size, Image.Resampling.BOX), np.float32)
+        across, down = [
+            ImageChops.difference(grey, ImageChops.offset(grey, *way)) for way in ((2, 0), (0, 2))
+        ]
+        rough = np.asarray(ImageChops.add(across, down).resize(size, Image.Resampling.BOX), np.float32)
         self._roughness = blur(rough)
         change = np.hypot(*(np.linalg.norm(np.gradient(self._cells, axis=axis), axis=0) for axis in (1, 2)))
         calm = change <= 3 * np.quantile(change, 0.3) + 1
         self._patches = label(calm)
         middle = np.outer(*(np.hanning(length) + 0.1 for length in calm.shape))
-        # A surface runs between the pieces, so it has larger patches than the flattest print.
-        self._votes = calm * middle * np.sqrt(np.bincount(self._patches.ravel()))[self._patches]
+        # A surface runs between the pieces, so its patches reach further than those of the flattest print.
+        self._votes = calm * middle * _extents(self._patches)[self._patches]
 
     def next(self) -> Work[Surface | None]:
+        """The likeliest surface that is left, if any is large enough."""
         if np.count_nonzero(self._votes) < _SMALLEST_SHARE * self._votes.size:
             return None
         alike = _commonest_colour(self._cells, self._votes)
         seed = alike & (self._patches == np.bincount(self._patches[alike], self._votes[alike]).argmax())
         bare = yield from _grow(self._cells, self._roughness, seed)
-        self._votes[dilate(bare | alike, 1)] = 0
+        self.rule_out(dilate(bare | alike, 1))
         return Surface(self._cells, bare)
+
+    def patterned(self) -> Surface | None:
+        """A surface of several colours, such as a checked cloth: the colours that occur all over."""
+        rows, columns = np.indices(self._votes.shape)
+        blocks = rows * _BLOCKS // len(rows) * _BLOCKS + columns * _BLOCKS // rows.shape[1]
+        red, green, blue = self._cells + 8
+        # Hue and a coarse lightness, so that uneven light does not make one colour into several.
+        hue = (np.log(red / green) * 10).round().clip(-15, 15) * 32 + (
+            np.log(blue / green) * 10
+        ).round().clip(-15, 15)
+        bins = ((np.log(green) * 2).round() * 1024 + hue).astype(np.intp)
+        seen = np.unique(bins * _BLOCKS**2 + blocks) // _BLOCKS**2
+        bare = (np.bincount(seen) > 0.55 * _BLOCKS**2)[bins]
+        bare = dilate(erode(erode(dilate(bare, 1), 1), 2), 2)
+        return Surface(self._cells, bare) if bare.mean() > 0.25 else None
+
+    def rule_out(self, known: Bools) -> None:
+        """Start no later surface from these cells."""
+        self._votes[known] = 0
 
 
 def spread(values: Floats, known: Bools, reach: float) -> Floats:
-    """A field on a grid of knots that follows (planes, rows, columns) where known, blurred over `reach` knots."""
+    """A field of knots that follows (planes, rows, columns) where known, blurred over `reach` knots."""
     rows, columns = (-(-length // _CELLS_PER_KNOT) for length in known.shape)
     sums = np.array([resize(plane * known, (columns, rows)) for plane in (*values, np.float32(1))])
     total = np.zeros_like(sums)
@@ -98,6 +121,16 @@ def _bell(length: int, width: float) -> Floats:
     places = np.arange(length, dtype=np.float32) / width
     bell: Floats = np.exp(-np.minimum((places[:, None] - places) ** 2 / 2, 25)) / width
     return bell
+
+
+def _extents(patches: Ints) -> Floats:
+    """The mean squared distance of each patch's cells from its middle."""
+    numbers = patches.ravel()
+    sizes = np.bincount(numbers) + 1e-9
+    extents = np.ones(len(sizes))
+    for places in np.indices(patches.shape).reshape(2, -1):
+        extents += np.bincount(numbers, places**2) / sizes - (np.bincount(numbers, places) / sizes) ** 2
+    return extents
 
 
 def _commonest_colour(cells: Floats, votes: Floats) -> Bools:

@@ -47,14 +47,15 @@ def glance(image: Image.Image, surface: Surface, levels: int = len(LEVELS)) -> W
         yield Progress(done)
         mask = _fenced(evidence.colour > colour, evidence.crest > edge, reach)
         shapes += yield from portion(shapes_in(mask, evidence), done, done)
-    strength = evidence.colour
+    if mask.mean() > 0.6:
+        # Lines on the surface, as on a cutting mat, have fenced it all in.
+        shapes += yield from portion(shapes_in(dilate(erode(evidence.colour > 4, 3), 3), evidence), 0.9, 0.9)
     if evidence.patch is not None:
-        strength = np.maximum(strength, evidence.patch)
         shapes += yield from portion(shapes_in(erode(evidence.patch > 4, 1), evidence), 0.9, 0.9)
     usual = usual_area(shapes)
-    worth = np.clip(strength / 4 - 0.25, 0, 1)
+    worth = np.clip(evidence.strength / 4 - 0.25, 0, 1)
     chosen = (yield from portion(select(shapes, usual, worth), 0.9, 1)) if usual else []
-    usual = yield from portion(_single_area(chosen, usual, worth), 1, 1)
+    usual = yield from portion(_single_area(chosen, usual, worth, evidence.crest), 1, 1)
     return Survey(evidence, shapes, usual, worth, chosen)
 
 
@@ -67,15 +68,20 @@ def study(first: Survey) -> Work[Survey]:
     learnt = yield from portion(shapes_in(_fenced(odds > 0, evidence.crest > 7, 1), evidence), 0.2, 0.35)
     learnt += yield from portion(shapes_in(odds > 0.5, evidence), 0.35, 0.5)
     shapes = first.candidates + learnt
-    crowds = [shape for shape in learnt if shape.area >= 1.5 * usual]
-    crowds += [shape for shape in first.candidates if 1.5 <= shape.area / usual < 6]
+    crowds = [shape for shape in learnt if shape.area >= 1.4 * usual]
+    crowds += [shape for shape in first.candidates if 1.4 <= shape.area / usual < 6]
     if crowds:
-        singles = [shape for shape in shapes if 0.6 < shape.area / usual < 1.5]
+        singles = [s for s in shapes if 0.6 < s.area / usual < 1.3 and s.flaws < 0.9 and s.exposure > 0.85]
         taken = cover((yield from portion(choose(singles, usual, worth), 0.5, 0.6)), evidence)
+        # A rare print colour may have been learnt as shadow; it is no gap between pieces for all that.
+        odds[(evidence.colour > 6) & (odds < 0)] = 0
         parts = []
         for crowd in crowds:
-            parts += yield from portion(separate(crowd.outline, odds, taken, usual, _ANY_CONTACT), 0.7, 0.7)
+            parts += yield from portion(
+                separate(crowd.outline, odds, evidence.crest, taken, usual, _ANY_CONTACT), 0.7, 0.7
+            )
         shapes += yield from portion(judge(parts, evidence), 0.7, 0.8)
+        usual = float(np.clip(usual_area([s for s in shapes if s.area < 1.3 * usual]), 0.75 * usual, usual))
     chosen = yield from portion(select(shapes, usual, worth), 0.8, 0.9)
     whole = [shape for shape in chosen if shape.area > 0.55 * usual or shape.framed]
     gathered = yield from portion(gather(evidence, whole, usual), 0.9, 1)
@@ -91,14 +97,14 @@ def _fenced(coloured: Bools, edges: Bools, reach: int) -> Bools:
     return coloured | erode(fill_holes(dilate(coloured | edges, reach), 0.03 * coloured.size), reach + 1)
 
 
-def _single_area(shapes: list[Shape], usual: float, worth: Floats) -> Work[float]:
+def _single_area(shapes: list[Shape], usual: float, worth: Floats, crest: Floats) -> Work[float]:
     """The area of one piece, which is less than the usual shape's if most pieces touch another."""
     trials = sorted(shapes, key=lambda shape: abs(log(shape.area / usual) - 0.3))[:5]
     nothing = np.zeros(worth.shape, bool)
     odds = 2 * worth - 1
     areas = []
     for shape in trials:
-        parts = yield from separate(shape.outline, odds, nothing, shape.area / 2.3, _PLAIN_CONTACT)
+        parts = yield from separate(shape.outline, odds, crest, nothing, shape.area / 2.3, _PLAIN_CONTACT)
         if len(parts) > 1:
             areas.append(float(np.median([area(part) for part in parts])))
     return min(usual, float(np.median(areas))) if 2 * len(areas) > len(trials) else usual

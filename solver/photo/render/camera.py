@@ -68,7 +68,8 @@ def photograph(picture: Image.Image, cut: Cut, scene: Scene, seed: int = 0) -> R
     printed = ImageOps.fit(picture.convert("RGB"), (width + 2 * _BLEED, height + 2 * _BLEED))
     back = Image.new("RGB", printed.size, _CARDBOARD)
     shapes = [as_complex((outline - corners.min(axis=0)) * scale + _BLEED) for outline in cut.outlines]
-    photos, laid = [], {}
+    photos = []
+    laid: dict[int, Laid] = {}
     for photo, members in enumerate(np.array_split(rng.permutation(len(shapes)), scene.photos)):
         views, size = _frame([shapes[piece] for piece in members], scene, rng)
         outlines = [

@@ -38,4 +38,4 @@ def draw_table(kind: str, size: tuple[int, int], side: float, rng: np.random.Gen
         colour, grain = (118, 108, 104), 0.2 * noise(side / 70, side / 50)
     else:
         raise ValueError(f"A table is one of {TABLES}, not {kind!r}.")
-    return np.array(colour, np.float32)[:, None, None] * (1 + grain)
+    return np.array([level * (1 + grain) for level in colour])

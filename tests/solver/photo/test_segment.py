@@ -1,0 +1,170 @@
+"""Finding pieces in rendered photos, whose true outlines are known."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+from scipy.spatial import KDTree
+
+from solver.photo.render import TABLES, Scene, cut_polygons, grid_cut, photograph
+from solver.photo.segment import find_pieces, looks_like_pieces, piece_at
+from solver.photo.trace import area, centroid, resample
+from solver.work import finish
+
+ASSETS = Path(__file__).parents[3] / "assets"
+SIDE = 64
+
+
+@cache
+def picture(name="honey-bee"):
+    return Image.open(ASSETS / "gallery" / f"{name}.jpg").reduce(4)
+
+
+@cache
+def rendered(**scene):
+    return photograph(picture(), grid_cut(2, 3), Scene(side=SIDE, **scene), seed=1)
+
+
+def errors(outline, truth):
+    """The distance of each point from the true outline, in pixels."""
+    return KDTree(resample(truth, 2000)).query(outline)[0]
+
+
+def assert_all_found(rendering, pieces, within):
+    numbers = [rendering.identify(0, piece.outline) for piece in pieces]
+    assert sorted(numbers) == list(range(len(rendering.laid)))
+    for piece, number in zip(pieces, numbers, strict=True):
+        truth = rendering.laid[number].outline
+        assert errors(piece.outline, truth).mean() < within
+        assert area(piece.outline) == pytest.approx(area(truth), rel=0.1)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_outlines_are_true_on_every_table(table):
+    rendering = rendered(table=table)
+    found = finish(find_pieces(rendering.photos[0]))
+    # The bee is brown and grey, so parts of it blend into these two.
+    assert_all_found(rendering, found.pieces, within=1.5 if table in ("wood", "carpet") else 1)
+    assert not found.cut_off
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        {"table": "paper", "shadow": 0.1},
+        {"face_down": 1},
+        {"slant": 0.25, "unevenness": 0.7},
+        {"noise": 6, "quality": 60},
+    ],
+    ids=str,
+)
+def test_poor_photos(scene):
+    rendering = rendered(**scene)
+    assert_all_found(rendering, finish(find_pieces(rendering.photos[0])).pieces, within=1.2)
+
+
+def test_touching_pieces_are_parted():
+    rendering = rendered(gap=0)
+    assert_all_found(rendering, finish(find_pieces(rendering.photos[0])).pieces, within=1.5)
+
+
+def test_a_piece_is_coloured_by_its_own_picture_even_when_huge():
+    photo = rendered().photos[0]
+    photo = photo.resize((photo.width * 5, photo.height * 5))
+    pieces = finish(find_pieces(photo, 7)).pieces
+    assert len(pieces) == 6
+    for piece in pieces:
+        assert (piece.photo, piece.scale) == (7, 0.5)
+        inside = (piece.outline - piece.origin) * piece.scale
+        assert (inside > 0).all()
+        assert (inside < piece.picture.size).all()
+        there = piece.picture.getpixel(tuple(centroid(inside)))
+        assert there == pytest.approx(photo.getpixel(tuple(centroid(piece.outline))), abs=10)
+
+
+def test_pieces_come_in_reading_order_and_progress_never_steps_back():
+    work = find_pieces(rendered().photos[0])
+
+    def watched():
+        found = yield from work
+        x, y = np.array([centroid(piece.outline) for piece in found.pieces]).reshape(2, 3, 2).T
+        assert (np.diff(x, axis=0) > 0).all()
+        assert y[:, 0].max() < y[:, 1].min()
+
+    fractions = [progress.fraction for progress in watched()]
+    assert fractions == sorted(fractions)
+    assert 0 <= fractions[0] < 0.2 < 0.9 < fractions[-1] <= 1
+
+
+@pytest.mark.parametrize(("lost", "cut"), [(0.01, 0), (0.5, 1)])
+def test_the_frame_may_graze_a_piece_but_not_cut_it(lost, cut):
+    rendering = photograph(picture(), grid_cut(1, 5), Scene(side=SIDE), seed=1)
+    photo = rendering.photos[0]
+    right = max(piece.outline[:, 0].max() for piece in rendering.laid)
+    found = finish(find_pieces(photo.crop((0, 0, right - lost * SIDE, photo.height))))
+    assert (len(found.pieces), len(found.cut_off)) == (5 - cut, cut)
+
+
+def test_crumbs_a_coin_and_a_pencil_are_no_pieces():
+    rendering = rendered(margin=1.2)
+    photo = rendering.photos[0].copy()
+    pen = ImageDraw.Draw(photo)
+    pen.ellipse((10, 10, 55, 55), "gold")
+    pen.line((90, 25, 400, 35), "red", 8)
+    for x in range(30, photo.width, 50):
+        pen.ellipse((x, photo.height - 30, x + 6, photo.height - 25), "white")
+    assert_all_found(rendering, finish(find_pieces(photo)).pieces, within=1)
+
+
+def test_pointing_gives_the_piece_there_and_nothing_on_the_table():
+    rendering = rendered()
+    truth = rendering.laid[2].outline
+    piece = finish(piece_at(rendering.photos[0], 3, tuple(centroid(truth))))
+    assert piece.photo == 3
+    assert errors(piece.outline, truth).mean() < 1
+    assert finish(piece_at(rendering.photos[0], 3, (4, 4))) is None
+    assert finish(piece_at(rendering.photos[0], 3, (-50, 4))) is None
+
+
+def lettering():
+    image = Image.new("RGB", (500, 200), "white")
+    font = ImageFont.truetype(ASSETS / "fonts" / "Inter-SemiBold.otf", 100)
+    ImageDraw.Draw(image).text((20, 40), "JIGSAWS", "navy", font)
+    return image
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        picture,
+        lambda: picture("dandelions"),
+        lettering,
+        lambda: Image.new("RGB", (200, 100)),
+        lambda: Image.new("RGB", (1, 1)),
+    ],
+    ids=["bee", "dandelions", "lettering", "blank", "one pixel"],
+)
+def test_other_pictures_hold_no_pieces(make):
+    assert not finish(looks_like_pieces(make()))
+    assert not finish(find_pieces(make())).pieces
+
+
+def test_the_sample_has_its_pieces_despite_its_caption():
+    sample = Image.open(ASSETS / "samples" / "loose-pieces.jpg")
+    assert finish(looks_like_pieces(sample))
+    found = finish(find_pieces(sample))
+    assert (len(found.pieces), len(found.cut_off)) == (24, 0)
+
+
+def test_a_cut_knows_its_neighbours_with_or_without_its_grid():
+    cut = grid_cut(2, 3)
+    assert cut.neighbours == {(0, 1), (1, 2), (3, 4), (4, 5), (0, 3), (1, 4), (2, 5)}
+    assert cut_polygons([outline[::-1] for outline in cut.outlines]).neighbours == cut.neighbours
+
+
+def test_several_photos_share_out_the_pieces():
+    rendering = rendered(photos=2)
+    assert len(rendering.photos) == 2
+    assert sorted(piece.photo for piece in rendering.laid) == [0, 0, 0, 1, 1, 1]
