@@ -37,8 +37,21 @@ def trusted_joins(index: Index, walks: Walks) -> Work[Ints]:
             assembly.merge(joins)
         if number % _WORK_PER_PAUSE == 0:
             yield Progress(number / len(vouched), "Joining what is certain")
-    yield from _join_unrivalled(assembly, walks.pairs, max(crowding(index) - 1, 0) / max(index.toothed, 1))
-    return assembly.joins()
+    luck = max(crowding(index) - 1, 0) / max(index.toothed, 1)
+    yield from _join_unrivalled(assembly, walks.pairs, luck)
+    made = assembly.joins()
+    # Where false loops far outnumber true ones, belief can settle on the false.
+    return _beyond_luck(made, assembly, luck) if len(walks.loops) > 10 * index.pieces and luck else made
+
+
+def _beyond_luck(joins: Ints, assembly: Assembly, luck: float) -> Ints:
+    """The joins of those groups that a box of unrelated pieces would not be expected to hold."""
+    groups = np.array(assembly.group)
+    owners = groups[joins[:, 0] >> 2]
+    log_choices = np.cumsum(np.log(4.0 * np.arange(len(groups), 0, -1)))  # of 1, 2, ... turned pieces
+    expected = log_choices[np.bincount(groups)[owners] - 1] + np.bincount(owners)[owners] * np.log(luck)
+    kept: Ints = joins[expected < 0]
+    return kept
 
 
 def _join_unrivalled(assembly: Assembly, pairs: Ints, luck: float) -> Work[None]:

@@ -128,6 +128,14 @@ def test_a_disturbed_box_gives_the_right_groups(pieces, teeth, missing, stranger
     assert len(set(other)) == 1 if strangers is None else len(set(other)) >= strangers - 1
 
 
+def test_a_broken_box_with_too_few_teeth_gets_no_invented_groups():
+    puzzle = solver.generate(144, 3, seed=2)
+    solution = checked(puzzle.profiles[12:])
+    for group in np.flatnonzero(np.bincount(solution.groups) > 1):
+        turns = (solution.turns - puzzle.turns[12:])[solution.groups == group] % 4
+        assert np.bincount(turns).max() > 0.9 * len(turns)
+
+
 def test_lone_pairs_that_cannot_lie_flat_are_not_called_solved():
     profiles = solver.generate(16, turned=False).profiles
     middle = np.flatnonzero(profiles.any(axis=2).all(axis=1))[0]
