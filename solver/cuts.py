@@ -66,8 +66,8 @@ def _classic_sides(sides: Floats) -> Complexes:
     # A side that is its own mate must look the same from both ends, so it is a wave.
     line = np.linspace(0, 1, curves.shape[1])
     wave = np.sin(2 * np.pi * line) * (0.09 + 0.04 * rise) + np.sin(4 * np.pi * line) * 0.04 * lean
-    plain = line + 1j * wave * np.sin(np.pi * line) * sides.any(axis=1)[:, None]
-    return np.where((forward == backward)[:, None], plain, curves)
+    plain = line + 1j * wave * np.sin(np.pi * line) * np.abs(sides).max(axis=1, keepdims=True)
+    return np.where(forward[:, None] == backward[:, None], plain, curves)
 
 
 def _bezier(controls: Complexes, points: int) -> Complexes:

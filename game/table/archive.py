@@ -18,12 +18,9 @@ from solver.work import InputError, Progress, Work
 MOST_BYTES = 256 << 20
 MOST_MEMBERS = 4000
 MOST_JSON_BYTES = 1 << 16
-MOST_PIXELS = 40_000_000
-BAND_PIXELS = 150_000  # a picture is kept in bands, so that no frame waits for a whole one
 CHUNK_BYTES = 1 << 20
 
 Members = dict[str, bytes]
-_BAD_PICTURE = "a picture in it cannot be read"
 
 
 class DamagedError(InputError):
@@ -50,7 +47,7 @@ def pack(members: Members) -> Work[bytes]:
 def unpack(data: bytes, only: tuple[str, ...] = ()) -> Work[Members]:
     """Members are read into memory by name, and never written to disk."""
     members = {}
-    with _damage("it is cut off, or not a saved game"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with damage("it is cut off, or not a saved game"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         listed = archive.infolist()
         if len(listed) > MOST_MEMBERS or sum(member.file_size for member in listed) > MOST_BYTES:
             raise DamagedError(f"unpacks to more than a saved game may: {MOST_BYTES >> 20} MB")
@@ -69,7 +66,7 @@ def unpack(data: bytes, only: tuple[str, ...] = ()) -> Work[Members]:
 
 def read_json(members: Members, name: str, **types: type | tuple[type, ...]) -> dict[str, Any]:
     require(0 < len(members.get(name, b"")) <= MOST_JSON_BYTES, f"{name} is missing or too long")
-    with _damage(f"{name} is not JSON"):
+    with damage(f"{name} is not JSON"):
         fields = json.loads(members[name])
     require(isinstance(fields, dict), f"{name} is not an object")
     for key, kind in types.items():
@@ -80,51 +77,11 @@ def read_json(members: Members, name: str, **types: type | tuple[type, ...]) -> 
 
 
 def read_array(members: Members, name: str, dtype: DTypeLike, *shape: int) -> Records:
-    with _damage(f"{name} is missing or has the wrong length"):
+    with damage(f"{name} is missing or has the wrong length"):
         array = np.frombuffer(members[name], dtype).reshape(shape)
     for values in [array[field] for field in array.dtype.names or ()] or [array]:
         require(values.dtype.kind not in "fc" or (np.abs(values) < 1e6).all(), f"{name} is out of range")
     return array
-
-
-def to_jpeg(picture: Image.Image, quality: int = 85) -> bytes:
-    """Pixels alone: Pillow would carry over a comment."""
-    buffer = io.BytesIO()
-    picture.save(buffer, "JPEG", quality=quality, subsampling=0 if quality > 90 else 2, comment=b"")
-    return buffer.getvalue()
-
-
-def from_jpeg(data: bytes) -> Image.Image:
-    with _damage(_BAD_PICTURE):
-        return _opened(data).convert("RGB")
-
-
-def jpeg_size(data: bytes) -> tuple[int, int]:
-    with _damage(_BAD_PICTURE):
-        return _opened(data).size
-
-
-def to_bands(picture: Image.Image, folder: str) -> Work[Members]:
-    rows = max(1, BAND_PIXELS // picture.width // 16) * 16
-    members = {}
-    for index, top in enumerate(range(0, picture.height, rows)):
-        band = picture.crop((0, top, picture.width, min(top + rows, picture.height)))
-        members[f"{folder}/{index:04}.jpg"] = to_jpeg(band, 92)
-        yield Progress(top / picture.height, "Saving")
-    return members
-
-
-def from_bands(members: Members, folder: str, width: int, height: int) -> Work[Image.Image]:
-    require(0 < width * height <= MOST_PIXELS, "its picture is too large")
-    picture, top = Image.new("RGB", (width, height)), 0
-    for data in in_folder(members, folder):
-        band = from_jpeg(data)
-        picture.paste(band, (0, top))
-        top += band.height
-        require(band.width == width and top <= height, "its picture has the wrong size")
-        yield Progress(top / height, "Opening")
-    require(top == height, "part of its picture is missing")
-    return picture
 
 
 def in_folder(members: Members, folder: str) -> list[bytes]:
@@ -133,14 +90,9 @@ def in_folder(members: Members, folder: str) -> list[bytes]:
     ]
 
 
-def _opened(data: bytes) -> Image.Image:
-    picture = Image.open(io.BytesIO(data), formats=["JPEG"])
-    require(picture.width * picture.height <= MOST_PIXELS, "a picture in it is too large")
-    return picture
-
-
 @contextmanager
-def _damage(what: str) -> Iterator[None]:
+def damage(what: str) -> Iterator[None]:
+    """Report whatever a decoder raises as damage."""
     try:
         yield
     except DamagedError:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from game.table import archive
+from game.table import archive, jpegs
 from game.table.archive import DamagedError, Members, read_array, read_json, require
 from game.table.cutting import toothed_puzzle
 from game.table.game import Game
@@ -85,7 +85,7 @@ def puzzle_members(puzzle: Puzzle) -> Work[Members]:
             "findings.bin": source.findings.tobytes(),
             "candidates.bin": source.candidates.astype("<i4").tobytes(),
         }
-    bands = yield from archive.to_bands(art.picture, "picture")
+    bands = yield from jpegs.to_bands(art.picture, "picture")
     return {"puzzle.json": json.dumps(fields).encode()} | members | bands
 
 
@@ -136,7 +136,7 @@ def _read_puzzle(members: Members, title: str, count: int) -> Work[Puzzle]:
         seamless=bool,
     )
     picture = yield from portion(
-        archive.from_bands(members, "picture", fields["width"], fields["height"]), 0, 0.9
+        jpegs.from_bands(members, "picture", fields["width"], fields["height"]), 0, 0.9
     )
     places = read_array(members, "art.bin", ART, count)
     require(1e-4 < fields["unit"] <= max(picture.size), "its picture has no scale")

@@ -15,7 +15,7 @@ from PIL import Image
 
 from game import library
 from game.host.base import UserFile
-from game.table import archive, saves
+from game.table import archive, jpegs, saves
 from game.table.arranging import deal
 from game.table.cutting import PLAIN_ASPECT, cut_puzzle
 from game.table.game import Game
@@ -129,7 +129,7 @@ def play(app: "App", game: Game, slot: library.Slot) -> Work[None]:
     puzzle = game.table.puzzle
     texture = yield from portion(Texture.of(puzzle.art.picture), 0, 0.1)
     reference = yield from portion(reference_of(puzzle, texture), 0.1, 0.3)
-    game.thumbnail = game.thumbnail or archive.to_jpeg(reference[0].fitted(480, 480, reference[1]))
+    game.thumbnail = game.thumbnail or jpegs.to_jpeg(reference[0].fitted(480, 480, reference[1]))
     _ = puzzle.fit_ends  # worked out now, rather than at the first drop
     yield Progress(0.3)
     screen = PlayScreen(app, game, texture, reference)

@@ -11,8 +11,8 @@ from PIL import Image
 from pygame import FRect
 
 from game.host.base import UserFile
-from game.table.archive import from_jpeg, to_jpeg
 from game.table.geometry import Box, encloses
+from game.table.jpegs import from_jpeg, to_jpeg
 from game.table.lifting import lift_puzzle
 from game.table.puzzle import MOST_PIECES
 from game.ui import opening

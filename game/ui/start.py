@@ -12,9 +12,10 @@ from pygame import FRect
 
 from game import library
 from game.host.base import StorageError
-from game.table.archive import DamagedError, from_jpeg
+from game.table.archive import DamagedError
 from game.table.cutting import cut_puzzle
 from game.table.geometry import Box
+from game.table.jpegs import from_jpeg
 from game.table.recipe import PLAIN, Recipe
 from game.ui import opening
 from game.ui.dialogs import CodeDialog, Confirm, Dialog

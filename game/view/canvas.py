@@ -175,4 +175,5 @@ class Canvas:
     def _near(points: Complexes, rect: pygame.Rect, margin: float) -> Bools:
         away = points - complex(*rect.center)
         across: Bools = np.abs(away.real) < rect.width / 2 + margin
-        return np.logical_and(across, np.abs(away.imag) < rect.height / 2 + margin)
+        down: Bools = np.abs(away.imag) < rect.height / 2 + margin
+        return across & down

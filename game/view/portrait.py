@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from PIL import Image
 
-from game.table.geometry import Box
+from game.table.geometry import Box, spin
 from game.table.puzzle import Puzzle
 from game.view.canvas import Arrangement, Canvas
 from game.view.sprites import Sprites
@@ -18,12 +18,13 @@ from solver.work import Progress, Work, portion
 LARGEST_ZOOM = 600
 
 
-def portrait(puzzle: Puzzle, texture: Texture, box: Box, pixels: float) -> Work[Image.Image]:
-    """A box of the table with every piece in its place, in about this many pixels."""
+def portrait(puzzle: Puzzle, texture: Texture, box: Box, pixels: float, turn: float = 0) -> Work[Image.Image]:
+    """A box of the table with every piece in its place, in about this many pixels, turned by quarters."""
+    box = Box.around(np.array(box) * spin(turn))
     zoom = min(LARGEST_ZOOM, max(2, round(math.sqrt(pixels / (box.size.real * box.size.imag)))))
     count, art = puzzle.count, puzzle.art
     looks = np.zeros(count, np.intp), np.zeros(count, bool), np.ones(count, bool)
-    arrangement = Arrangement(np.arange(count), art.homes.astype(complex), art.upright, *looks)
+    arrangement = Arrangement(np.arange(count), art.homes * spin(turn), art.upright + turn, *looks)
     surface = blank(pixel(box.size * zoom))
     canvas = Canvas(arrangement, Sprites(puzzle, texture, zoom), surface, _backdrop)
     canvas.rect.topleft = pixel(box.low * zoom)

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from game.table import saves
-from game.table.archive import from_jpeg, jpeg_size, to_jpeg
 from game.table.game import Game
+from game.table.jpegs import from_jpeg, jpeg_size, large_jpeg
 from game.table.puzzle import Photos
 from game.view.portrait import portrait
 from game.view.texture import Texture
-from solver.work import Work
+from solver.work import Work, portion
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -44,11 +44,11 @@ class Exports:
     def _picture(self) -> Work[bytes]:
         box = self._puzzle.board.grown(0.15)
         pixels = min(max(box.size.real * box.size.imag * self._puzzle.art.unit**2, LEAST_PIXELS), MOST_PIXELS)
-        picture = yield from portrait(self._puzzle, self._texture, box, pixels)
         table = self._game.table
         piece = table.sizes.argmax()
-        quarters = round((self._puzzle.art.upright[piece] - table.angle[piece]) / 90)
-        return to_jpeg(picture.rotate(90 * quarters, expand=True), 92)
+        turn = round((table.angle[piece] - self._puzzle.art.upright[piece]) / 90) * 90
+        picture = yield from portion(portrait(self._puzzle, self._texture, box, pixels, turn), 0, 0.8)
+        return (yield from portion(large_jpeg(picture), 0.8, 1))
 
     def _guide(self) -> Work[bytes]:
         from solver.photo.guide import Entry, guide
@@ -60,4 +60,5 @@ class Exports:
         columns = source.photo.tolist(), as_points(source.outlines), placed, source.groups.tolist()
         entries = [Entry(*row) for row in zip(*columns, strict=True)]
         sizes = [jpeg_size(jpeg) for jpeg in source.jpegs]
-        return to_jpeg((yield from guide(map(from_jpeg, source.jpegs), sizes, entries)))
+        sheet = yield from portion(guide(map(from_jpeg, source.jpegs), sizes, entries), 0, 0.8)
+        return (yield from portion(large_jpeg(sheet), 0.8, 1))

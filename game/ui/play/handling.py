@@ -88,6 +88,10 @@ class Handling:
     def put_back(self) -> None:
         self._scene.release()
 
+    def let_go(self) -> None:
+        self.put_back()
+        self.select(None)
+
     def turn(self, steps: float, piece: int | None = None) -> None:
         """Turn what is held, or else a piece's group, or else the selection, by clockwise steps."""
         table, degrees = self._table, steps * self._table.puzzle.turn_step
@@ -152,7 +156,7 @@ class Handling:
                 scene.fit()
 
     def _put_away(self, pieces: Bools, tray: int) -> None:
-        arranging.set_down(self._table, pieces, tray, self._play.centre_of(tray))
+        arranging.set_down(self._table, pieces, tray, self._play.framing.centre_of(tray))
         self.select(None)
         self._play.app.sound("drop")
 
@@ -165,5 +169,5 @@ class Handling:
         if not snap(table, piece, scene.visible, reach):
             return False
         self.select(None)
-        self._play.celebrate_join(before)
+        self._play.effects.join(before)
         return True

@@ -98,7 +98,7 @@ class Hinting:
             ring = outlines[-1].mean() + radius * np.exp(2j * math.pi * np.arange(48) / 48)
             marks.stroke(kit.target, ring, colour, 2 * kit.scale, closed=True)
         # The words and the photo keep clear of what they point at.
-        area, centres = play.free_area(kit), np.array([outline.mean() / kit.scale for outline in outlines])
+        area, centres = play.framing.area, np.array([outline.mean() / kit.scale for outline in outlines])
         lines = [area.bottom - 12, area.centery + 20 if self._inset else area.top + 70]
         if self._inset:
             corners = area.topleft, area.topright
@@ -134,7 +134,7 @@ class Hinting:
 
     def _show(self) -> None:
         play, table, scene = self._play, self._play.table, self._play.scene
-        play.look_in(int(table.tray[self.pieces[0]]))
+        play.framing.look_in(int(table.tray[self.pieces[0]]))
         elsewhere = table.members(self.pieces) & (table.tray != scene.tray)
         if elsewhere.any():
             set_down(table, elsewhere, scene.tray, table.position[self.pieces[0]])
@@ -156,5 +156,5 @@ class Hinting:
             before = table.group.copy()
             follow_hint(table, true, hint)
             if hint.kind == "join":
-                play.celebrate_join(before, delay=play.scene.flight_seconds * 0.7)
+                play.effects.join(before, delay=play.scene.flight_seconds * 0.7)
                 play.scene.reveal(table.bounds([piece]))

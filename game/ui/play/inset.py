@@ -5,8 +5,9 @@ import pygame
 from PIL import Image
 from pygame import FRect
 
-from game.table.archive import DamagedError, from_jpeg
+from game.table.archive import DamagedError
 from game.table.geometry import Box
+from game.table.jpegs import from_jpeg
 from game.table.puzzle import Photos
 from game.ui.paint import Point
 from game.ui.widgets import TARGET, Action, Control, Kit

@@ -61,7 +61,7 @@ def press_key(play: "PlayScreen", event: pygame.Event) -> None:
     elif action := (with_command if command else playing).get(event.key):
         action()
     elif 0 <= (tray := event.key - pygame.K_0) <= play.game.trays:
-        (handling.send_to if handling.holding else play.look_in)(tray)
+        (handling.send_to if handling.holding else play.framing.look_in)(tray)
 
 
 def _lift_or_drop(play: "PlayScreen") -> None:

@@ -5,11 +5,9 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pygame
 from pygame import FRect
 
-from game.table.arranging import deal
 from game.table.autosolve import present
 from game.table.game import Game
 from game.table.geometry import Box, spin
@@ -17,32 +15,30 @@ from game.table.hints import true_fits
 from game.ui import opening
 from game.ui.launch import Launch
 from game.ui.play import menus, trays
-from game.ui.play.ending import draw_ending, ending_height
+from game.ui.play.effects import Effects
+from game.ui.play.ending import draw_ending
 from game.ui.play.exports import Exports
-from game.ui.play.flashes import Flash
+from game.ui.play.framing import Framing
 from game.ui.play.gestures import Gestures
 from game.ui.play.handling import Handling
 from game.ui.play.hinting import Hinting
 from game.ui.play.inset import Inset
 from game.ui.play.keys import press_key
 from game.ui.play.replay import Replay
-from game.ui.play.toolbar import NARROW, draw_toolbar, table_area
+from game.ui.play.toolbar import draw_toolbar
 from game.ui.play.watching import FASTEST, Watching
 from game.ui.play.welcome import draw_welcome
 from game.ui.screen import Press, Screen
 from game.ui.widgets import Kit, counted
 from game.view import sounds, theme
-from game.view.confetti import Confetti
 from game.view.scene import FLIGHT_SECONDS, Scene
 from game.view.surfaces import to_image
 from game.view.texture import Texture
-from solver.arrays import Bools, Complexes, Ints
+from solver.arrays import Bools, Complexes
 from solver.work import InputError, Progress, Work
 
 if TYPE_CHECKING:
     from game.ui.app import App
-
-CLOSEST_ZOOM = 280  # layout pixels to a piece
 
 Overlay = Callable[[Kit, "PlayScreen"], None]
 
@@ -54,6 +50,7 @@ class PlayScreen(Screen):
         self.scene = Scene(game.table, texture, theme.TABLES[app.settings.table])
         self.handling = Handling(self, texture)
         self.gestures, self.hinting, self.trays = Gestures(self), Hinting(self), trays.Trays(self)
+        self.framing, self.effects = Framing(self), Effects(app, self.scene)
         self.exports = Exports(app, game, texture)
         self.watching: Watching | None = None
         self.replay: Replay | None = None
@@ -62,17 +59,13 @@ class PlayScreen(Screen):
         self._reference_picture = reference
         self._overlay: Overlay | None = None
         self._true: Bools | None = None
-        self._flash: Flash | None = None
-        self._confetti: Confetti | None = None
-        self._sounds: list[tuple[float, str]] = []
-        self._views: dict[int, tuple[complex, float]] = {}
         self._checked = game.table.revision
 
     @property
     def busy(self) -> bool:
-        moving = self.replay or self._flash or self._confetti or self._sounds or self.gestures.active
-        return bool(
-            moving or self.hinting.busy or self.scene.has_work or (self.watching and self.watching.busy)
+        parts = self.effects, self.hinting, self.watching
+        return bool(self.replay or self.gestures.active or self.scene.has_work) or any(
+            p and p.busy for p in parts
         )
 
     @property
@@ -81,12 +74,7 @@ class PlayScreen(Screen):
 
     def paint_first(self) -> Work[None]:
         scene = self.scene
-        self._lay_out(self.app.kit)
-        scene.fit()
-        if view := self.game.view:
-            scene.camera.look_at(
-                complex(*view[:2]), min(scene.area.width / view[2], scene.area.height), scene.area
-            )
+        self.framing.restore()
         scene.advance(math.inf, 0)
         tiles = max(1, len(scene.resting.sharp.blurred))
         while not scene.settled:
@@ -192,29 +180,9 @@ class PlayScreen(Screen):
 
     def start_replay(self) -> None:
         self.escape()
-        self.look_in(0)
+        self.framing.look_in(0)
         self.replay = Replay(self.game)
-        self._fit(self._whole_table())
-
-    def look_in(self, tray: int) -> None:
-        """Show a tray or, with 0, the table, as it was last seen."""
-        scene = self.scene
-        if tray != scene.tray:
-            self.escape_hand()
-            self._views[scene.tray] = self.centre_of(scene.tray), scene.camera.zoom
-            scene.tray, zoom = tray, scene.camera.zoom
-            scene.sync()
-            if tray:
-                scene.camera.look_at(scene.bounds.centre, zoom, scene.area)
-                scene.camera.advance(math.inf)
-                scene.reveal(scene.bounds)
-            else:
-                scene.camera.look_at(*self._views[0], scene.area)
-            scene.camera.advance(math.inf)
-
-    def escape_hand(self) -> None:
-        self.handling.put_back()
-        self.handling.select(None)
+        self.framing.fit(with_board=True)
 
     # Services for the parts
 
@@ -230,11 +198,6 @@ class PlayScreen(Screen):
         else:
             then(self._true)
 
-    def centre_of(self, tray: int) -> complex:
-        if tray == self.scene.tray:
-            return self.scene.camera.box_of(self.scene.area).centre
-        return 0j if tray else self._views[0][0]
-
     def on_screen(self, piece: int, points: Complexes) -> Complexes:
         """Points of a piece's own frame, where the player sees them."""
         placed, camera = self.table.placed(piece, points), self.scene.camera
@@ -242,32 +205,15 @@ class PlayScreen(Screen):
             placed = hand.at + (placed - self.handling.pivot) * spin(hand.turn)
         return placed * camera.zoom - camera.origin
 
-    def celebrate_join(self, groups_before: Ints, delay: float = 0.05) -> None:
-        self.sound_later("snap", delay)
-        self._flash = Flash(self.table, groups_before, delay) if self.scene.eased else None
-
-    def sound_later(self, name: str, delay: float) -> None:
-        self._sounds.append((self.app.now + delay * self.scene.eased, name))
-
-    def free_area(self, kit: Kit) -> FRect:
-        """The part of the window that no bar or panel covers."""
-        area = table_area(kit)
-        if self.watching or self.replay or self.finished:
-            tall = 134 if kit.window.width < NARROW else 78
-            height = 64 if self.replay else tall if self.watching else ending_height(kit)
-            area.height = max(1, kit.window.height - area.top - height)
-        elif self.trays.shown:
-            area.height = max(1, area.height - trays.HEIGHT)
-        return area
-
     def notice_line(self, kit: Kit) -> float:
-        return self.free_area(kit).bottom - 12
+        return self.framing.area.bottom - 12
 
     # Each frame
 
     def advance(self, seconds: float, deadline: float) -> bool:
         app, scene, game = self.app, self.scene, self.game
-        self._lay_out(app.kit)
+        self.framing.measure()
+        self._follow_settings()
         shown_second = int(game.seconds)
         if app.player_present and not (self.finished or self.replay):
             game.seconds += seconds
@@ -284,28 +230,20 @@ class PlayScreen(Screen):
             self._end_replay()
         if self.table.revision != self._checked and not self.replay:
             self._check_finish()
-        changed |= bool(self._flash or self._confetti or self.replay)
-        self._flash = self._flash if self._flash and self._flash.advance(seconds) else None
-        self._confetti = self._confetti if self._confetti and self._confetti.advance(seconds) else None
-        for due in [due for due in self._sounds if due[0] <= app.now]:
-            self._sounds.remove(due)
-            app.sound(due[1])
+        changed |= self.effects.advance(seconds) | bool(self.replay)
         changed |= scene.advance(min(seconds, 0.05), deadline)
-        if scene.tray == 0 and scene.camera.at_rest:
-            seen = scene.camera.box_of(scene.area)
-            game.view = seen.centre.real, seen.centre.imag, seen.size.real
+        self.framing.remember()
         if app.launch.screenshot and scene.settled and not (self.watching or changed):
             self._take_screenshot()
         return changed
 
     def draw(self, kit: Kit) -> None:
-        self._lay_out(kit)
-        area = self.free_area(kit)
+        self.framing.measure()
+        area = self.framing.area
         self.scene.draw(kit.target)
         if not (self.table.history.begun or self.scene.hand or self.watching or self.game.hints):
             draw_welcome(kit, self)
-        if self._flash:
-            self._flash.draw(kit.target, self.scene.camera, kit.scale)
+        self.effects.draw(kit)
         if self.watching:
             self.watching.draw_marks(kit)
         self.gestures.draw(kit)
@@ -322,54 +260,32 @@ class PlayScreen(Screen):
         elif self.finished:
             kit.controls = [control for control in kit.controls if not panel.colliderect(control.rect)]
             draw_ending(kit, self, panel)
-        if self._confetti:
-            self._confetti.draw(kit.target, kit.scale)
         if self._overlay:
             self._overlay(kit, self)
 
-    def _lay_out(self, kit: Kit) -> None:
-        scene, settings = self.scene, self.app.settings
-        window, area = kit.target.get_rect(), kit.device(self.free_area(kit))
-        if scene.window.width > 1 and (window != scene.window or (area != scene.area and self.trays.shown)):
-            self._follow_resize(area)
-        scene.closest_zoom = min(round(CLOSEST_ZOOM * kit.scale), min(window.size) // 2)
-        scene.window, scene.area, scene.eased = window, area, not settings.reduced_motion
-        if scene.resting.colour != theme.TABLES[settings.table]:
-            scene.resting.colour = theme.TABLES[settings.table]
-            scene.resting.mark_all()
-
-    def _follow_resize(self, area: pygame.Rect) -> None:
-        """Keep the same part of the table in view. An untouched table is dealt again to suit a new shape."""
-        scene, table, bounds = self.scene, self.table, self.scene.bounds
-        seen, aspect = scene.camera.box_of(scene.area).grown(0.2), area.width / max(1, area.height)
-        scene.area = area
-        if not (seen.holds(bounds.low) and seen.holds(bounds.high)):
-            scene.camera.look_at(seen.centre, scene.camera.zoom, area)
-        else:
-            if (
-                not (table.history.begun or scene.hand)
-                and not 0.6 < aspect * bounds.size.imag / bounds.size.real < 1.6
-            ):
-                table.start_from(deal(table.puzzle, aspect, 0, table.angle))
-            scene.fit()
-        scene.camera.advance(math.inf)
+    def _follow_settings(self) -> None:
+        resting, settings = self.scene.resting, self.app.settings
+        self.scene.eased = not settings.reduced_motion
+        if resting.colour != theme.TABLES[settings.table]:
+            resting.colour = theme.TABLES[settings.table]
+            resting.mark_all()
 
     def _seek(self, move: Callable[[], None]) -> None:
         self.escape()
         move()
         if not self.table.finished and self.finished:
-            self._fit(self._whole_table())
+            self.framing.fit(with_board=True)
 
     def _watch(self, true: Bools) -> None:
         self.escape()
-        self.look_in(0)
+        self.framing.look_in(0)
         self.scene.border_only = False
         self.watching = Watching(self, true)
         if self.app.launch.screenshot:
             self.watching.set_speed(FASTEST)
         if undone := self.watching.solver.undone_joins:
             self.app.say(f"The solver first undid {counted(undone, 'join')} that no solution has.")
-        self._fit(self._whole_table())
+        self.framing.fit(with_board=True)
 
     def _end_watching(self) -> None:
         self.stop_watching()
@@ -381,32 +297,21 @@ class PlayScreen(Screen):
         if self.replay:
             self.replay.end()
             self.replay, self._checked = None, self.table.revision
-            self._fit(self.table.bounds(self.table.everything).grown(0.2))
+            self.framing.fit(with_board=False)
 
     def _check_finish(self) -> None:
         table, was_finished = self.table, self.finished
         self.finished = table.finished
         if self.finished and not was_finished:
             self.stop_watching()
-            self.escape_hand()
+            self.handling.let_go()
             if not table.history.can_redo:
                 present(table)
             self.reference = None
-            self.look_in(0)
-            self._fit(table.bounds(table.tray == 0).grown(0.2))
-            self.sound_later("finish", 0.25)
-            whole = table.group_count == 1
-            if whole and self.scene.eased and not self.app.launch.screenshot:
-                self._confetti = Confetti(self._reference_picture[0].levels[-1])
+            self.framing.look_in(0)
+            self.framing.fit(with_board=False)
+            self.effects.finish(self._reference_picture[0].levels[-1])
         self._checked = table.revision
-
-    def _whole_table(self) -> Box:
-        pieces = self.table.bounds(self.table.everything)
-        return Box.around(np.array([*pieces, *self.table.puzzle.board]), 0.15)
-
-    def _fit(self, box: Box) -> None:
-        self._lay_out(self.app.kit)
-        self.scene.fit(box)
 
     def _take_screenshot(self) -> None:
         path = self.app.launch.screenshot

@@ -56,7 +56,14 @@ class Trays:
             )
             style = "accent" if tray == aimed else "raised"
             kit.button(
-                name, cell, partial(play.look_in, tray), "", label, style, tray == play.scene.tray, str(tray)
+                name,
+                cell,
+                partial(play.framing.look_in, tray),
+                "",
+                label,
+                style,
+                tray == play.scene.tray,
+                str(tray),
             )
         if spare:
             kit.button(

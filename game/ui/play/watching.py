@@ -166,7 +166,7 @@ class Watching:
             play.game.auto_joins += 1
             if play.app.now - self._clicked_at > CLICK_INTERVAL:
                 self._clicked_at = play.app.now
-                play.sound_later("snap", 0.7 * play.scene.flight_seconds)
+                play.effects.sound("snap", 0.7 * play.scene.flight_seconds)
 
     def _words(self) -> tuple[str, str]:
         event = self.event

@@ -7,8 +7,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
-from game.table import archive
+from game.table import archive, jpegs
 from game.table.game import Game
 from game.table.saves import export_game, import_game
 from solver.work import InputError, finish
@@ -111,3 +112,10 @@ def test_mangled_saves_open_or_are_refused(name):
         except InputError:
             refused += 1
     assert 100 < refused < 300
+
+
+@pytest.mark.parametrize("size", [(3, 5), (2001, 777)])
+def test_a_jpeg_made_in_bands_equals_one_made_whole(size):
+    picture = Image.effect_mandelbrot(size, (-2, -1, 1, 1), 20).convert("RGB")
+    whole = jpegs.from_jpeg(jpegs.to_jpeg(picture, jpegs.BAND_QUALITY))
+    assert jpegs.from_jpeg(finish(jpegs.large_jpeg(picture))).tobytes() == whole.tobytes()
