@@ -23,8 +23,8 @@ def picture(name="honey-bee"):
 
 
 @cache
-def rendered(**scene):
-    return photograph(picture(), grid_cut(2, 3), Scene(side=SIDE, **scene), seed=1)
+def rendered(side=SIDE, **scene):
+    return photograph(picture(), grid_cut(2, 3), Scene(side=side, **scene), seed=1)
 
 
 def errors(outline, truth):
@@ -43,10 +43,11 @@ def assert_all_found(rendering, pieces, within):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_outlines_are_true_on_every_table(table):
-    rendering = rendered(table=table)
+    # The bee's browns and greys blend into these two, and telling them by grain takes more pixels.
+    side, within = (120, 3) if table in ("wood", "carpet") else (SIDE, 1)
+    rendering = rendered(side, table=table)
     found = finish(find_pieces(rendering.photos[0]))
-    # The bee is brown and grey, so parts of it blend into these two.
-    assert_all_found(rendering, found.pieces, within=1.5 if table in ("wood", "carpet") else 1)
+    assert_all_found(rendering, found.pieces, within)
     assert not found.cut_off
 
 
