@@ -8,6 +8,7 @@ from solver.arrays import Floats
 from solver.photo.colour import rim_colours
 from solver.photo.freeform.camera import Camera
 from solver.photo.freeform.certain import beats_chance, certain_groups
+from solver.photo.freeform.contact import Pairs
 from solver.photo.freeform.grow import grow
 from solver.photo.freeform.layout import Layout
 from solver.photo.freeform.options import Options
@@ -22,12 +23,14 @@ MOST_GROWTHS = 8  # for one survey
 PATIENCE = 2  # growths in a row that may gain nothing
 BUDGET = 3000  # pieces times growths, over all surveys, which bounds the time for large inputs
 BOLDNESS = 0.7  # growth makes joins that score this share of what chance does
+LAST_FEW, LAST_RESORT = 3, 2.0  # with so few groups left, it tries joins that score this
 
 
 class _Attempt(NamedTuple):
     survey: Survey
     layout: Layout
     whole: bool  # the largest group is a finished puzzle, whatever strays there are
+    trusted: Pairs  # the seams to correct the outlines by in another attempt
 
     def merit(self) -> tuple[bool, int]:
         return self.whole, len(self.layout.leads)
@@ -35,23 +38,6 @@ class _Attempt(NamedTuple):
 
 def assemble_freeform(pieces: list[Piece]) -> Work[Assembly]:
     """Put one or more pieces of any shape together as far as is certain."""
-    return (yield from _steady(_assemble(pieces)))
-
-
-def _steady(work: Work[Assembly]) -> Work[Assembly]:
-    """Stages repeat, but the progress bar must not go back."""
-    reached = 0.0
-    while True:
-        try:
-            progress = next(work)
-        except StopIteration as stop:
-            assembly: Assembly = stop.value
-            return assembly
-        reached = max(reached, progress.fraction)
-        yield progress._replace(fraction=reached)
-
-
-def _assemble(pieces: list[Piece]) -> Work[Assembly]:
     rims = []
     for piece in pieces:
         rims.append(rim_colours(piece))
@@ -61,25 +47,29 @@ def _assemble(pieces: list[Piece]) -> Work[Assembly]:
     growths = int(np.clip(BUDGET // (SURVEYS * len(pieces)), 1, MOST_GROWTHS))
     best = yield from portion(_attempt(survey, growths), 0.5, 0.8)
     for _ in range(min(SURVEYS, BUDGET // len(pieces)) - 1):
-        if best.whole or len(np.unique(best.layout.groups)) in (1, len(pieces)):
+        if best.whole or np.ptp(best.layout.groups) == 0 or not len(best.trusted.pieces):
             break
-        survey = yield from portion(resurvey(best.survey, rims, best.layout.seams), 0.8, 0.8)
+        survey = yield from portion(resurvey(best.survey, rims, best.trusted), 0.8, 0.8)
         again = yield from portion(_attempt(survey, growths), 0.8, 0.8)
         if again.merit() <= best.merit():
             break
         best = again
-    return (yield from portion(_report(*best), 0.95, 1))
+    return (yield from portion(_report(best.survey, best.layout, best.whole), 0.95, 0.95))
 
 
 def _attempt(survey: Survey, growths: int) -> Work[_Attempt]:
     """Grow boldly and keep what is certain. What was taken back is doubted in the next growth."""
     layout = Layout(survey.judge)
-    kept = []
+    kept: list[int] = []
     for _ in range(growths):
-        yield from grow(layout, survey.matches, BOLDNESS * survey.chance)
-        largest = layout.groups == np.bincount(layout.groups).argmax()
-        whole = largest.mean() > 0.5 and (yield from is_whole(layout, largest))
-        whole = whole and (yield from beats_chance(layout, survey, largest))
+        yield from portion(grow(layout, survey.matches, BOLDNESS * survey.chance), 1 if kept else 0, 1)
+        closed = yield from is_whole(layout, layout.largest())
+        if not closed and 1 < len(np.unique(layout.groups)) <= LAST_FEW:
+            # Small pieces and gentle seams score little, but the last few have hardly any rivals.
+            yield from portion(grow(layout, survey.matches, LAST_RESORT), 1, 1)
+            closed = yield from is_whole(layout, layout.largest())
+        largest, bold = layout.largest(), layout.seams
+        whole = closed and largest.mean() > 0.5 and (yield from beats_chance(layout, survey, largest))
         groups = yield from certain_groups(layout, survey)
         if whole:
             groups[largest] = largest.argmax()
@@ -89,7 +79,7 @@ def _attempt(survey: Survey, growths: int) -> Work[_Attempt]:
         kept.append(len(layout.leads))
         if whole or not len(undone.pieces) or len(kept) - 1 - np.argmax(kept) >= PATIENCE:
             break
-    return _Attempt(survey, layout, bool(whole))
+    return _Attempt(survey, layout, bool(whole), bold if closed else layout.seams)
 
 
 def _report(survey: Survey, layout: Layout, whole: bool) -> Work[Assembly]:

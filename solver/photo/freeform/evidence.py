@@ -14,7 +14,7 @@ CORNER_WORTH = 2.0  # of a seam's end at which both pieces have a corner
 WINDING_WORTH = 3  # the most that a seam can score for each radian that it turns
 IDLE_WINDING = 0.6  # what noise and the corners give a straight seam
 OVERLAP_COST = 10  # of one size of outline that lies clearly inside the mate
-WORST_OVERLAP = 15  # so that three good seams can outweigh one lump in an outline
+WORST = -8  # so that good seams can outweigh one badly traced stretch
 POCKET_COST = 3  # of one size of outline round a pocket
 WIDEST_POCKET = 1.6  # a longer break in a seam may be the place of a small piece
 COLOUR_WORTH = 1.2  # of one unit of log odds, along a seam at least a size long
@@ -41,8 +41,8 @@ class Judge:
         winding = sums(rows, self.shared_turning(contact) * contact.touching(self.noise), count)
         most = WINDING_WORTH * (winding - IDLE_WINDING).clip(0) - LENGTH_WORTH * (lengths - 0.5).clip(0)
         support = np.minimum(support, most)
-        overlap = (OVERLAP_COST * sums(rows, self._overlap(contact), count)).clip(max=WORST_OVERLAP)
-        scores: Floats = support - overlap - POCKET_COST * pockets
+        costs = OVERLAP_COST * sums(rows, self._overlap(contact), count) + POCKET_COST * pockets
+        scores: Floats = (support - costs).clip(WORST)
         return scores
 
     def colour_odds(self, contact: Contact, count: int) -> tuple[Floats, Floats]:

@@ -60,6 +60,11 @@ class Layout:
         self.doubts[pairs.pieces, pairs.mates] += DOUBT
         self.doubts[pairs.mates, pairs.pieces] += DOUBT
 
+    def largest(self) -> Bools:
+        """Which pieces are in the largest group."""
+        members: Bools = self.groups == np.bincount(self.groups).argmax()
+        return members
+
     def pairs(self, pieces: Ints, mates: Ints) -> Pairs:
         """Pieces of one group, as they lie."""
         back = self.turns[mates].conj()

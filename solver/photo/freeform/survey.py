@@ -15,7 +15,7 @@ from solver.photo.freeform.zoom import photo_zooms
 from solver.work import Work, portion
 
 FIRST_NOISE = 0.012
-LEAST_NOISE, MOST_NOISE = 0.002, 0.02
+LEAST_NOISE, MOST_NOISE = 0.003, 0.02
 MOST_TRUSTED = 400
 CALIBRATIONS = 3
 SMALL_SAMPLE = 12  # a few false matches understate what a fluke can score, by this over their number
