@@ -27,7 +27,7 @@ class Hint:
 def true_fits(puzzle: Puzzle) -> Work[Bools]:
     """Which fits belong to the solution. Where false ones abound, the solver has to search for it."""
     if not (isinstance(puzzle.source, Teeth) and puzzle.source.fiendish):
-        return ~puzzle.fits["guess"].astype(np.bool_)
+        return np.array(~puzzle.fits["guess"], bool)
     solution = yield from solver.solving(puzzle.source.profiles)
     return are_made(puzzle.fits, solution.cells[:, 1] + 1j * solution.cells[:, 0], solution.turns * 90.0)
 
