@@ -1,26 +1,15 @@
-"""Judge a solution from the pieces alone. It shares no code with the solver, and is kept plain."""
+"""Judge a solution from the pieces alone. It shares no logic with the solver, and is kept plain."""
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Protocol
 
 from solver.arrays import Ints
+from solver.solution import Solution
 
 _STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 
-class Answer(Protocol):
-    @property
-    def cells(self) -> Ints: ...
-    @property
-    def turns(self) -> Ints: ...
-    @property
-    def groups(self) -> Ints: ...
-    @property
-    def complete(self) -> bool: ...
-
-
-def faults(pieces: Ints, answer: Answer) -> Iterator[str]:
+def faults(pieces: Ints, answer: Solution) -> Iterator[str]:
     """Everything that is wrong with an answer, for teeth (pieces, 4, teeth) or colours (pieces, 4)."""
     count = len(pieces)
     if (answer.cells.shape, answer.turns.shape, answer.groups.shape) != ((count, 2), (count,), (count,)):

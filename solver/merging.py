@@ -35,6 +35,7 @@ class Merging:
         self._trail: list[Join | None] = []  # a pair ruled out, or None for a merge
         self._changed: list[int] = []
         self._shunned: set[int] = set()
+        self._reach = 1  # multiplies the chains followed
         self._random = random.Random(0).random
         self._work = self._merged = self._most_merged = 0
 
@@ -50,8 +51,9 @@ class Merging:
             # Starting again puts the sides that failed most at the top of the search tree. One false
             # ring can spoil every attempt, so each new one does without the rings through some sides.
             if attempt:
+                self._reach = 4 if attempt % 3 == 2 else 1  # the true ring may be a long one
                 self._shunned = {side for side in self._options if self._random() < _SHUNNED_SHARE}
-            if (yield from self._search(5 * 1.1**attempt)):
+            if (yield from self._search(12 * 1.1**attempt)):
                 return
 
     def _search(self, patience: float) -> Generator[Ints | None, None, bool]:
@@ -125,7 +127,7 @@ class Merging:
         rings: list[Ring] = []
         shunned: list[Ring] = []
         followed = -2 * len(self._options)
-        while chains and followed + len(chains) < (_USUAL_CHAINS if rings else _MOST_CHAINS):
+        while chains and followed + len(chains) < self._reach * (_USUAL_CHAINS if rings else _MOST_CHAINS):
             followed += len(chains) + 200  # a step has a cost, however few the chains
             self._work += len(chains) // 10
             for ring in chains.lengthen():
