@@ -18,7 +18,7 @@ MOST_GUESSES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Hint:
-    """`kind` is "join" or "wrong", with one fit, or "unsure", with the likeliest fits of one piece."""
+    """`kind` is "join" or "wrong", with one fit, or "unsure", with the likeliest fits of one side."""
 
     kind: str
     fits: tuple[int, ...]
@@ -27,7 +27,8 @@ class Hint:
 def true_fits(puzzle: Puzzle) -> Work[Bools]:
     """Which fits belong to the solution. Where false ones abound, the solver has to search for it."""
     if not (isinstance(puzzle.source, Teeth) and puzzle.source.fiendish):
-        return np.array(~puzzle.fits["guess"], bool)
+        certain: Bools = ~puzzle.fits["guess"]
+        return certain
     solution = yield from solver.solving(puzzle.source.profiles)
     return are_made(puzzle.fits, solution.cells[:, 1] + 1j * solution.cells[:, 0], solution.turns * 90.0)
 
@@ -65,7 +66,11 @@ def find_hint(table: Table, true: Bools, selected: int | None) -> Hint | None:
     guesses = guesses[np.argsort(-fits["certainty"][guesses] - wanted[guesses], kind="stable")]
     if not guesses.size:
         return None if selected is None else find_hint(table, true, None)
-    return Hint("unsure", tuple(guesses[own[guesses] == own[guesses[0]]][:MOST_GUESSES_SHOWN].tolist()))
+    same_side = (own[guesses] == own[guesses[0]]) & (fits["span"][guesses, 0] == fits["span"][guesses[0], 0])
+    likeliest: dict[int, int] = {}
+    for fit in guesses[same_side].tolist():
+        likeliest.setdefault(other[fit], fit)
+    return Hint("unsure", tuple(likeliest.values())[:MOST_GUESSES_SHOWN])
 
 
 def follow_hint(table: Table, true: Bools, hint: Hint) -> None:

@@ -30,12 +30,15 @@ def draw_ending(kit: Kit, play: "PlayScreen", panel: FRect) -> None:
         headline = "All that is certain is joined"
         largest = int(play.table.sizes.max())
         facts = [f"{largest:,} of {puzzle.count:,} pieces are in the largest group"]
+        if largest == puzzle.count:
+            headline, facts = "Every piece is joined", ["The border suggests that some may be missing"]
 
     buttons: list[tuple[str, str, Action]] = [("Replay", "play", play.start_replay)]
     if isinstance(puzzle.source, Photos):
         buttons.append(("Save guide", "download", play.exports.save_guide))
     buttons.append(("Save picture", "picture", play.exports.save_picture))
     buttons += [("Share", "share", play.exports.share)] * bool(puzzle.code)
+    buttons += [("Play on", "hint", play.play_on)] * (play.table.group_count > 1)
     buttons.append(("New puzzle", "piece", play.go_home))
     row = FRect(0, 0, inner.width if tall else min(146 * len(buttons), inner.width * 0.6), TARGET)
     row.bottomright = inner.right, inner.bottom - 5

@@ -28,7 +28,7 @@ class Framing:
     def area(self) -> FRect:
         """The part of the window that no bar or panel covers."""
         play, window, area = self._play, self._kit.window, table_area(self._kit)
-        if play.watching or play.replay or play.finished:
+        if play.watching or play.replay or play.ending_shown:
             tall = 134 if window.width < NARROW else 78
             height = 64 if play.replay else tall if play.watching else ending_height(self._kit)
             area.height = max(1, window.height - area.top - height)

@@ -31,7 +31,7 @@ WORDS = {
     ),
     "unsure": (
         ("The solver is not sure where piece {piece} goes.", "Show guesses"),
-        ("Try piece {piece} against {mates}, likeliest first. None is certain.", "Close hint"),
+        ("A guess: try the marked side of piece {piece} against {mates}.", "Close hint"),
     ),
 }
 
@@ -105,7 +105,7 @@ class Hinting:
             self._inset.draw(kit, area, max(corners, key=lambda spot: np.abs(centres - complex(*spot)).min()))
         if not play.app.notice:
             piece, *mates = self._names()
-            words = WORDS[self.hint.kind][self.stage][0].format(piece=piece, mates=", ".join(mates))
+            words = WORDS[self.hint.kind][self.stage][0].format(piece=piece, mates=", then ".join(mates))
             kit.message(words, next((y for y in lines if np.abs(centres.imag - y + 20).min() > 60), lines[0]))
 
     def _names(self) -> list[str]:
@@ -117,7 +117,7 @@ class Hinting:
         play, table = self._play, self._play.table
         play.begin_action()
         self.advance(0)
-        if self.hint is None:
+        if self.hint is None or play.handling.focus not in (None, *self.pieces):
             self.hint, self.stage = find_hint(table, true, play.handling.focus), 0
             if self.hint is None:
                 play.app.say("The solver has nothing more to offer.")

@@ -56,6 +56,7 @@ class PlayScreen(Screen):
         self.replay: Replay | None = None
         self.reference: Inset | None = None
         self.finished = game.table.finished
+        self.ending_shown = self.finished
         self._reference_picture = reference
         self._overlay: Overlay | None = None
         self._true: Bools | None = None
@@ -63,10 +64,8 @@ class PlayScreen(Screen):
 
     @property
     def busy(self) -> bool:
-        parts = self.effects, self.hinting, self.watching
-        return bool(self.replay or self.gestures.active or self.scene.has_work) or any(
-            p and p.busy for p in parts
-        )
+        showing = self.effects.busy or self.hinting.busy or (self.watching and self.watching.busy)
+        return bool(showing or self.replay or self.gestures.active or self.scene.has_work)
 
     @property
     def behind(self) -> bool:
@@ -178,6 +177,9 @@ class PlayScreen(Screen):
     def stop_watching(self) -> None:
         self.watching, self.scene.flight_seconds = None, FLIGHT_SECONDS
 
+    def play_on(self) -> None:
+        self.ending_shown = False
+
     def start_replay(self) -> None:
         self.escape()
         self.framing.look_in(0)
@@ -257,7 +259,7 @@ class PlayScreen(Screen):
             self.replay.draw_panel(kit, panel, self._end_replay)
         elif self.watching:
             self.watching.draw_panel(kit, panel)
-        elif self.finished:
+        elif self.ending_shown:
             kit.controls = [control for control in kit.controls if not panel.colliderect(control.rect)]
             draw_ending(kit, self, panel)
         if self._overlay:
@@ -302,6 +304,7 @@ class PlayScreen(Screen):
     def _check_finish(self) -> None:
         table, was_finished = self.table, self.finished
         self.finished = table.finished
+        self.ending_shown = self.finished and (self.ending_shown or not was_finished)
         if self.finished and not was_finished:
             self.stop_watching()
             self.handling.let_go()

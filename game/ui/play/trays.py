@@ -30,7 +30,7 @@ class Trays:
     @property
     def shown(self) -> bool:
         play = self._play
-        return bool(play.game.trays) and not (play.watching or play.replay or play.finished)
+        return bool(play.game.trays) and not (play.watching or play.replay or play.ending_shown)
 
     def draw(self, kit: Kit, area: FRect) -> None:
         play, trays = self._play, self._play.game.trays

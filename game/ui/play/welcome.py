@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 from pygame import FRect
 
 from game.table.puzzle import Photos
@@ -17,9 +18,11 @@ def draw_welcome(kit: Kit, play: "PlayScreen") -> None:
     source, lines = puzzle.source, ["Drag pieces together."]
     if puzzle.turn_step:
         lines.append(f"{'Tap' if play.app.pointer.touch else 'Right-click'} a piece to turn it.")
-    if isinstance(source, Photos) and not source.complete:
-        sure = int((source.groups == 0).sum())
-        lines.append(f"The solver is sure of a group of {sure:,} of these {puzzle.count:,}.")
+    if isinstance(source, Photos) and puzzle.final_groups > 1:
+        sizes = np.bincount(source.groups)
+        lines.append(
+            f"The solver is sure of mates for {sizes[sizes > 1].sum():,} of these {puzzle.count:,} pieces."
+        )
     elif puzzle.has_false_fits and not isinstance(source, Photos):
         lines.append("Take care: wrong pieces fit too.")
     width = puzzle.board.size.real * camera.zoom / kit.scale - 16

@@ -5,6 +5,7 @@ import pygame
 import pytest
 from PIL import Image
 
+from game.host.base import UserFile
 from game.ui.gallery import thumbnail
 from game.ui.review import ReviewScreen
 from game.ui.setup import CUT_IT, LOOSE, SetupScreen
@@ -60,6 +61,23 @@ def test_review_play_hint_reopen_solve_and_guide(start, photos, tmp_path):
     player.press("Save guide")
     with Image.open(tmp_path / "downloads" / "1 guide.jpg") as guide:
         assert np.asarray(guide).std() > 20
+
+
+def test_part_of_a_puzzle_is_never_called_complete_and_hints_offer_guesses(start, photos):
+    player = start(direct=True, loose=True, files=[UserFile.at(photos[0][0])])
+    assert not player.table.puzzle.source.complete
+    player.key(pygame.K_a)
+    player.settle()
+    if player.screen.finished:
+        player.press("Play on")
+    groups = player.table.group_count
+    for _ in range(2):
+        player.press("Hint")
+    hinting = player.screen.hinting
+    assert hinting.hint.kind == "unsure"
+    assert 2 <= len(hinting.pieces) == len(set(hinting.pieces))
+    player.press("Hint")
+    assert player.table.group_count == groups
 
 
 def test_the_player_can_overrule_the_proposal_and_is_told_how_to_take_a_better_photo(start, photos, tmp_path):
