@@ -19,7 +19,7 @@ _ODD_SHARE = 0.15
 _OFF_GRID_SHARE = 0.25
 _AT_CORNER = 0.05  # of the way round an outline
 _SEVERAL = 4
-_MOST_SHAPELESS, _MOST_WITH_LEFTOVERS, _MOST_UNEXPLAINED = 300, 120, 40
+_MOST_SHAPELESS, _MOST_WITH_LEFTOVERS, _MOST_UNEXPLAINED = 300, 120, 60
 MOST_PIECES = 6000
 NO_PIECES = (
     "No pieces found. Spread them so that they do not touch, on a plain surface of another colour, "
@@ -71,8 +71,9 @@ def assemble(pieces: list[Piece]) -> Work[Assembly]:
     middle = 0.3 if shapeless else 0.9
     on_grid = yield from portion(assemble_grid(pieces, corners), 0.05, middle)
     # Free-form is some twenty times slower, so the more pieces there are, the better its reason must be.
-    leftovers = (odd & (on_grid.groups > 0)).sum() >= _SEVERAL and count <= _MOST_WITH_LEFTOVERS
-    unexplained = _joined(on_grid) < count // 4 and count <= _MOST_UNEXPLAINED
+    left = on_grid.groups > 0
+    leftovers = (odd & left).sum() >= _SEVERAL and count <= _MOST_WITH_LEFTOVERS
+    unexplained = left.sum() >= max(_SEVERAL, count / 10) and count <= _MOST_UNEXPLAINED
     if on_grid.complete or not (shapeless or leftovers or unexplained):
         return on_grid
     from solver.photo.freeform import assemble_freeform  # most puzzles never need it
@@ -81,7 +82,8 @@ def assemble(pieces: list[Piece]) -> Work[Assembly]:
     # Of seams that run from corner to corner the grid is the better judge, and it has refused these.
     off_grid = sum(not _is_side(seam, pieces, corners) for seam in free.seams)
     suits = off_grid > _OFF_GRID_SHARE * len(free.seams) and (shapeless or _joined(free) > 0.7 * count)
-    return free if free.complete or (suits and _joined(free) >= _joined(on_grid)) else on_grid
+    better = (suits or (shapeless and np.mean(free.groups == 0) > 0.9)) and _joined(free) > _joined(on_grid)
+    return free if free.complete or better else on_grid
 
 
 def _is_side(seam: Seam, pieces: list[Piece], corners: list[Corners]) -> bool:

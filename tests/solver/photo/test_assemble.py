@@ -14,6 +14,7 @@ from solver.photo.render import Scene, grid_cut, photograph
 from solver.photo.stitch import placed_outline
 from solver.photo.trace import area, centroid, normals, resample, smooth
 from solver.work import InputError, finish
+from tests.solver.photo.freeform.cutting import cut as free_cut
 
 GALLERY = Path(__file__).parents[3] / "assets" / "gallery"
 
@@ -126,6 +127,14 @@ def test_identical_blank_pieces_are_never_called_solved():
     assert not assembly.complete
     assert not any({7, 20} & set(pair) for pair in joined)
     assert np.bincount(assembly.groups)[0] == 19
+
+
+def test_pieces_with_no_grid_take_the_free_form_path():
+    cut = free_cut(4, 4, 3, edge="waves")
+    assembly = finish(assemble(cut.pieces))
+    assert assembly.complete
+    assert assembly.cells is None
+    assert max(cut.misplacement(assembly, seam.piece, seam.mate) for seam in assembly.seams) < 0.1
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])
