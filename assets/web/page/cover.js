@@ -24,7 +24,7 @@ export function reached(stage) {
   reload.hidden = true;
   clearTimeout(watchdog);
   watchdog = setTimeout(() => {
-    message.textContent = "This is slow. The first visit downloads about 20 MB; keep waiting, or try again.";
+    message.textContent = "This is slow. A first visit has much to download: keep waiting, or try again.";
     reload.hidden = false;
   }, PATIENCE_MS);
 }
