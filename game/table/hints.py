@@ -1,5 +1,6 @@
 """Hints: a true fit that is still open, or a join that cannot stay."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,7 +30,7 @@ def true_fits(puzzle: Puzzle) -> Work[Bools]:
     if not (isinstance(puzzle.source, Teeth) and puzzle.source.fiendish):
         certain: Bools = ~puzzle.fits["guess"]
         return certain
-    solution = yield from solver.solving(puzzle.source.profiles)
+    solution = yield from solver.solving(puzzle.source.profiles, seconds=math.inf)
     return are_made(puzzle.fits, solution.cells[:, 1] + 1j * solution.cells[:, 0], solution.turns * 90.0)
 
 
