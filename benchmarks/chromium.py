@@ -81,7 +81,9 @@ class Tab:
     def load(self, query: str = "") -> None:
         """Open the game and wait for its first frame."""
         self.page.goto(self.address + query)
-        self.page.wait_for_selector("#cover[hidden], #detail:not([hidden])", state="attached")
+        self.page.wait_for_function(
+            "document.querySelector('#cover[hidden], #detail:not([hidden])')", polling=20
+        )
         if self.page.is_visible("#cover"):
             raise RuntimeError(self.page.inner_text("#cover"))
 
