@@ -5,7 +5,7 @@ An outline is a closed polygon, (points, 2) as x and y, whose first point is not
 
 import numpy as np
 
-from solver.arrays import Bools, Floats
+from solver.arrays import Bools, Complexes, Floats
 
 
 def trace(mask: Bools, shortest: int = 0) -> list[Floats]:
@@ -80,6 +80,12 @@ def normals(outline: Floats) -> Floats:
     dx, dy = (np.roll(outline, -1, axis=0) - np.roll(outline, 1, axis=0)).T
     outward: Floats = np.stack([dy, -dx], axis=1) / np.maximum(np.hypot(dx, dy), 1e-9)[:, None]
     return outward
+
+
+def bends(points: Complexes, reach: int) -> Floats:
+    """The clockwise turn at each of (points, ...) x + iy, between those `reach` before and after it."""
+    onward = np.roll(points, -reach, axis=0) - points
+    return np.angle(onward * np.roll(onward, reach, axis=0).conj())
 
 
 def contains(outline: Floats, point: tuple[float, float]) -> bool:

@@ -11,6 +11,8 @@ from solver.photo.poses import as_complex
 from solver.photo.trace import contains
 from solver.work import Progress, Work
 
+_PENCIL = 4  # times as long as wide, which no piece is
+
 
 def usual_area(shapes: list[Shape]) -> float:
     """The area on which the most plausible shapes agree; 0 if there are none."""
@@ -19,6 +21,8 @@ def usual_area(shapes: list[Shape]) -> float:
         return 0
     sizes = np.log([shape.area for shape in good])
     weights = np.array([shape.area**0.8 * (1.1 - shape.flaws) ** 1.5 * shape.exposure for shape in good])
+    # A ruler or a phone is large and crisp, but has no hollows.
+    weights *= np.clip([shape.hollows / 5 for shape in good], 0.2, 1) ** 2
     trials = np.arange(sizes.min(), sizes.max() + 0.1, 0.1)
     best = trials[(np.exp(-(((trials[:, None] - sizes) / 0.4) ** 2)) @ weights).argmax()]
     near = np.abs(sizes - best) < 0.6
@@ -46,6 +50,7 @@ def merits(shapes: list[Shape], usual: float, worth: Floats) -> Floats:
 def choose(shapes: list[Shape], usual: float, worth: Floats) -> Work[list[Shape]]:
     """The best shapes of about the usual area that do not overlap, best first."""
     fit = [s for s in shapes if 0.3 < s.area / usual < 3.5 and s.flaws < 1.6 and s.spindliness < 110]
+    fit = [s for s in fit if s.slenderness < _PENCIL or s.framed]
     taken = np.zeros(worth.shape, bool)
     chosen = []
     for rank, index in enumerate(np.argsort(-merits(fit, usual, worth))):

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from solver.arrays import Bools, Floats
 from solver.photo.finding.raster import bounds, dilate, erode, label, nearest, paint
 from solver.photo.poses import as_complex, as_points, unit
-from solver.photo.trace import area, normals, smooth, trace
+from solver.photo.trace import area, bends, normals, smooth, trace
 from solver.work import Progress, Work
 
 _MOST_NOTCHES = 1500
@@ -35,8 +35,8 @@ def separate(
     if np.count_nonzero(mask & ~taken[window] & (odds[window] > 0)) < 0.15 * usual:
         return []
     side = usual**0.5
-    gaps = mask & (odds[window] < -0.5)
-    radius = max(1, round(side / 25))
+    gaps = mask & (odds[window] < 0)
+    radius = max(1, round(side / 50))
     mask &= ~(dilate(erode(gaps, radius), 2 * radius) & gaps)
     yield Progress(0.3)
     cuts = _cuts(mask, crest[window], side, least)
@@ -53,7 +53,7 @@ def _cuts(mask: Bools, crest: Floats, side: float, least: float) -> list[Floats]
     for border in trace(mask, 4 * reach):
         line = smooth(border, 1.0)
         points = as_complex(line)
-        bend = -np.angle((np.roll(points, -reach) - points) * (points - np.roll(points, reach)).conj())
+        bend = -bends(points, reach)
         rivals = np.max([np.roll(bend, shift) for shift in range(-reach, reach + 1)], axis=0)
         outward = as_complex(normals(smooth(line, reach / 2)))
         found.append(np.stack([points, outward, bend])[:, (bend >= rivals) & (bend > 0.45)])

@@ -63,7 +63,10 @@ def search(image: Image.Image) -> Work[list[Sighting]]:
                 surfaces.rule_out(taken)
                 if other := (yield from portion(surfaces.next(), 0.95, 0.95)):
                     tried.append(other)
-                return [main, *(yield from portion(_strays(main, tried, taken), 0.95, 1))]
+                sightings = [main]
+                for other in tried:
+                    sightings += yield from portion(_strays(main, small, other, taken), 0.95, 1)
+                return sightings
         tried.append(surface)
     return []
 
@@ -160,25 +163,36 @@ def _look_round(image: Image.Image, point: tuple[float, float], reach: float) ->
     return None
 
 
-def _strays(main: Sighting, surfaces: list[Surface], taken: Bools) -> Work[list[Sighting]]:
-    """Pieces that show as holes in other surfaces."""
+def _strays(main: Sighting, small: Image.Image, surface: Surface, taken: Bools) -> Work[list[Sighting]]:
+    """The pieces on another surface, if any shows as a hole in it. Their cells are added to `taken`."""
     cell = main.image.width / taken.shape[1]
     holes = [
         line.mean(axis=0)
-        for surface in surfaces
         for line in trace(surface.bare, 8)
         if 0.6 < -area(line) * (cell / main.side) ** 2 < 3
     ]
+
+    def claim(sighting: Sighting, shape: Shape) -> bool:
+        inside = paint([(shape.outline * sighting.step + sighting.origin) / cell], taken.shape[::-1])
+        new = np.count_nonzero(inside & taken) < 0.3 * np.count_nonzero(inside)
+        if not (new and is_piece(shape, (main.side / sighting.step) ** 2)):
+            return False
+        taken[inside] = True
+        return True
+
     found = []
     for x, y in [hole for hole in holes if not taken[int(hole[1]), int(hole[0])]][:_MOST_STRAYS]:
         yield Progress(0)
         sighting = yield from _look_round(main.image, (x * cell, y * cell), 1.7 * main.side)
-        if sighting and is_piece(sighting.survey.pieces[0], (main.side / sighting.step) ** 2):
-            outline = (sighting.survey.pieces[0].outline * sighting.step + sighting.origin) / cell
-            inside = paint([outline], taken.shape[::-1])
-            if np.count_nonzero(inside & taken) < 0.3 * np.count_nonzero(inside):
-                taken = taken | inside
-                found.append(sighting)
+        if sighting and claim(sighting, sighting.survey.pieces[0]):
+            found.append(sighting)
+    # Pieces that touch each other or the surface's edge leave no hole of their own.
+    if found and (survey := (yield from glance(small, surface))).pieces:
+        rest = yield from _look_closer(
+            Sighting(main.image, surface, _step(main.image, _GLANCE_PIXELS), survey), small
+        )
+        missed = [shape for shape in rest.survey.pieces if not shape.framed and claim(rest, shape)]
+        found.append(replace(rest, survey=replace(rest.survey, pieces=missed)))
     return found
 
 

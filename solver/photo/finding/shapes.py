@@ -8,7 +8,7 @@ from solver.arrays import Bools, Floats
 from solver.photo.finding.evidence import Evidence
 from solver.photo.finding.raster import dilate, erode, nearest, paint
 from solver.photo.poses import as_complex
-from solver.photo.trace import area, resample, smooth, trace
+from solver.photo.trace import area, bends, resample, smooth, trace
 from solver.work import Progress, Work
 
 _POINTS = 192
@@ -26,7 +26,9 @@ class Shape:
     slack: float  # the part of that area which is blur outside the edge
     flaws: float  # about 0.4 for a smooth outline that follows an edge all the way; past 1 seldom a piece
     spindliness: float  # perimeter squared over area: 16 for a square, 25 to 50 for most pieces
+    slenderness: float  # length over width: under 2 for most pieces
     hollows: float  # radians by which the outline turns inward: 0 if convex, 8 to 13 for most pieces
+    kinks: float  # how far its notches and spikes are sharper than a die cuts; about 0 for a true outline
     sharpness: float  # the usual edge evidence along it
     exposure: float  # the share of it that has bare surface outside
     framed: float  # the length that lies on the photo's frame
@@ -75,9 +77,12 @@ def _measure(outlines: list[Floats], evidence: Evidence) -> list[Shape]:
     exposure = ((nearest(evidence.colour, points + aside) < 6) | faint | framed).mean(axis=0)
     rounded = smooth(steps.real, 1.0) + 1j * smooth(steps.imag, 1.0)
     turns = np.angle(rounded * np.roll(rounded, 1, axis=0).conj())
-    bends = smooth(turns, 2.5)
-    wobble = np.abs(turns - bends).sum(axis=0)
-    hollows = -np.minimum(bends, 0).sum(axis=0)
+    curves = smooth(turns, 2.5)
+    wobble = np.abs(turns - curves).sum(axis=0)
+    hollows = -np.minimum(curves, 0).sum(axis=0)
+    kinks = (np.maximum(-bends(points, 4) - 1.2, 0) + 3 * np.maximum(bends(points, 3) - 1.7, 0)).sum(axis=0)
+    spokes = (points - points.mean(axis=0)) ** 2
+    lean = np.abs(spokes.sum(axis=0)) / np.abs(spokes).sum(axis=0)
     # Grain hides edges, so their absence says less there.
     flaws = wobble / 40 + blind * np.clip(0.3 + float(np.quantile(sharpness, 0.75)) / 6, 0.4, 3)
     rows = np.stack(
@@ -86,7 +91,9 @@ def _measure(outlines: list[Floats], evidence: Evidence) -> list[Shape]:
             slack,
             flaws,
             lengths**2 / areas,
+            np.sqrt((1 + lean) / (1.001 - lean)),
             hollows,
+            kinks,
             sharpness,
             exposure,
             framed.mean(axis=0) * lengths,

@@ -16,6 +16,7 @@ from solver.photo.finding.contacts import separate
 from solver.photo.finding.evidence import SURE, Evidence, weigh
 from solver.photo.finding.palette import print_odds
 from solver.photo.finding.raster import blur, dilate, erode, fill_holes
+from solver.photo.finding.rivals import settle
 from solver.photo.finding.scraps import gather
 from solver.photo.finding.shapes import Shape, cover, judge, shapes_in
 from solver.photo.finding.surface import Surface
@@ -62,7 +63,8 @@ def glance(image: Image.Image, surface: Surface, levels: int = len(LEVELS)) -> W
 def study(first: Survey) -> Work[Survey]:
     """Improve on a glance that found pieces, by learning their colours and parting those that touch."""
     evidence, usual = first.evidence, first.usual
-    odds, camouflaged = yield from portion(_learn(evidence, first.pieces, usual**0.5), 0, 0.2)
+    known = yield from portion(settle(first.pieces, first.candidates, usual), 0, 0)
+    odds, camouflaged = yield from portion(_learn(evidence, known, usual**0.5), 0, 0.2)
     worth = np.clip(odds / 2 + 0.4, -0.6, 1)
     yield Progress(0.2)
     learnt = yield from portion(shapes_in(_fenced(odds > 0, evidence.crest > 7, 1), evidence), 0.2, 0.35)
@@ -83,6 +85,7 @@ def study(first: Survey) -> Work[Survey]:
         shapes += yield from portion(judge(parts, evidence), 0.7, 0.8)
         usual = float(np.clip(usual_area([s for s in shapes if s.area < 1.3 * usual]), 0.75 * usual, usual))
     chosen = yield from portion(select(shapes, usual, worth), 0.8, 0.9)
+    chosen = yield from portion(settle(chosen, shapes, usual), 0.9, 0.9)
     whole = [shape for shape in chosen if shape.area > 0.55 * usual or shape.framed]
     gathered = yield from portion(gather(evidence, whole, usual), 0.9, 1)
     chosen = [s for s in chosen if s in whole or not any(contains(g.outline, s.centre) for g in gathered)]
@@ -101,7 +104,7 @@ def _single_area(shapes: list[Shape], usual: float, worth: Floats, crest: Floats
     """The area of one piece, which is less than the usual shape's if most pieces touch another."""
     trials = sorted(shapes, key=lambda shape: abs(log(shape.area / usual) - 0.3))[:5]
     nothing = np.zeros(worth.shape, bool)
-    odds = 2 * worth - 1
+    odds = worth - 0.25
     areas = []
     for shape in trials:
         parts = yield from separate(shape.outline, odds, crest, nothing, shape.area / 2.3, _PLAIN_CONTACT)
