@@ -18,6 +18,7 @@ from benchmarks.chromium import NO_RUNTIME, RUNTIME, Tab, chromium, serving
 from benchmarks.scoreboard import Scoreboard
 from benchmarks.visitor import Visitor
 from game.cli.web import build_site, pack
+from solver.arrays import Floats
 
 LOADS = 3
 TRACED = ["devtools.timeline", "disabled-by-default-devtools.timeline"]
@@ -57,21 +58,29 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
 
 def _loading(board: Scoreboard, browser: Browser, host: str, loads: int) -> Visitor:
     """Load both pages in turn, in fresh profiles, and leave the game open."""
+    devtools = browser.new_browser_cdp_session()
+
+    def clocks() -> Floats:
+        """Seconds by the clock, and of CPU time in all of Chromium's living processes."""
+        processes = devtools.send("SystemInfo.getProcessInfo")["processInfo"]
+        return np.array([time.perf_counter(), sum(process["cpuTime"] for process in processes)])
+
     bare, game = [], []
     for _ in range(loads):
         tab = _only_tab(browser, f"{host}bare/")
-        start = time.perf_counter()
+        start = clocks()
         with tab.page.expect_console_message(lambda message: message.text == "ready"):
             tab.page.goto(tab.address)
-        bare.append(time.perf_counter() - start)
+        bare.append(clocks() - start)
 
         tab = _only_tab(browser, f"{host}game/")
-        start = time.perf_counter()
+        start = clocks()
         tab.load()
         tab.until("type(app.screen).__name__ == 'StartScreen'")
-        game.append(time.perf_counter() - start)
+        game.append(clocks() - start)
     board.at_most("first download, our part", tab.downloaded() / 1e6, 1.5, "MB")
-    board.at_most("page load to start screen", min(game), min(bare) + 2, "s", f"baseline {min(bare):.3g} s")
+    for kind, ours, least in zip(("clock", "CPU"), np.min(game, 0), np.min(bare, 0), strict=True):
+        board.at_most(f"page load to start screen, {kind}", ours, least + 2, "s", f"baseline {least:.3g} s")
     tab.page.evaluate(STAMP_PAINTS)
     return Visitor(tab)
 
@@ -79,7 +88,9 @@ def _loading(board: Scoreboard, browser: Browser, host: str, loads: int) -> Visi
 def _only_tab(browser: Browser, address: str) -> Tab:
     for context in browser.contexts:
         context.close()
-    return Tab(browser.new_context(viewport={"width": 1280, "height": 720}), address)
+    tab = Tab(browser.new_context(viewport={"width": 1280, "height": 720}), address)
+    tab.page.wait_for_timeout(1000)  # for the last tab's processes to end
+    return tab
 
 
 def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
