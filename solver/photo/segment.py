@@ -17,7 +17,6 @@ from solver.photo.trace import centroid
 from solver.work import Progress, T, Work, portion
 
 _LONGEST_SIDE = 260  # pixels along a piece beyond which detail only costs memory
-_GRAZE = 0.35  # the share of a piece's side that may lie on the frame
 
 
 def find_pieces(image: Image.Image, photo: int = 0) -> Work[Found]:
@@ -57,11 +56,12 @@ def _lift(sighting: Sighting, photo: int) -> Work[Found]:
     whole: list[Floats] = []
     cut_off: list[Floats] = []
     for shape in survey.pieces:
-        (whole if shape.framed < _GRAZE * survey.usual**0.5 else cut_off).append(shape.outline * step)
+        (cut_off if shape.is_cut(survey.usual) else whole).append(shape.outline * step)
     shrink = int(sighting.side // _LONGEST_SIDE) + 1
     side = sighting.side / shrink
     source = yield from portion(reduce(sighting.image, shrink), 0, 0.1)
     rough: list[Floats] = [outline / shrink for outline in whole + cut_off]
+    yield Progress(0.1)
     unroller = Unroller(source, sighting.surface, rough, side, survey.worth, shrink / step)
     outlines = yield from portion(refine(unroller, len(whole)), 0.1, 1)
     x, y = sighting.origin

@@ -21,7 +21,7 @@ def trace(mask: Bools, shortest: int = 0) -> list[Floats]:
     ahead = np.array([1, width, -1, -width])
     left = np.roll(ahead, 1)
     borders = np.sort(
-        np.concatenate([np.flatnonzero(inside & ~np.roll(inside, -left[way])) * 4 + way for way in range(4)])
+        np.concatenate([np.flatnonzero(inside > np.roll(inside, -left[way])) * 4 + way for way in range(4)])
     )
     pixel, way = borders >> 2, borders & 3
     front = pixel + ahead[way]

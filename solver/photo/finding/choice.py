@@ -50,7 +50,7 @@ def merits(shapes: list[Shape], usual: float, worth: Floats) -> Floats:
 def choose(shapes: list[Shape], usual: float, worth: Floats) -> Work[list[Shape]]:
     """The best shapes of about the usual area that do not overlap, best first."""
     fit = [s for s in shapes if 0.3 < s.area / usual < 3.5 and s.flaws < 1.6 and s.spindliness < 110]
-    fit = [s for s in fit if s.slenderness < _PENCIL or s.framed]
+    fit = [s for s in fit if s.slenderness < _PENCIL]
     taken = np.zeros(worth.shape, bool)
     chosen = []
     for rank, index in enumerate(np.argsort(-merits(fit, usual, worth))):
@@ -91,7 +91,7 @@ def select(shapes: list[Shape], usual: float, worth: Floats) -> Work[list[Shape]
             (exposure - shape.exposure) / 0.55,
             0.0 if shape.framed else max(-size, size / 2) / spread / 5,
             (20 - shape.spindliness) / 4 if spindliness > 24 else 0.0,
-            0.0 if shape.framed else 2 - 5 * shape.hollows / (hollows + 0.1),
+            0.0 if shape.is_cut(usual) else 2 - 5 * shape.hollows / (hollows + 0.1),
         )
         typical = abs(size) < 0.25 and shape.hollows > 5 and shape.spindliness < 1.5 * spindliness
         return sum(sign**2 for sign in signs if sign > 0) < (2 if typical else 1)

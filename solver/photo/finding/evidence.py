@@ -67,7 +67,9 @@ def weigh(image: Image.Image, surface: Surface) -> Work[Evidence]:
     patch = (yield from _unlike_grain(mixed, surface)) if grainy else None
     yield Progress(1)
     distance = np.sqrt(lighter**2 + tints[0] ** 2 + tints[1] ** 2)
-    return Evidence(colour, distance, 2.5 * (slope - around) / noise, colour_codes([lighter, *tints]), patch)
+    crest = 2.5 * (slope - around) / noise
+    yield Progress(1)
+    return Evidence(colour, distance, crest, colour_codes([lighter, *tints]), patch)
 
 
 def _unlike_grain(differences: list[Floats], surface: Surface) -> Work[Floats]:
@@ -82,29 +84,38 @@ def _unlike_grain(differences: list[Floats], surface: Surface) -> Work[Floats]:
     for y, x in ((0, 0), (0, 1), (0, 2), (1, 0)):
         yield Progress(0.9)
         change = padded[y : y + height, x : x + width] - padded[2 - y :, 2 - x :][:height, :width]
-        roughness = np.minimum(roughness, blur(np.abs(change), 3))
+        size = blur(np.abs(change))
+        yield Progress(0.9)
+        roughness = np.minimum(roughness, blur(size, 2))
     yield Progress(0.9)
     features = []
-    for plane in _whiten(differences, bare):
+    for plane in (yield from _whiten(differences, bare)):
         yield Progress(0.9)
         # Clipping keeps a strong colour from spreading far.
-        features.append(blur(plane.clip(-3.5, 3.5), 5))
+        clipped = blur(plane.clip(-3.5, 3.5), 2)
+        yield Progress(0.9)
+        features.append(blur(clipped, 3))
     yield Progress(0.9)
-    *colours, rough = _whiten([*features, np.log(blur(roughness, 2) + 1)], bare)
+    *colours, rough = yield from _whiten([*features, np.log(blur(roughness, 2) + 1)], bare)
     unlike: Floats = np.sqrt(sum(plane**2 for plane in colours) + np.minimum(rough, 0) ** 2)
     return unlike
 
 
-def _whiten(features: list[Floats], bare: Bools) -> list[Floats]:
+def _whiten(features: list[Floats], bare: Bools) -> Work[list[Floats]]:
     """Mix planes so that on the bare surface they are unrelated, with mean 0 and variance 1."""
     seen = np.array([plane[::3, ::3][bare[::3, ::3]] for plane in features])
     for _ in range(2):
+        yield Progress(0.9)
         mean = seen.mean(axis=1)
         covariance = np.cov(seen)
         covariance += 1e-3 * np.diag(np.diag(covariance) + 1)
         mix = np.linalg.inv(np.linalg.cholesky(covariance)).astype(np.float32)
         seen = seen[:, np.linalg.norm(mix @ (seen - mean[:, None]), axis=0) < 4]
-    return [sum(row[i] * features[i] for i in range(n + 1)) - row @ mean for n, row in enumerate(mix)]
+    mixed = []
+    for last, row in enumerate(mix):
+        yield Progress(0.9)
+        mixed.append(sum(row[i] * features[i] for i in range(last + 1)) - row @ mean)
+    return mixed
 
 
 def _noise(sizes: Floats, surface: Surface, floor: float) -> Floats:

@@ -38,8 +38,8 @@ class _Pass:
 
 _PASSES = (
     _Pass(1 / 80, 10, 7, 192, contrast=2.0, colour=0.5, pull=0.004),
-    _Pass(1 / 90, 10, 14, 256, contrast=0.9, profile=0.5, worth=0.4, pull=0.001, repeats=3),
-    _Pass(1 / 150, 6, 9, 400, contrast=1.2, profile=0.4, worth=0.15, pull=0.01),
+    _Pass(1 / 90, 10, 14, 256, contrast=1.6, profile=0.4, worth=0.4, pull=0.001, repeats=3),
+    _Pass(1 / 150, 6, 9, 400, contrast=1.8, profile=0.35, worth=0.15, pull=0.01),
 )
 
 

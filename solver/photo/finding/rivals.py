@@ -29,7 +29,7 @@ def settle(chosen: list[Shape], shapes: list[Shape], usual: float) -> Work[list[
     for shape in chosen:
         yield Progress(0)
         near = np.abs(centres - complex(*shape.centre)) < 0.25 * shape.area**0.5
-        rivals = [whole[index] for index in np.flatnonzero(near & (np.abs(sizes - log(shape.area)) < 0.3))]
+        rivals = [whole[index] for index in np.flatnonzero(near & (np.abs(sizes - log(shape.area)) < 0.45))]
         scores[shape] += _HEAD_START
         rivals.sort(key=lambda rival: -scores[rival])
         fields.append([shape] if shape.framed else rivals[:_MOST_RIVALS])

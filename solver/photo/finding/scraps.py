@@ -38,6 +38,7 @@ def gather(evidence: Evidence, pieces: list[Shape], usual: float) -> Work[list[S
             if (
                 0.55 < shape.area / usual < 1.5
                 and shape.spindliness < 45
+                and shape.slenderness < 2.5
                 and shape.exposure > 0.8
                 and not shape.framed
             ):

@@ -58,6 +58,7 @@ def search(image: Image.Image) -> Work[list[Sighting]]:
         first = Sighting(image, surface, step, (yield from portion(glance(small, surface), 0.15, 0.4)))
         if first.survey.pieces and (first.survey.usual > TINY**2 or shows_specks(first.survey)):
             main = yield from portion(_look_closer(first, small), 0.4, 0.95)
+            yield Progress(0.95)
             if shows_pieces(main.survey):
                 taken = dilate(main.surface.bare | _on_cells(main, main.survey.pieces), 1)
                 surfaces.rule_out(taken)

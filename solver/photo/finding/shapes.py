@@ -14,6 +14,7 @@ from solver.work import Progress, Work
 _POINTS = 192
 _BATCH = 50
 _SMALLEST_AREA = 50
+_GRAZE = 0.35  # the share of a piece's side that may lie on the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +34,19 @@ class Shape:
     exposure: float  # the share of it that has bare surface outside
     framed: float  # the length that lies on the photo's frame
 
+    def is_cut(self, usual: float) -> bool:
+        """Whether the frame does more than graze it, given the usual area of a piece."""
+        return bool(self.framed >= _GRAZE * usual**0.5)
+
 
 def shapes_in(mask: Bools, evidence: Evidence) -> Work[list[Shape]]:
     """A mask's regions, without their whiskers and holes."""
     yield Progress(0)
-    outlines = [line for line in trace(dilate(erode(mask, 1), 1), 36) if area(line) > _SMALLEST_AREA]
-    return (yield from judge(outlines, evidence))
+    opened = dilate(erode(mask, 1), 1)
+    yield Progress(0)
+    outlines = trace(opened, 36)
+    yield Progress(0)
+    return (yield from judge([line for line in outlines if area(line) > _SMALLEST_AREA], evidence))
 
 
 def judge(outlines: list[Floats], evidence: Evidence) -> Work[list[Shape]]:

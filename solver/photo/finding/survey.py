@@ -26,6 +26,7 @@ from solver.work import Progress, Work, portion
 # The least colour and edge evidence that count, and half the widest gap in a fence of edges.
 LEVELS = ((6.0, 7.0, 1), (13.0, 20.0, 1), (3.5, 2.5, 1), (4.5, 5.0, 2))
 _PLAIN_CONTACT, _ANY_CONTACT = 0.9, 0.2
+_RAGGED = 0.45  # flaws
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,10 +86,15 @@ def study(first: Survey) -> Work[Survey]:
         shapes += yield from portion(judge(parts, evidence), 0.7, 0.8)
         usual = float(np.clip(usual_area([s for s in shapes if s.area < 1.3 * usual]), 0.75 * usual, usual))
     chosen = yield from portion(select(shapes, usual, worth), 0.8, 0.9)
+    if np.median([shape.flaws for shape in known]) > _RAGGED:
+        # Blur and JPEG spread a strong colour, whose edge lies where it is well on the way to full strength.
+        bold = evidence.distance > 0.35 * np.median(evidence.distance[cover(known, evidence)])
+        shapes += yield from portion(shapes_in(_fenced(bold, evidence.crest > 20, 1), evidence), 0.9, 0.9)
     chosen = yield from portion(settle(chosen, shapes, usual), 0.9, 0.9)
     whole = [shape for shape in chosen if shape.area > 0.55 * usual or shape.framed]
     gathered = yield from portion(gather(evidence, whole, usual), 0.9, 1)
     chosen = [s for s in chosen if s in whole or not any(contains(g.outline, s.centre) for g in gathered)]
+    yield Progress(1)
     # Worth takes in some shadow, so it has a say in the final outline only where colour has little.
     worth *= 1 if camouflaged else 0.25
     worth[erode(cover(gathered, evidence), 2)] = 3

@@ -104,7 +104,7 @@ def test_the_frame_may_graze_a_piece_but_not_cut_it(lost, cut):
     rendering = photograph(picture(), grid_cut(1, 5), Scene(side=SIDE), seed=1)
     photo = rendering.photos[0]
     right = max(piece.outline[:, 0].max() for piece in rendering.laid)
-    found = finish(find_pieces(photo.crop((0, 0, right - lost * SIDE, photo.height))))
+    found = finish(find_pieces(photo.crop((0, 0, round(right - lost * SIDE), photo.height))))
     assert (len(found.pieces), len(found.cut_off)) == (5 - cut, cut)
 
 
@@ -169,3 +169,20 @@ def test_several_photos_share_out_the_pieces():
     rendering = rendered(photos=2)
     assert len(rendering.photos) == 2
     assert sorted(piece.photo for piece in rendering.laid) == [0, 0, 0, 1, 1, 1]
+
+
+def test_a_ruler_does_not_set_the_size_of_a_piece():
+    rendering = rendered(margin=1.6)
+    photo = rendering.photos[0].copy()
+    ImageDraw.Draw(photo).rectangle((20, 12, photo.width - 20, 75), "yellow")
+    assert_all_found(rendering, finish(find_pieces(photo)).pieces, within=1)
+
+
+def test_a_lone_piece_is_found_beside_the_edge_of_the_table():
+    rendering = photograph(picture(), grid_cut(3, 3), Scene(side=SIDE, gap=1.5, margin=1.5), seed=1)
+    x, y = centroid(rendering.laid[4].outline)
+    photo = rendering.photos[0].crop((x - 90, y - 90, x + 90, y + 90))
+    ImageDraw.Draw(photo).line([(0, 8), (180, 8)], "white", 18)
+    ImageDraw.Draw(photo).line([(0, 171), (180, 171)], "white", 18)
+    (piece,) = finish(find_pieces(photo)).pieces
+    assert area(piece.outline) == pytest.approx(area(rendering.laid[4].outline), rel=0.1)
