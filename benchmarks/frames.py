@@ -75,7 +75,7 @@ class Driver:
         assert isinstance(self.app.screen, PlayScreen)
         self._play = self.app.screen
         self._table: Table = self._play.table
-        solver = AutoSolve(self._table, ~self._table.puzzle.fits["guess"])
+        solver = AutoSolve(self._table, self._table.puzzle.certain)
         while self._table.sizes.max() < GROUP and (event := solver.look()) is not None:
             solver.act(event)
         self._close = False

@@ -28,15 +28,14 @@ class Hint:
 def true_fits(puzzle: Puzzle) -> Work[Bools]:
     """Which fits belong to the solution. Where false ones abound, the solver has to search for it."""
     if not (isinstance(puzzle.source, Teeth) and puzzle.source.fiendish):
-        certain: Bools = ~puzzle.fits["guess"]
-        return certain
+        return puzzle.certain
     solution = yield from solver.solving(puzzle.source.profiles, seconds=math.inf)
     return are_made(puzzle.fits, solution.cells[:, 1] + 1j * solution.cells[:, 0], solution.turns * 90.0)
 
 
 def wrong_fits(table: Table, true: Bools) -> Bools:
     """Joins that the solver has ruled out. It cannot rule out its own guesses."""
-    return table.made_fits() & ~true & ~table.puzzle.fits["guess"]
+    return table.made_fits() & ~true & table.puzzle.certain
 
 
 def find_hint(table: Table, true: Bools, selected: int | None) -> Hint | None:

@@ -101,6 +101,11 @@ class Puzzle:
         return self.fits["piece"].astype(np.intp), self.fits["mate"].astype(np.intp)
 
     @cached_property
+    def certain(self) -> Bools:
+        """Which fits are no guesses."""
+        return np.asarray(~self.fits["guess"])
+
+    @cached_property
     def has_false_fits(self) -> bool:
         return self.source.fiendish if isinstance(self.source, Teeth) else bool(self.fits["guess"].any())
 

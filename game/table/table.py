@@ -66,7 +66,7 @@ class Table:
     def finished(self) -> bool:
         if self.progress < 1:
             return False
-        return int((self.made_fits() & ~self.puzzle.fits["guess"]).sum()) >= 2 * self.puzzle.seam_count
+        return int((self.made_fits() & self.puzzle.certain).sum()) >= 2 * self.puzzle.seam_count
 
     def members(self, pieces: Any) -> Bools:
         """Which pieces share a group with this piece, or with any of these."""

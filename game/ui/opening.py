@@ -82,8 +82,10 @@ def open_files(app: "App", files: list[UserFile], loose: bool = False) -> Work[N
         return
     picture = yield from read_picture(app, files[0])
     yield Progress(0, "Looking at the photo")
-    from game.ui.review import review_photos
     from solver.photo.segment import looks_like_pieces
+
+    yield Progress(0)  # a browser compiles each import, which takes a frame's time
+    from game.ui.review import review_photos
 
     if loose or len(files) > 1 or (yield from looks_like_pieces(picture)):
         yield from review_photos(app, files, picture, app.screen, direct=loose)
