@@ -19,7 +19,7 @@ from game.ui.widgets import TARGET, Kit
 from game.view import sounds, theme
 from solver.work import InputError, Progress, Work
 
-FRAME_SECONDS = 0.0023  # what a frame aims to take, drawing included; the rest is for painting and saving
+FRAME_SECONDS = 0.0015  # what a frame aims to take, drawing included; the rest is for painting and saving
 CATCH_UP_SECONDS = 0.007  # how long frames may follow each other without a pause, while work is behind
 WAITED_WORK_SECONDS = 0.04  # when the player can only wait
 PATIENCE = 0.25  # seconds before a wait gets a progress bar
@@ -94,7 +94,7 @@ class App:
             )
         self.autosaves[:-1] = [each for each in self.autosaves[:-1] if each.unsaved or each.saving]
         for background in list(self._background):
-            background.run(start + 3 * FRAME_SECONDS)
+            background.run(start + CATCH_UP_SECONDS)
         self._background = [job for job in self._background if not job.done]
         if job := self._waited:
             job.run(start + WAITED_WORK_SECONDS)

@@ -15,8 +15,8 @@ from game.view.sprites import Sprites
 from game.view.surfaces import blank
 from solver.arrays import Bools, Complexes, Floats, Ints
 
-BLIT_PIXELS = 300_000
-MOST_BLITS = 250
+BLIT_PIXELS = 200_000
+MOST_BLITS = 160
 
 Backdrop = Callable[[pygame.Surface, pygame.Rect, int], None]
 Tiles = dict[tuple[int, int], pygame.Rect]
@@ -163,7 +163,7 @@ class Canvas:
                 )
             ]
             tile.fblits(blits, BLEND)
-            if start + batch < len(inside):
+            if len(inside) > batch / 4:
                 yield
         if self._backdrop is None:
             self.surface.fill((0, 0, 0, 0), self.local(rect.clip(self.rect)))

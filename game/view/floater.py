@@ -14,7 +14,7 @@ from game.view.sprites import Sprites
 from game.view.surfaces import borrowed, pixel
 
 SMOOTH_PIXELS = 30_000  # a larger picture turns without smoothing
-SPUN_PIXELS = 70_000  # a larger one is coarsened for as long as it turns
+SPUN_PIXELS = 50_000  # a larger one is coarsened for as long as it turns
 TURN_RATE = 24  # per second
 
 

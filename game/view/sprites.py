@@ -17,8 +17,8 @@ from game.view.texture import Texture
 from game.view.theme import ACCENT
 from solver.arrays import Bools, Floats, Ints
 
-BATCH_PIXELS = 40_000
-BATCH_PIECES = 32
+BATCH_PIXELS = 24_000
+BATCH_PIECES = 20
 CACHED_PIXELS = 12_000_000
 
 _SHADOW = [round(level * 0.6) for level in range(256)]
@@ -74,23 +74,21 @@ class Sprites:
         )
         half = math.ceil(reach) + self._rim
         side = 2 * half
-        large = side * side > BATCH_PIXELS
 
         mask = fill_outlines(turned + half * (1 + 1j), side)
+        yield
         soft = mask.filter(ImageFilter.BoxBlur(self._bevel * 0.7 - 0.45))
         yield
         faces = yield from self._pictures(pieces, angles, side)
-        rows = max(1, 2 * BATCH_PIXELS // side)
+        rows = max(1, BATCH_PIXELS // side)
         for top in range(0, faces.height, rows):
             _bevel(faces, soft, self._bevel, top, min(faces.height, top + rows))
             yield
         faces.putalpha(mask)
         sheet = to_surface(faces)
-        if large:
-            yield
+        yield
         spread = soft.filter(ImageFilter.BoxBlur(self._blur))
-        if large:
-            yield
+        yield
         unders = {
             chosen: tinted(spread.point(_HALO), ACCENT)
             if chosen

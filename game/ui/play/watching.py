@@ -87,7 +87,7 @@ class Watching:
                 self._look()
             else:
                 break
-            if time.perf_counter() > deadline and not self._made:
+            if time.perf_counter() > deadline:
                 break
         return True
 
