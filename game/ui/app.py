@@ -70,9 +70,9 @@ class App:
             while self.running:
                 start = time.perf_counter()
                 self.frame()
-                while (
-                    self.screen.behind and not self.waiting and time.perf_counter() < start + CATCH_UP_SECONDS
-                ):
+                # Where drawing alone is slow, painting must still get its share.
+                end = start + max(CATCH_UP_SECONDS, 1.7 * (time.perf_counter() - start))
+                while self.screen.behind and not self.waiting and time.perf_counter() < end:
                     self.frame(drawn=False)
                 await self.host.next_frame(self.idle)
         finally:

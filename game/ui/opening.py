@@ -138,7 +138,8 @@ def play(app: "App", game: Game, slot: library.Slot) -> Work[None]:
     yield from portion(screen.paint_first(), 0.3, 1)
     # A game that could not be saved comes back with its autosave, which knows that it is behind.
     autosave = next((each for each in app.autosaves if each.game is game), Autosave(game, slot, app.warn))
-    app.autosaves = [*(each for each in app.autosaves if each is not autosave), autosave]
+    if not app.launch.screenshot:
+        app.autosaves = [*(each for each in app.autosaves if each is not autosave), autosave]
     app.show(screen)
     screen.begin(app.launch)
     app.launch = Launch(screenshot=app.launch.screenshot)
