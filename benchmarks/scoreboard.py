@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -34,16 +33,14 @@ class Scoreboard:
 
 class Cost(NamedTuple):
     cpu_seconds: float
-    wall_seconds: float
     megabytes: float
     status: int
 
 
 def process_cost(command: Sequence[str]) -> Cost:
     """Run a command with its output hidden. Needs Linux, where peak memory is given in kilobytes."""
-    start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     cpu = usage.ru_utime + usage.ru_stime
-    return Cost(cpu, time.perf_counter() - start, usage.ru_maxrss / 1024, process.returncode)
+    return Cost(cpu, usage.ru_maxrss / 1024, process.returncode)

@@ -71,7 +71,7 @@ class App:
                 start = time.perf_counter()
                 self.frame()
                 # Where drawing alone is slow, painting must still get its share.
-                end = start + max(CATCH_UP_SECONDS, 1.7 * (time.perf_counter() - start))
+                end = start + max(CATCH_UP_SECONDS, 1.3 * (time.perf_counter() - start))
                 while self.screen.behind and not self.waiting and time.perf_counter() < end:
                     self.frame(drawn=False)
                 await self.host.next_frame(self.idle)

@@ -5,6 +5,7 @@ loading the photo solver.
 """
 
 import gc
+import importlib
 import math
 import os
 from dataclasses import replace
@@ -126,6 +127,9 @@ def play_new(app: "App", puzzle: Puzzle, seed: int, angles: Floats) -> Work[None
 
 
 def play(app: "App", game: Game, slot: library.Slot) -> Work[None]:
+    for module in ("game.view.scene", "game.ui.play.watching", "game.ui.play.hinting"):
+        importlib.import_module(module)  # a browser compiles each, and all at once would stall the page
+        yield Progress(0)
     from game.ui.play.screen import PlayScreen
 
     puzzle = game.table.puzzle

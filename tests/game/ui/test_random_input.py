@@ -62,6 +62,7 @@ def poke(player, chance):
 def test_random_input(start, seed):
     player, chance = start((640, 480), direct=True, seed=seed, **LAUNCHES[seed % 4]), random.Random(seed)
     screen, table = player.screen, player.table
+    player.click(player.spot(0), 3)  # an untouched table would be dealt again on a resize
     while table.history.can_undo:
         player.key(pygame.K_z, pygame.KMOD_CTRL)
     begun = state(table)
