@@ -15,7 +15,7 @@ from solver.search import Search
 from solver.solution import DEFAULT_SECONDS, solving_index
 from solver.stage import Arrival, Stage
 from solver.steps import DeadEnd, Step, Thinking
-from solver.work import T, Work
+from solver.work import T, Work, relay
 
 _EVENTS_PER_PAUSE = 40
 _FREE_RETREATS = 25  # a viewer sees this many pieces taken back, and one more for each that stays
@@ -142,10 +142,4 @@ def _bonds(index: Index, layout: Layout) -> Generator[Step, None, dict[int, int]
 
 
 def _quietly(work: Work[T]) -> Generator[Step, None, T]:
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
-        yield Thinking()
+    return relay(work, lambda _: Thinking())

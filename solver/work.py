@@ -1,9 +1,10 @@
 """Long work as generators, so that a frame loop and a progress bar can drive the same code."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
+Report = TypeVar("Report")
 
 
 class Progress(NamedTuple):
@@ -31,12 +32,17 @@ def finish(work: Generator[object, None, T]) -> T:
             return result
 
 
-def portion(work: Work[T], start: float, end: float) -> Work[T]:
-    """Run work as the part of a larger job that lies between two fractions."""
+def relay(work: Work[T], change: Callable[[Progress], Report]) -> Generator[Report, None, T]:
+    """Run work, yielding what `change` makes of each of its reports."""
     while True:
         try:
             progress = next(work)
         except StopIteration as stop:
             result: T = stop.value
             return result
-        yield progress._replace(fraction=start + (end - start) * progress.fraction)
+        yield change(progress)
+
+
+def portion(work: Work[T], start: float, end: float) -> Work[T]:
+    """Run work as the part of a larger job that lies between two fractions."""
+    return relay(work, lambda progress: progress._replace(fraction=start + (end - start) * progress.fraction))

@@ -8,7 +8,7 @@ import numpy as np
 import solver
 from game.table.arranging import set_down
 from game.table.geometry import spin
-from game.table.joining import can_join, parts_without, toward_larger
+from game.table.joining import break_fits, can_join, parts_without, toward_larger
 from game.table.puzzle import Puzzle, Teeth
 from game.table.table import Table, are_made
 from solver.arrays import Bools
@@ -83,7 +83,7 @@ def follow_hint(table: Table, true: Bools, hint: Hint) -> None:
     parts = parts_without(table, ~true)
     part = parts == parts[piece]
     own, other = table.puzzle.fit_ends
-    table.split(parts_without(table, part[own] != part[other]))
+    break_fits(table, part[own] != part[other])
     table.carry(piece, -0.6 * table.puzzle.fits["offset"][fit] * spin(table.angle[piece]))
 
 

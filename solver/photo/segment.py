@@ -14,7 +14,7 @@ from solver.photo.finding.ribbons import Unroller
 from solver.photo.finding.search import Sighting, first_sight, point_out, search
 from solver.photo.model import Found, Piece
 from solver.photo.trace import centroid
-from solver.work import Progress, T, Work, portion
+from solver.work import Progress, T, Work, portion, relay
 
 _LONGEST_SIDE = 260  # pixels along a piece beyond which detail only costs memory
 
@@ -87,10 +87,10 @@ def _in_reading_order(pieces: list[Piece], side: float) -> list[Piece]:
 def _labelled(work: Work[T]) -> Work[T]:
     """Name the job for the player, and keep its progress from stepping back."""
     done = 0.0
-    while True:
-        try:
-            done = max(done, next(work).fraction)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
-        yield Progress(done, "Finding pieces")
+
+    def label(progress: Progress) -> Progress:
+        nonlocal done
+        done = max(done, progress.fraction)
+        return Progress(done, "Finding pieces")
+
+    return relay(work, label)
