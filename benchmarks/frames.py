@@ -21,12 +21,12 @@ from benchmarks.scoreboard import Scoreboard
 from game.host.base import UserFile
 from game.host.desktop import DesktopHost
 from game.table.autosolve import AutoSolve
-from game.table.geometry import Box
 from game.table.table import Table
 from game.ui.app import App
 from game.ui.launch import Launch
 from game.ui.play.screen import PlayScreen
 from game.view.surfaces import pixel
+from solver.geometry import Box
 
 SIZE = (1920, 1080)
 PIECES, GROUP, SELECTED = 5000, 2000, 400

@@ -9,9 +9,9 @@ import solver
 from benchmarks.scoreboard import Scoreboard
 from solver.arrays import Ints
 from solver.checker import faults
-from solver.files import read_puzzle
 from solver.frames import frames
 from solver.index import index_colours
+from solver.teeth.files import read_puzzle
 from solver.work import Work, finish
 
 _SEEDS = 20

@@ -1,9 +1,14 @@
-"""Long work as generators, so that a frame loop and a progress bar can drive the same code."""
+"""Long work as generators, so that a frame loop and a progress bar can drive the same code.
+
+A public long call has two forms: `solve` blocks, and `solving` is the generator.
+"""
 
 from collections.abc import Callable, Generator
-from typing import NamedTuple, TypeAlias, TypeVar
+from functools import wraps
+from typing import NamedTuple, ParamSpec, TypeAlias, TypeVar
 
 T = TypeVar("T")
+Arguments = ParamSpec("Arguments")
 Report = TypeVar("Report")
 
 
@@ -30,6 +35,16 @@ def finish(work: Generator[object, None, T]) -> T:
         except StopIteration as stop:
             result: T = stop.value
             return result
+
+
+def blocking(working: Callable[Arguments, Work[T]]) -> Callable[Arguments, T]:
+    """The plain form of a long call."""
+
+    @wraps(working)
+    def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> T:
+        return finish(working(*arguments, **options))
+
+    return call
 
 
 def relay(work: Work[T], change: Callable[[Progress], Report]) -> Generator[Report, None, T]:

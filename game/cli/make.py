@@ -4,9 +4,8 @@ import argparse
 import secrets
 
 from game.cli.progress import show_progress
-from solver.fiendish import generate_fiendish
-from solver.files import write_puzzle
-from solver.generator import generate
+from solver import generate, generate_fiendish
+from solver.teeth.files import write_puzzle
 from solver.work import InputError
 
 DEFAULT_PIECES = 100

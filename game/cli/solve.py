@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from game.cli.progress import show_progress
+from solver import DEFAULT_SECONDS, Solution, solving, solving_colours
 from solver.arrays import Ints
-from solver.files import read_puzzle
-from solver.solution import DEFAULT_SECONDS, Solution, solving, solving_colours
+from solver.teeth.files import read_puzzle
 from solver.work import InputError
 
 _LISTED_GROUPS = 8
@@ -71,6 +71,6 @@ def _write_json(path: Path, solution: Solution) -> None:
 
 
 def _write_picture(path: Path, pieces: Ints, solution: Solution) -> None:
-    from solver.drawing import draw_solution  # Pillow takes longer to import than most puzzles to solve
+    from solver.teeth.drawing import draw_solution  # Pillow takes longer to import than most puzzles to solve
 
     show_progress(draw_solution(pieces, solution)).save(path)

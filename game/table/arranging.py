@@ -6,10 +6,10 @@ import random
 import numpy as np
 from PIL import Image
 
-from game.table.geometry import Box, areas
 from game.table.puzzle import Puzzle
 from game.table.table import Table
 from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.geometry import Box, areas
 
 GAP = 0.14
 

@@ -7,13 +7,12 @@ import numpy as np
 
 import solver
 from game.table.cutting import side_spans
-from game.table.geometry import shortest_turn
 from game.table.joining import break_fits, pull_off
 from game.table.puzzle import Photos, Teeth
 from game.table.table import Table
+from solver import DeadEnd, Layout, Match, Retreat, Thinking
 from solver.arrays import Bools, Ints
-from solver.layout import Layout
-from solver.steps import DeadEnd, Match, Retreat, Thinking
+from solver.geometry import shortest_turn
 
 
 class Finding(NamedTuple):

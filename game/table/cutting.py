@@ -7,7 +7,7 @@ import solver
 from game.table.puzzle import FIT, Art, Puzzle, Teeth
 from game.table.recipe import Recipe
 from solver.arrays import Complexes, Ints
-from solver.cuts import piece_outlines
+from solver.make.edge_styles import piece_outlines
 from solver.work import Progress, Work, portion
 
 PLAIN_COLOURS = ((234, 219, 190), (64, 142, 150))

@@ -7,11 +7,11 @@ import numpy as np
 
 import solver
 from game.table.arranging import set_down
-from game.table.geometry import spin
 from game.table.joining import break_fits, can_join, parts_without, toward_larger
 from game.table.puzzle import Puzzle, Teeth
 from game.table.table import Table, are_made
 from solver.arrays import Bools
+from solver.geometry import spin
 from solver.work import Work
 
 MOST_GUESSES_SHOWN = 3

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from game.table.geometry import Box
 from game.table.puzzle import Teeth
 from game.table.table import Table, are_made, misfit
 from solver.arrays import Bools, Ints
+from solver.geometry import Box
 
 SNAP_DISTANCE = 0.24
 SNAP_DEGREES = 18  # over half a free turn's step, so that every fit can be reached by steps

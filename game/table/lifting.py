@@ -5,11 +5,10 @@ import math
 import numpy as np
 from PIL import Image
 
-from game.table.geometry import Box, areas
 from game.table.puzzle import FINDING, FIT, Art, Photos, Puzzle, Records
 from solver.arrays import Complexes, Floats
+from solver.geometry import Box, areas, as_complex, as_points
 from solver.photo.model import Assembly, Piece, Seam
-from solver.photo.poses import as_complex, as_points
 from solver.photo.stitch import arrange, cut_out, placed_outline, shelve
 from solver.work import Progress, Work, portion
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from game.table.geometry import Box, spin
 from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.geometry import Box, spin
 
 FEWEST_PIECES, MOST_PIECES = 4, 5000
 

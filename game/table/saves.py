@@ -16,7 +16,7 @@ from game.table.game import Game
 from game.table.history import ENTRY, MOST_ENTRIES, History
 from game.table.puzzle import FINDING, FIT, MOST_PIECES, Art, Photos, Puzzle, Records, Teeth
 from game.table.table import MOST_TRAYS, Table
-from solver.cuts import CUTS
+from solver.make.edge_styles import CUTS
 from solver.work import InputError, Progress, Work, portion
 
 VERSION = 1

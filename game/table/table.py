@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from game.table.geometry import Box, encloses, shortest_turn, spin
 from game.table.history import ENTRY, STARTS_ACTION, History
 from game.table.puzzle import Puzzle, Records
 from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.geometry import Box, encloses, shortest_turn, spin
 
 MOST_TRAYS = 6
 

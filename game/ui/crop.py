@@ -5,12 +5,12 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from game.table.geometry import Box
 from game.ui.paint import Point
 from game.ui.widgets import TARGET, Control, Kit
 from game.view import theme
 from game.view.surfaces import to_surface
 from game.view.texture import Texture
+from solver.geometry import Box
 
 LEAST_SHARE = 0.1
 

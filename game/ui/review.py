@@ -11,7 +11,6 @@ from PIL import Image
 from pygame import FRect
 
 from game.host.base import UserFile
-from game.table.geometry import Box, encloses
 from game.table.jpegs import from_jpeg, to_jpeg
 from game.table.lifting import lift_puzzle
 from game.table.puzzle import MOST_PIECES
@@ -24,8 +23,8 @@ from game.view.camera import Camera, fitting_zoom
 from game.view.surfaces import pixel, to_surface
 from game.view.texture import Texture
 from solver.arrays import Complexes, Floats
+from solver.geometry import Box, as_complex, encloses
 from solver.photo import Piece, assemble
-from solver.photo.poses import as_complex
 from solver.photo.segment import find_pieces, piece_at
 from solver.work import InputError, Progress, Work, portion
 

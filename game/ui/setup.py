@@ -11,7 +11,6 @@ from pygame import FRect
 
 from game.host.base import UserFile
 from game.table.cutting import PLAIN_ASPECT, cut_puzzle
-from game.table.geometry import Box
 from game.table.puzzle import FEWEST_PIECES, MOST_PIECES
 from game.table.recipe import PLAIN, Recipe, whole_count
 from game.ui import opening
@@ -25,7 +24,8 @@ from game.view.portrait import portrait
 from game.view.surfaces import to_surface
 from game.view.texture import Texture
 from solver import OUTLINES
-from solver.cuts import CUTS
+from solver.geometry import Box
+from solver.make.edge_styles import CUTS
 from solver.work import Work, finish
 
 if TYPE_CHECKING:

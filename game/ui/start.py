@@ -14,7 +14,6 @@ from game import library
 from game.host.base import StorageError
 from game.table.archive import DamagedError
 from game.table.cutting import cut_puzzle
-from game.table.geometry import Box
 from game.table.jpegs import from_jpeg
 from game.table.recipe import PLAIN, Recipe
 from game.ui import opening
@@ -27,6 +26,7 @@ from game.view import theme
 from game.view.portrait import portrait
 from game.view.surfaces import to_surface
 from game.view.texture import Texture
+from solver.geometry import Box
 from solver.work import Work, finish
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import math
 
 import pygame
 
-from game.table.geometry import Box
+from solver.geometry import Box
 
 LEAST_ZOOM = 3
 GLIDE_RATE = 16  # per second

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pygame
 
 from game.host.blending import BLEND
-from game.table.geometry import Box, spin
 from game.view.camera import Camera
 from game.view.canvas import Arrangement, Canvas
 from game.view.sprites import Sprites
 from game.view.surfaces import borrowed, pixel
+from solver.geometry import Box, spin
 
 SMOOTH_PIXELS = 30_000  # a larger picture turns without smoothing
 SPUN_PIXELS = 50_000  # a larger one is coarsened for as long as it turns

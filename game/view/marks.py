@@ -7,9 +7,9 @@ import pygame
 from PIL import Image, ImageDraw
 
 from game.host.blending import BLEND
-from game.table.geometry import Box
 from game.view.surfaces import Colour, blank, pixel, tinted
 from solver.arrays import Complexes
+from solver.geometry import Box
 
 CASING = (14, 15, 18)
 OVERSAMPLING = 2

@@ -6,13 +6,13 @@ import numpy as np
 import pygame
 from PIL import Image
 
-from game.table.geometry import Box, spin
 from game.table.puzzle import Puzzle
 from game.view.canvas import Arrangement, Canvas
 from game.view.sprites import Sprites
 from game.view.surfaces import blank, pixel, to_image
 from game.view.texture import Texture
 from game.view.theme import BACKDROP
+from solver.geometry import Box, spin
 from solver.work import Progress, Work, portion
 
 LARGEST_ZOOM = 600

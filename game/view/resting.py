@@ -5,7 +5,6 @@ The small one stands in, stretched, wherever the sharp one has nothing yet.
 
 import pygame
 
-from game.table.geometry import Box
 from game.table.puzzle import Puzzle
 from game.view.camera import Camera, fitting_zoom
 from game.view.canvas import Arrangement, Canvas
@@ -13,6 +12,7 @@ from game.view.sprites import Sprites
 from game.view.surfaces import Colour, blank, pixel, to_surface
 from game.view.texture import Texture
 from solver.arrays import Complexes
+from solver.geometry import Box
 
 GHOST_ALPHA = 70
 OVERVIEW_ZOOM = 64  # at most; more would only cost time

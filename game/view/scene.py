@@ -6,7 +6,6 @@ import time
 import numpy as np
 import pygame
 
-from game.table.geometry import Box, shortest_turn, spin
 from game.table.table import Table
 from game.view.camera import LEAST_ZOOM, Camera, fitting_zoom
 from game.view.canvas import Arrangement, Canvas
@@ -15,6 +14,7 @@ from game.view.resting import Resting
 from game.view.surfaces import Colour, pixel
 from game.view.texture import Texture
 from solver.arrays import Bools, Ints
+from solver.geometry import Box, shortest_turn, spin
 
 MOST_FLIGHTS = 8
 FLIGHT_SECONDS = 0.4

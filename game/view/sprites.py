@@ -9,13 +9,13 @@ import numpy as np
 import pygame
 from PIL import Image, ImageFilter
 
-from game.table.geometry import Box, spin
 from game.table.puzzle import Puzzle
 from game.view.raster import fill_outlines
 from game.view.surfaces import tinted, to_surface
 from game.view.texture import Texture
 from game.view.theme import ACCENT
 from solver.arrays import Bools, Floats, Ints
+from solver.geometry import Box, spin
 
 BATCH_PIXELS = 24_000
 BATCH_PIECES = 20

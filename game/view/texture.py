@@ -4,7 +4,7 @@ import math
 
 from PIL import Image
 
-from game.table.geometry import Box
+from solver.geometry import Box
 from solver.work import Progress, Work
 
 STRIP_ROWS = 128

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Complexes, Floats, Ints
-from solver.photo.poses import as_complex, unit
+from solver.geometry import as_complex
+from solver.photo.poses import unit
 from solver.photo.trace import area, resample, smooth
 
 _POINTS = 256

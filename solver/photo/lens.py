@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import as_complex
 from solver.photo.match import lay_together
 from solver.photo.model import Piece
-from solver.photo.poses import as_complex, pose_matrix, regress, rigid_motions, unit
+from solver.photo.poses import pose_matrix, regress, rigid_motions, unit
 from solver.photo.rows import slices
 from solver.photo.sides import PROBES, Sides, following
 from solver.photo.trace import area

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solver.arrays import Complexes
-from solver.photo.poses import as_points
+from solver.geometry import as_points
 
 _SUBSAMPLES = 3
 _ADVANCE = 0.8  # in digit heights

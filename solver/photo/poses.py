@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import as_complex, as_points
 from solver.work import Progress, Work
 
 
@@ -40,16 +41,6 @@ class Links(NamedTuple):
     points: Complexes
     mate: Ints
     mate_points: Complexes
-
-
-def as_complex(points: Floats) -> Complexes:
-    """(..., 2) as (...)."""
-    return points[..., 0] + 1j * points[..., 1]
-
-
-def as_points(points: Complexes) -> Floats:
-    """(...) as (..., 2)."""
-    return np.stack([points.real, points.imag], axis=-1)
 
 
 def unit(vectors: Complexes) -> Complexes:

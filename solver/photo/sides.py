@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.geometry import as_complex, as_points
 from solver.photo.corners import Corners
-from solver.photo.poses import Curves, as_complex, as_points, unit
+from solver.photo.poses import Curves, unit
 from solver.photo.rows import slices, stacked
 from solver.photo.trace import area, perimeter, smooth
 from solver.work import Progress, Work

@@ -4,8 +4,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solver.arrays import Floats, Ints
+from solver.geometry import as_complex, as_points
 from solver.photo.model import Assembly, Piece
-from solver.photo.poses import as_complex, as_points, project
+from solver.photo.poses import project
 from solver.photo.trace import area
 from solver.work import Progress, Work
 

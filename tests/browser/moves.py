@@ -1,7 +1,7 @@
 """What several of the browser tests do."""
 
 OPEN_FIT = """
-from game.table.geometry import shortest_turn, spin
+from solver.geometry import shortest_turn, spin
 table = app.screen.table
 own, other = table.puzzle.fit_ends
 piece, mate, offset, turn, *_ = table.puzzle.fits[(table.group[own] != table.group[other]).argmax()].item()

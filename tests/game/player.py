@@ -3,10 +3,10 @@
 import numpy as np
 import pygame
 
-from game.table.geometry import shortest_turn, spin
 from game.ui.app import App
 from game.ui.launch import Launch
 from game.view.surfaces import pixel
+from solver.geometry import shortest_turn, spin
 
 FRAME = 1 / 60
 

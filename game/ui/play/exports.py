@@ -51,8 +51,8 @@ class Exports:
         return (yield from portion(large_jpeg(picture), 0.8, 1))
 
     def _guide(self) -> Work[bytes]:
+        from solver.geometry import as_points
         from solver.photo.guide import Entry, guide
-        from solver.photo.poses import as_points
 
         puzzle, source = self._puzzle, self._puzzle.source
         assert isinstance(source, Photos)

@@ -8,10 +8,10 @@ import pygame
 from pygame import FRect
 
 from game.table.arranging import deal
-from game.table.geometry import Box
 from game.ui.play import trays
 from game.ui.play.ending import ending_height
 from game.ui.play.toolbar import NARROW, table_area
+from solver.geometry import Box
 
 if TYPE_CHECKING:
     from game.ui.play.screen import PlayScreen

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
-from game.table.geometry import Box
 from game.ui.screen import LEFT, RIGHT, Press
 from game.ui.widgets import Kit
 from game.view import theme
+from solver.geometry import Box
 
 if TYPE_CHECKING:
     from game.ui.play.screen import PlayScreen

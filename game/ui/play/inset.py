@@ -6,7 +6,6 @@ from PIL import Image
 from pygame import FRect
 
 from game.table.archive import DamagedError
-from game.table.geometry import Box
 from game.table.jpegs import from_jpeg
 from game.table.puzzle import Photos
 from game.ui.paint import Point
@@ -15,6 +14,7 @@ from game.view import marks, theme
 from game.view.surfaces import to_surface
 from game.view.texture import Texture
 from solver.arrays import Complexes
+from solver.geometry import Box
 from solver.work import finish
 
 LEAST_WIDTH = 130

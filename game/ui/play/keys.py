@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from game.host.base import COMMAND
-from game.table.geometry import Box
+from solver.geometry import Box
 
 if TYPE_CHECKING:
     from game.ui.play.screen import PlayScreen

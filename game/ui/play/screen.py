@@ -10,7 +10,6 @@ from pygame import FRect
 
 from game.table.autosolve import present
 from game.table.game import Game
-from game.table.geometry import Box, spin
 from game.table.hints import true_fits
 from game.ui import opening
 from game.ui.launch import Launch
@@ -35,6 +34,7 @@ from game.view.scene import FLIGHT_SECONDS, Scene
 from game.view.surfaces import to_image
 from game.view.texture import Texture
 from solver.arrays import Bools, Complexes
+from solver.geometry import Box, spin
 from solver.work import InputError, Progress, Work
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from pygame import FRect
 
 from game.table.autosolve import AutoSolve, Event, Finding
 from game.table.cutting import side_spans
-from game.table.geometry import spin
 from game.ui.widgets import TARGET, Kit, counted
 from game.view import marks, theme
 from game.view.scene import FLIGHT_SECONDS
+from solver import DeadEnd, Retreat, Thinking
 from solver.arrays import Bools, Complexes, Ints
-from solver.steps import DeadEnd, Retreat, Thinking
+from solver.geometry import spin
 
 if TYPE_CHECKING:
     from game.ui.play.screen import PlayScreen

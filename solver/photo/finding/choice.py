@@ -5,9 +5,9 @@ from math import log
 import numpy as np
 
 from solver.arrays import Floats
+from solver.geometry import as_complex
 from solver.photo.finding.raster import bounds, nearest, paint
 from solver.photo.finding.shapes import Shape
-from solver.photo.poses import as_complex
 from solver.photo.trace import contains
 from solver.work import Progress, Work
 

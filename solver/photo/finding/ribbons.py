@@ -6,9 +6,10 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import as_complex
 from solver.photo.finding.raster import bounds, nearest, planes, sample
 from solver.photo.finding.surface import Surface
-from solver.photo.poses import as_complex, unit
+from solver.photo.poses import unit
 from solver.photo.trace import resample, smooth
 from solver.work import Progress, Work
 

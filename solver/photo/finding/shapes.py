@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from solver.arrays import Bools, Floats
+from solver.geometry import as_complex
 from solver.photo.finding.evidence import Evidence
 from solver.photo.finding.raster import dilate, erode, nearest, paint
-from solver.photo.poses import as_complex
 from solver.photo.trace import area, bends, resample, smooth, trace
 from solver.work import Progress, Work
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import as_complex, as_points
 from solver.photo import trace
 from solver.photo.freeform.contact import Contact, Pairs
 from solver.photo.freeform.shapes import STEP, Shapes
 from solver.photo.lens import Lenses
 from solver.photo.model import Piece
-from solver.photo.poses import as_complex, as_points, pose_matrix, project, rigid_motions
+from solver.photo.poses import pose_matrix, project, rigid_motions
 from solver.work import Progress, Work
 
 WARPS = 5  # the lens terms that move points; the others put a margin round each outline

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.geometry import as_complex
 from solver.photo.freeform.shapes import Shapes
-from solver.photo.poses import as_complex, unit
+from solver.photo.poses import unit
 
 STRIDE = 2  # every second outline point feels for the mate
 NEAR = 0.14  # points further from the mate than this say nothing

@@ -3,6 +3,7 @@
 import numpy as np
 
 from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import as_complex, as_points
 from solver.photo import trace
 from solver.photo.freeform.contact import Pairs, feel
 from solver.photo.freeform.layout import Layout
@@ -10,7 +11,7 @@ from solver.photo.freeform.matches import SECTOR
 from solver.photo.freeform.shapes import STEP
 from solver.photo.freeform.survey import Survey
 from solver.photo.model import Seam
-from solver.photo.poses import as_complex, as_points, pose_matrix
+from solver.photo.poses import pose_matrix
 from solver.work import Progress, Work
 
 

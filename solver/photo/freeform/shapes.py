@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import as_complex
 from solver.photo import trace
-from solver.photo.poses import as_complex
 from solver.work import Progress, Work
 
 STEP = 0.02  # between outline points

@@ -4,10 +4,10 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solver.arrays import Bools, Complexes, Floats
+from solver.geometry import as_complex, as_points
 from solver.photo import trace
 from solver.photo.freeform.layout import Layout
 from solver.photo.freeform.shapes import STEP
-from solver.photo.poses import as_complex, as_points
 from solver.work import Progress, Work
 
 CRACK = 0.12  # the widest gap between pieces that is no hole

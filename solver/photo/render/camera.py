@@ -8,8 +8,9 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from solver.arrays import Complexes, Floats
+from solver.geometry import as_complex, as_points
 from solver.photo.finding.raster import bounds, planes
-from solver.photo.poses import as_complex, as_points, pose_matrix, project
+from solver.photo.poses import pose_matrix, project
 from solver.photo.render.cut import Cut
 from solver.photo.render.tables import BORDER, draw_table
 from solver.photo.trace import area, centroid, resample

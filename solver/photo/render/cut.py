@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Floats, Ints
-from solver.cuts import piece_outlines
 from solver.generator import distinct_shapes, shared_edges
+from solver.make.edge_styles import piece_outlines
 from solver.photo.trace import area, perimeter, resample
 
 

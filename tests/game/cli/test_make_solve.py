@@ -7,7 +7,7 @@ from PIL import Image
 
 from game.cli import main
 from solver.checker import faults
-from solver.files import read_puzzle
+from solver.teeth.files import read_puzzle
 from solver.work import finish
 
 

@@ -11,7 +11,6 @@ from PIL import Image
 from benchmarks.photos import Result, agreement, misfit
 from game.cli import main
 from solver.photo.render import Scene, grid_cut, photograph
-from solver.photo.trace import centroid
 
 ROOT = Path(__file__).parents[3]
 
@@ -42,7 +41,7 @@ def test_scan_writes_json_a_picture_and_a_guide(rendering, tmp_path, monkeypatch
 
 def test_scan_reports_a_piece_that_the_frame_cuts(rendering, tmp_path, capsys):
     photo = rendering.photos[0]
-    right = max(centroid(laid.outline)[0] for laid in rendering.laid)
+    right = max(laid.outline[:, 0].mean() for laid in rendering.laid)
     photo.crop((0, 0, int(right) + 20, photo.height)).save(tmp_path / "cut.png")
     assert main(["scan", str(tmp_path / "cut.png")]) == 0
     output = capsys.readouterr().out

@@ -6,7 +6,7 @@ import pytest
 
 from game.table.recipe import Recipe, whole_count
 from solver import OUTLINES, outline_cells
-from solver.cuts import CUTS
+from solver.make.edge_styles import CUTS
 from solver.work import InputError
 
 

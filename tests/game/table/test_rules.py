@@ -7,10 +7,10 @@ import pytest
 
 from game.table import arranging, history
 from game.table.autosolve import AutoSolve, Finding
-from game.table.geometry import spin
 from game.table.hints import find_hint, follow_hint, true_fits
 from game.table.joining import can_join, pull_off, snap
 from solver import OUTLINES, DeadEnd, Retreat
+from solver.geometry import spin
 from solver.work import finish
 from tests.game.games import dealt, shows_the_picture, state
 

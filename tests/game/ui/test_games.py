@@ -5,9 +5,9 @@ import pygame
 import pytest
 from PIL import Image
 
-from game.table.geometry import spin
 from game.ui.play.keys import ARROWS, NUDGE
 from game.ui.setup import SetupScreen
+from solver.geometry import spin
 from tests.game.games import shows_the_picture, state
 
 PHONE = (390, 844)

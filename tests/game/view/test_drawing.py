@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from game.table.geometry import areas, encloses
 from game.view.raster import fill_outlines
-from solver.cuts import CUTS, piece_outlines
+from solver.geometry import areas, encloses
+from solver.make.edge_styles import CUTS, piece_outlines
 from tests.game.games import dealt
 
 

@@ -7,9 +7,10 @@ from PIL import Image
 from scipy.interpolate import CubicSpline
 from scipy.spatial import Voronoi
 
+from solver.geometry import as_complex, as_points
 from solver.photo import trace
 from solver.photo.model import Piece
-from solver.photo.poses import as_complex, as_points, project, rigid_fit
+from solver.photo.poses import project, rigid_fit
 
 PIXELS = 150  # across a piece
 KNOB = np.array([-0.2, -0.08 + 0.02j, -0.07 + 0.09j, -0.12 + 0.18j, 0.27j])

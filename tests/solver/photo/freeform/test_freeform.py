@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from solver.geometry import as_complex, as_points
 from solver.photo import scan, trace
 from solver.photo.freeform import assemble_freeform
 from solver.photo.model import Piece
-from solver.photo.poses import as_complex, as_points, project
+from solver.photo.poses import project
 from solver.photo.render import Scene, cut_polygons, photograph
 from solver.work import finish
 from tests.solver.photo.freeform.cutting import PIXELS, Puzzle, cut

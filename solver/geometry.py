@@ -7,7 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solver.arrays import Complexes
+from solver.arrays import Complexes, Floats
+
+
+def as_complex(points: Floats) -> Complexes:
+    """(..., 2) as (...)."""
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def as_points(points: Complexes) -> Floats:
+    """(...) as (..., 2)."""
+    return np.stack([points.real, points.imag], axis=-1)
 
 
 def spin(degrees: Any) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solver.arrays import Floats, Ints
-from solver.cuts import piece_outlines
+from solver.make.edge_styles import piece_outlines
 from solver.solution import Solution
 from solver.work import Progress, Work
 

@@ -1,0 +1,1 @@
+"""Making puzzles: which cells there are, the teeth between them, and how a side is drawn."""

@@ -1,0 +1,1 @@
+"""Solving puzzles whose sides are rows of teeth."""
