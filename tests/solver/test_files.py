@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import solver
-from solver import files
+from solver.teeth import files
 from solver.work import InputError, finish
 
 TEETH = "^_ __ __ v^\n__ _v __ __\n"
