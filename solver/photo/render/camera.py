@@ -9,10 +9,10 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from solver.arrays import Complexes, Floats
 from solver.geometry import as_complex, as_points
-from solver.photo.finding.raster import bounds, planes
 from solver.photo.poses import pose_matrix, project
 from solver.photo.render.cut import Cut
 from solver.photo.render.tables import BORDER, draw_table
+from solver.photo.segment.raster import bounds, planes
 from solver.photo.trace import area, centroid, resample
 
 _SUPERSAMPLE = 4

@@ -3,7 +3,7 @@
 import numpy as np
 
 from solver.arrays import Floats
-from solver.photo.finding.raster import blur, resize
+from solver.photo.segment.raster import blur, resize
 
 TABLES = ("felt", "paper", "cloth", "wood", "carpet", "mat")
 BORDER = 0.06  # the share of the photo, on each side, in which wood shows round the mat

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from solver.photo.finding import raster
+from solver.photo.segment import raster
 from solver.photo.trace import area, centroid, contains, normals, perimeter, resample, smooth, trace
 from solver.work import finish
 

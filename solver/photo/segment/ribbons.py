@@ -7,9 +7,9 @@ from PIL import Image, ImageDraw
 
 from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import as_complex
-from solver.photo.finding.raster import bounds, nearest, planes, sample
-from solver.photo.finding.surface import Surface
 from solver.photo.poses import unit
+from solver.photo.segment.raster import bounds, nearest, planes, sample
+from solver.photo.segment.surface import Surface
 from solver.photo.trace import resample, smooth
 from solver.work import Progress, Work
 

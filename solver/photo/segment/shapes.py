@@ -6,8 +6,8 @@ import numpy as np
 
 from solver.arrays import Bools, Floats
 from solver.geometry import as_complex
-from solver.photo.finding.evidence import Evidence
-from solver.photo.finding.raster import dilate, erode, nearest, paint
+from solver.photo.segment.evidence import Evidence
+from solver.photo.segment.raster import dilate, erode, nearest, paint
 from solver.photo.trace import area, bends, resample, smooth, trace
 from solver.work import Progress, Work
 

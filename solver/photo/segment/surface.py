@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageChops
 
 from solver.arrays import Bools, Floats, Ints
-from solver.photo.finding.raster import blur, dilate, erode, label, planes, resize
+from solver.photo.segment.raster import blur, dilate, erode, label, planes, resize
 from solver.work import Progress, Work
 
 _CELLS = 40_000

@@ -6,12 +6,12 @@ import numpy as np
 from PIL import Image
 
 from solver.arrays import Bools
-from solver.photo.finding.choice import merits
-from solver.photo.finding.likeness import TINY, is_piece, shows_pieces, shows_specks
-from solver.photo.finding.raster import bounds, dilate, paint, reduce
-from solver.photo.finding.shapes import Shape
-from solver.photo.finding.surface import Surface, Surfaces
-from solver.photo.finding.survey import Survey, glance, study
+from solver.photo.segment.choice import merits
+from solver.photo.segment.likeness import TINY, is_piece, shows_pieces, shows_specks
+from solver.photo.segment.raster import bounds, dilate, paint, reduce
+from solver.photo.segment.shapes import Shape
+from solver.photo.segment.surface import Surface, Surfaces
+from solver.photo.segment.survey import Survey, glance, study
 from solver.photo.trace import area, contains, trace
 from solver.work import Progress, Work, portion
 

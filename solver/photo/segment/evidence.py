@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image
 
 from solver.arrays import Bools, Floats, Ints
-from solver.photo.finding.palette import colour_codes
-from solver.photo.finding.raster import blur, erode, planes, resize
-from solver.photo.finding.surface import Surface, spread
+from solver.photo.segment.palette import colour_codes
+from solver.photo.segment.raster import blur, erode, planes, resize
+from solver.photo.segment.surface import Surface, spread
 from solver.work import Progress, Work
 
 SURE = 10  # colour evidence that no shadow reaches

@@ -4,9 +4,9 @@ from math import log
 
 import numpy as np
 
-from solver.photo.finding.raster import bounds, label
-from solver.photo.finding.shapes import Shape, cover
-from solver.photo.finding.survey import Survey
+from solver.photo.segment.raster import bounds, label
+from solver.photo.segment.shapes import Shape, cover
+from solver.photo.segment.survey import Survey
 
 TINY = 26  # pixels along a piece below which its knobs blur away
 _SMALLEST = 14

@@ -8,7 +8,7 @@ Arrays here are ribbons, (points, pieces, offsets), with offsets running outward
 import numpy as np
 
 from solver.arrays import Floats, Ints
-from solver.photo.finding.palette import SHADES, print_odds, shade_of
+from solver.photo.segment.palette import SHADES, print_odds, shade_of
 
 _WAYS = 12
 _GRADES = 4

@@ -10,9 +10,9 @@ import numpy as np
 
 from solver.arrays import Complexes, Floats
 from solver.geometry import as_points
-from solver.photo.finding.fringe import Fringe, usual_shifts
-from solver.photo.finding.palette import colour_codes
-from solver.photo.finding.ribbons import Ribbons, Unroller
+from solver.photo.segment.fringe import Fringe, usual_shifts
+from solver.photo.segment.palette import colour_codes
+from solver.photo.segment.ribbons import Ribbons, Unroller
 from solver.photo.trace import area, normals, perimeter, resample, smooth
 from solver.work import Progress, Work, portion
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from solver.photo.finding.evidence import SURE, Evidence
-from solver.photo.finding.raster import dilate, erode
-from solver.photo.finding.shapes import Shape, cover, shapes_in
+from solver.photo.segment.evidence import SURE, Evidence
+from solver.photo.segment.raster import dilate, erode
+from solver.photo.segment.shapes import Shape, cover, shapes_in
 from solver.work import Progress, Work
 
 _FEWEST_PIXELS = 40  # along a piece, for scraps to be told from noise

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from solver.arrays import Floats, Ints
-from solver.photo.finding.raster import blur
+from solver.photo.segment.raster import blur
 
 _BINS = 28
 SHADES = _BINS + 1

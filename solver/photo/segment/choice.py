@@ -6,8 +6,8 @@ import numpy as np
 
 from solver.arrays import Floats
 from solver.geometry import as_complex
-from solver.photo.finding.raster import bounds, nearest, paint
-from solver.photo.finding.shapes import Shape
+from solver.photo.segment.raster import bounds, nearest, paint
+from solver.photo.segment.shapes import Shape
 from solver.photo.trace import contains
 from solver.work import Progress, Work
 

@@ -10,8 +10,8 @@ from PIL import Image, ImageDraw
 
 from solver.arrays import Bools, Floats
 from solver.geometry import as_complex, as_points
-from solver.photo.finding.raster import bounds, dilate, erode, label, nearest, paint
 from solver.photo.poses import unit
+from solver.photo.segment.raster import bounds, dilate, erode, label, nearest, paint
 from solver.photo.trace import area, bends, normals, smooth, trace
 from solver.work import Progress, Work
 

@@ -11,15 +11,15 @@ import numpy as np
 from PIL import Image
 
 from solver.arrays import Bools, Floats
-from solver.photo.finding.choice import choose, select, usual_area
-from solver.photo.finding.contacts import separate
-from solver.photo.finding.evidence import SURE, Evidence, weigh
-from solver.photo.finding.palette import print_odds
-from solver.photo.finding.raster import blur, dilate, erode, fill_holes
-from solver.photo.finding.rivals import settle
-from solver.photo.finding.scraps import gather
-from solver.photo.finding.shapes import Shape, cover, judge, shapes_in
-from solver.photo.finding.surface import Surface
+from solver.photo.segment.choice import choose, select, usual_area
+from solver.photo.segment.contacts import separate
+from solver.photo.segment.evidence import SURE, Evidence, weigh
+from solver.photo.segment.palette import print_odds
+from solver.photo.segment.raster import blur, dilate, erode, fill_holes
+from solver.photo.segment.rivals import settle
+from solver.photo.segment.scraps import gather
+from solver.photo.segment.shapes import Shape, cover, judge, shapes_in
+from solver.photo.segment.surface import Surface
 from solver.photo.trace import area, contains
 from solver.work import Progress, Work, portion
 

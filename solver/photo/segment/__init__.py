@@ -1,18 +1,18 @@
 """Finding the loose pieces in a photo, with no settings.
 
 The surface is modelled first, then pieces are outlined roughly on a reduced copy, and last each outline is
-moved onto the edge of its piece's top face. The steps are in `solver.photo.finding`.
+moved onto the edge of its piece's top face. The steps are in `solver.photo.segment`.
 """
 
 import numpy as np
 from PIL import Image
 
 from solver.arrays import Floats
-from solver.photo.finding.raster import bounds, reduce
-from solver.photo.finding.refine import refine
-from solver.photo.finding.ribbons import Unroller
-from solver.photo.finding.search import Sighting, first_sight, point_out, search
 from solver.photo.model import Found, Piece
+from solver.photo.segment.raster import bounds, reduce
+from solver.photo.segment.refine import refine
+from solver.photo.segment.ribbons import Unroller
+from solver.photo.segment.search import Sighting, first_sight, point_out, search
 from solver.photo.trace import centroid
 from solver.work import Progress, T, Work, portion, relay
 

@@ -9,8 +9,8 @@ from math import log
 import numpy as np
 
 from solver.arrays import Floats
-from solver.photo.finding.raster import paint
-from solver.photo.finding.shapes import Shape
+from solver.photo.segment.raster import paint
+from solver.photo.segment.shapes import Shape
 from solver.work import Progress, Work
 
 _MOST_RIVALS = 10

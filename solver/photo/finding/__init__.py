@@ -1,1 +1,0 @@
-"""The steps by which `solver.photo.segment` finds pieces."""
