@@ -148,8 +148,7 @@ def project(matrix: Floats, points: Complexes) -> Complexes:
         matrix[..., row, 0] * points.real + matrix[..., row, 1] * points.imag + matrix[..., row, 2]
         for row in range(3)
     )
-    projected: Complexes = (x + 1j * y) / w
-    return projected
+    return np.asarray((x + 1j * y) / w)
 
 
 class Box(NamedTuple):
