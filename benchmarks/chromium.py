@@ -33,6 +33,12 @@ except Exception:
     _answer = json.dumps([None, traceback.format_exc()])
 platform.window.answer(_answer)
 """
+# pygbag takes under 4,096 bytes of source at a time, so it goes through a file.
+SEND = """source => new Promise(answer => {
+    window.answer = answer
+    FS.writeFile("/tmp/source.py", source)
+    python.PyRun_SimpleString("exec(__import__('pathlib').Path('/tmp/source.py').read_bytes())")
+})"""
 FINISH = """
 import asyncio
 async def _finish(work):
@@ -94,8 +100,7 @@ class Tab:
 
     def python(self, source: str) -> Any:
         """Run source between two frames, where `app` is the game."""
-        send = "code => new Promise(answer => { window.answer = answer; python.PyRun_SimpleString(code) })"
-        value, error = json.loads(self.page.evaluate(send, EVALUATE.format(source=source)))
+        value, error = json.loads(self.page.evaluate(SEND, EVALUATE.format(source=source)))
         if error:
             raise RuntimeError(error)
         return value

@@ -76,11 +76,14 @@ class Visitor:
         """Move several fingers at once."""
         for step in range(steps + 1):
             places = [start + (end - start) * step / steps for start, end in zip(starts, ends, strict=True)]
-            points = [{"id": finger, "x": place.real, "y": place.imag} for finger, place in enumerate(places)]
-            kind = "touchMove" if step else "touchStart"
-            self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-        self._devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+            self.fingers("touchMove" if step else "touchStart", *places)
+        self.fingers("touchEnd")
         self.settle()
+
+    def fingers(self, kind: str, *places: complex) -> None:
+        """One step of a touch: touchStart, touchMove, touchEnd or touchCancel."""
+        points = [{"id": finger, "x": place.real, "y": place.imag} for finger, place in enumerate(places)]
+        self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
     def watch_at_full_speed(self) -> None:
         self.press("Auto-solve")

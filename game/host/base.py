@@ -12,6 +12,8 @@ from solver.work import Work
 FILES = pygame.event.custom_type()  # .files: list[UserFile], picked or dropped together
 NOTICE = pygame.event.custom_type()  # .text: something to tell the player
 PASTE = pygame.event.custom_type()  # .text: what the player pasted
+TEXT = pygame.event.custom_type()  # .text: the whole new content of the field that `edit_text` began
+FINGERCANCEL = pygame.event.custom_type()  # .finger_id: a touch that the system took over, and so no tap
 COMMAND = pygame.KMOD_CTRL | pygame.KMOD_META
 LONGEST_IDLE = 0.25  # seconds
 
@@ -60,11 +62,13 @@ class Host(Protocol):
 
         Mouse positions are in `screen` pixels. A touch arrives as FINGER events alone. Losing and gaining
         the player's attention arrive as WINDOWFOCUSLOST and WINDOWFOCUSGAINED.
+        MOUSEWHEEL has `pan`: for a two-finger swipe on a trackpad, the complex shift in `screen` pixels by
+        which the content should move; None for a wheel or a pinch, which zoom by `precise_y`.
         A browser gives positions but no deltas, and of pygame's polled state only `key.get_mods`.
         """
 
-    def present(self, changed: list[pygame.Rect]) -> None:
-        """Show these parts of `screen`."""
+    def present(self, changed: object = None) -> None:
+        """Show the whole of `screen`."""
 
     async def next_frame(self, idle: bool) -> None:
         """Wait for the next frame. When idle, sleep until there is input, for a quarter second at most."""
@@ -75,7 +79,21 @@ class Host(Protocol):
     def offer_file(self, name: str, data: bytes) -> None:
         """Put a file among the player's downloads. A NOTICE event tells them how that went."""
 
-    def copy_text(self, text: str) -> None: ...
+    def edit_text(self, text: str | None, rect: pygame.Rect | pygame.FRect | None = None) -> None:
+        """Begin or go on with a one-line field that holds `text`, or end it with None. Any frame may call.
+
+        Every change arrives as a TEXT event, and of the keys only Enter, Escape and Tab arrive as KEYDOWN.
+        A browser covers `rect`, in `screen` pixels, with a real input, which brings up a phone's keyboard.
+        """
+
+    def guard_leaving(self, on: bool) -> None:
+        """While on, a browser asks before the page is left."""
+
+    def copy_text(self, text: str) -> bool:
+        """Returns whether the text reached the clipboard. A browser allows it only just after a press."""
+
+    def forget_link(self) -> None:
+        """Take the shared puzzle out of the page's address. Until then, a reload opens it again."""
 
     def link_to(self, code: str) -> str:
         """What a player sends to a friend to share the puzzle with this code."""

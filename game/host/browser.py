@@ -13,11 +13,12 @@ from PIL import Image
 from pygame.event import Event
 
 from game.assets import ASSETS
-from game.host.base import FILES, LONGEST_IDLE, NOTICE, PASTE, Store, UserFile
+from game.host.base import FILES, LONGEST_IDLE, NOTICE, PASTE, TEXT, Store, UserFile
 from game.host.bridge import Page, PageError, ask, parcel
 from game.host.browser_input import input_event
 from game.host.browser_pictures import decode_picture
 from game.host.browser_store import BrowserStore
+from game.host.swipes import Swipes
 from solver.work import InputError, Work
 
 SCREEN_DEVICE = "/dev/screen"
@@ -37,7 +38,9 @@ class BrowserHost:
         self.touch_first: bool = facts["touch"]
         self.has_camera: bool = facts["camera"]
         self.store: Store = BrowserStore(page)
-        self._address: str = facts["address"]
+        self._address: str | None = facts["address"]
+        self._text: str | None = None  # what the open field holds
+        self._swipes = Swipes()
 
         pygame.display.init()
         pygame.font.init()
@@ -52,16 +55,7 @@ class BrowserHost:
         events = [event for event in pygame.event.get() if event.type >= pygame.USEREVENT]
         return events + [self._translate(report) for report in json.loads(self._page.takeEvents() or "[]")]
 
-    def present(self, changed: list[pygame.Rect]) -> None:
-        whole = self.screen.get_rect()
-        parts = [part for rect in changed if (part := whole.clip(rect))]
-        if not parts:
-            return
-        bounds = parts[0].unionall(parts)
-        if sum(part.w * part.h for part in parts) >= bounds.w * bounds.h:
-            parts = [bounds]
-        frame = {"width": whole.w, "height": whole.h, "changed": [tuple(part) for part in parts]}
-        self._page.nextPaint(json.dumps(frame))
+    def present(self, changed: object = None) -> None:
         os.write(self._device, self.screen.get_buffer())  # type: ignore[arg-type]
 
     async def next_frame(self, idle: bool) -> None:
@@ -78,11 +72,26 @@ class BrowserHost:
             self._page.offer(name, str(path))
         pygame.event.post(Event(NOTICE, text=f"Downloading {name}"))
 
-    def copy_text(self, text: str) -> None:
-        self._page.copy(text)
+    def edit_text(self, text: str | None, rect: pygame.Rect | pygame.FRect | None = None) -> None:
+        if text is not None:
+            if text != self._text:  # otherwise the input may be a keystroke ahead of us
+                self._page.fillField(json.dumps(text))
+            self._page.showField(json.dumps(None if rect is None else list(rect)))
+        elif self._text is not None:
+            self._page.hideField()
+        self._text = text
+
+    def guard_leaving(self, on: bool) -> None:
+        self._page.guardLeaving(on)
+
+    def copy_text(self, text: str) -> bool:
+        return bool(self._page.copy(text))
+
+    def forget_link(self) -> None:
+        self._page.forgetLink()
 
     def link_to(self, code: str) -> str:
-        return f"{self._address}?{urlencode({'puzzle': code})}"
+        return f"{self._address}?{urlencode({'puzzle': code})}" if self._address else code
 
     def read_picture(self, file: UserFile, longest: int) -> Work[Image.Image]:
         return decode_picture(self._page, file, longest)
@@ -103,6 +112,7 @@ class BrowserHost:
                 self.scale = scale
                 if self.screen.get_size() != (width, height):
                     self.screen = pygame.Surface((width, height), 0, 32, CANVAS_MASKS)
+                    self._page.sizeScreen(width, height)
                 return Event(pygame.WINDOWSIZECHANGED, x=width, y=height)
             case "focus", gained:
                 return Event(pygame.WINDOWFOCUSGAINED if gained else pygame.WINDOWFOCUSLOST)
@@ -110,6 +120,9 @@ class BrowserHost:
                 return Event(FILES, files=[UserFile(name, Path(path)) for name, path in files])
             case "paste", text:
                 return Event(PASTE, text=text)
+            case "text", text:
+                self._text = None if self._text is None else text
+                return Event(TEXT, text=text)
             case "notice", text:
                 return Event(NOTICE, text=text)
-        return input_event(report, self.screen.get_size())
+        return input_event(report, self.screen.get_size(), self._swipes)

@@ -5,6 +5,9 @@ from typing import Any
 import pygame
 from pygame.event import Event
 
+from game.host.base import FINGERCANCEL
+from game.host.swipes import Swipes
+
 MODIFIERS = (pygame.KMOD_LSHIFT, pygame.KMOD_LCTRL, pygame.KMOD_LALT, pygame.KMOD_LGUI)
 KINDS = {
     "keydown": pygame.KEYDOWN,
@@ -38,10 +41,12 @@ NAMED_KEYS = {
 }
 
 
-def input_event(report: list[Any], size: tuple[int, int]) -> Event:
+def input_event(report: list[Any], size: tuple[int, int], swipes: Swipes) -> Event:
     """The event for one report from assets/web/page/input.js, on a screen of this size."""
     kind, *details, held = report
     pygame.key.set_mods(sum(flag for flag, down in zip(MODIFIERS, held, strict=True) if down))
+    if kind == "pointercancel":
+        return Event(FINGERCANCEL, finger_id=details[0])
     if kind.startswith("pointer"):
         finger, x, y = details
         return Event(KINDS[kind], finger_id=finger, x=x / size[0], y=y / size[1])
@@ -49,8 +54,8 @@ def input_event(report: list[Any], size: tuple[int, int]) -> Event:
         x, y, button = details
         return Event(KINDS[kind], pos=(round(x), round(y)), button=button + 1)
     if kind == "wheel":
-        x, y = details
-        return Event(pygame.MOUSEWHEEL, precise_x=x, precise_y=y)
+        x, y, *shift, notched = details
+        return Event(pygame.MOUSEWHEEL, precise_x=x, precise_y=y, pan=swipes.pan(complex(*shift), notched))
     name, text = details
     key = ord(name.lower()[0]) if len(name) == 1 else NAMED_KEYS.get(name, pygame.K_UNKNOWN)
     return Event(KINDS[kind], key=key, mod=pygame.key.get_mods(), unicode=text)

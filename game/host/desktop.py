@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,11 +13,13 @@ import pygame
 from PIL import Image
 
 from game.assets import ASSETS, ICON
+from game.host import text_field
 from game.host.background import outcome
-from game.host.base import COMMAND, FILES, LONGEST_IDLE, NOTICE, PASTE, Store, UserFile
+from game.host.base import FILES, LONGEST_IDLE, NOTICE, PASTE, Store, UserFile
 from game.host.file_dialog import FileDialog
 from game.host.folder_store import FolderStore
 from game.host.pictures import open_picture
+from game.host.swipes import Swipes
 from solver.work import Work
 
 SDL_HINTS = {
@@ -27,6 +30,7 @@ SDL_HINTS = {
 }
 SMALLEST_WINDOW = (360, 360)
 SHARE_OF_DESKTOP = 0.85
+SWIPE_STEP = 10 if sys.platform == "darwin" else 60  # layout pixels in SDL's unit of scrolling
 MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
@@ -61,6 +65,8 @@ class DesktopHost:
         self._early: list[pygame.event.Event] = []  # input that ended an idle wait
         self._dropping = False
         self._dropped: list[UserFile] = []
+        self._field: text_field.Field | None = None
+        self._swipes = Swipes()
 
     def events(self) -> list[pygame.event.Event]:
         arrived, self._early = self._early + pygame.event.get(), []
@@ -71,7 +77,11 @@ class DesktopHost:
                 self._dropping = event.type == pygame.DROPBEGIN
             elif event.type == pygame.DROPFILE:
                 self._dropped.append(UserFile.at(Path(event.file)))
-            elif event.type == pygame.KEYDOWN and event.key == pygame.K_v and event.mod & COMMAND:
+            elif self._field and event.type in text_field.EVENTS:
+                events += self._field.take(event)
+            elif event.type == pygame.MOUSEWHEEL:
+                events.append(self._with_pan(event))
+            elif text_field.is_paste(event):
                 events.append(pygame.event.Event(PASTE, text=pygame.scrap.get_text()))
             elif event.type == pygame.WINDOWEXPOSED:
                 self.window.flip()
@@ -82,9 +92,8 @@ class DesktopHost:
             self._dropped = []
         return events
 
-    def present(self, changed: list[pygame.Rect]) -> None:
-        if changed:
-            self.window.flip()
+    def present(self, changed: object = None) -> None:
+        self.window.flip()
 
     async def next_frame(self, idle: bool) -> None:
         # pygame.event.wait would wake a thousand times a second.
@@ -105,8 +114,24 @@ class DesktopHost:
             text = f"Could not save {name} in {self.downloads}: {error.strerror}"
         pygame.event.post(pygame.event.Event(NOTICE, text=text))
 
-    def copy_text(self, text: str) -> None:
-        pygame.scrap.put_text(text)
+    def edit_text(self, text: str | None, rect: pygame.Rect | pygame.FRect | None = None) -> None:
+        # SDL's text input is never stopped: pygame takes the characters of KEYDOWN events from it.
+        self._field = None if text is None else text_field.Field(text)
+        if rect:  # where an input method shows its candidates
+            pygame.key.set_text_input_rect([value / self._pixel_ratio for value in rect])
+
+    def guard_leaving(self, on: bool) -> None:
+        """Closing the window arrives as QUIT, which the game can decline."""
+
+    def copy_text(self, text: str) -> bool:
+        try:
+            pygame.scrap.put_text(text)
+        except pygame.error:
+            return False
+        return True
+
+    def forget_link(self) -> None:
+        """A window has no address."""
 
     def link_to(self, code: str) -> str:
         return code
@@ -124,6 +149,11 @@ class DesktopHost:
         # X11 reports no pixel ratio, so there a tall desktop stands for a dense one.
         guess = self._pixel_ratio if self._pixel_ratio > 1 else max(1, self._desktop_height // 540 / 2)
         self.scale = float(os.environ.get("JAGSAW_SCALE", guess))
+
+    def _with_pan(self, event: pygame.event.Event) -> pygame.event.Event:
+        shift = complex(-event.precise_x, event.precise_y) * SWIPE_STEP * self.scale
+        event.dict.setdefault("pan", self._swipes.pan(shift, notched=event.precise_y % 1 == 0))
+        return event
 
     def _in_pixels(self, event: pygame.event.Event) -> pygame.event.Event:
         event.dict["pos"] = tuple(round(value * self._pixel_ratio) for value in event.pos)

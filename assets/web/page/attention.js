@@ -18,6 +18,13 @@ function leave() {
   }, 20);
 }
 
+const warn = (event) => event.preventDefault();
+
+export function guardLeaving(on) {
+  if (on) addEventListener("beforeunload", warn);
+  else removeEventListener("beforeunload", warn);
+}
+
 addEventListener("blur", () => send("focus", false));
 addEventListener("focus", () => send("focus", true));
 addEventListener("pagehide", leave);

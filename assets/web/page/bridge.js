@@ -2,22 +2,19 @@
 // Only strings, numbers and booleans cross, so structure goes as JSON and bytes go through a file.
 
 import { crashed, reached } from "./cover.js";
-import "./attention.js";
+import { guardLeaving } from "./attention.js";
 import "./input.js";
+import { fillField, hideField, showField } from "./field.js";
 import { choose, copy, download, offer } from "./files.js";
+import { address, code, forgetLink, restoreLink } from "./link.js";
 import { decode } from "./pictures.js";
 import { hasEvents, takeEvents } from "./queue.js";
-import { nextPaint, openScreen } from "./screen.js";
+import { openScreen, sizeScreen } from "./screen.js";
 import * as store from "./store.js";
 
 // Slow requests. Each resolves to an optional `value` and optional `bytes`.
 const SERVICES = { ...store, decode, download };
 const answers = new Map();
-
-// pygbag would read the query as its command line, and a reload should not deal the puzzle afresh.
-const code = new URLSearchParams(location.search).get("puzzle");
-const address = location.origin + location.pathname;
-history.replaceState(null, "", address);
 
 function ask(id, service, details) {
   const answer = (outcome) => answers.has(id) && answers.set(id, outcome);
@@ -43,7 +40,9 @@ function facts() {
 
 window.jagsaw = {
   facts, reached, crashed,
-  openScreen, nextPaint, hasEvents, takeEvents,
+  openScreen, sizeScreen, hasEvents, takeEvents,
   ask, collect, forget: (id) => answers.delete(id),
-  choose, offer, copy: (text) => void copy(text),
+  choose, offer, copy,
+  showField, fillField, hideField,
+  guardLeaving, restoreLink, forgetLink,
 };

@@ -16,12 +16,15 @@ export function offer(name, path) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export async function copy(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    send("notice", `This browser does not allow copying. Here it is: ${text}`);
-  }
+// Unlike navigator.clipboard, this works in itch.io's frame and over plain HTTP, and tells at once whether it did.
+export function copy(text) {
+  const copied = Object.assign(document.getElementById("copied"), { value: text, hidden: false });
+  copied.focus({ preventScroll: true });
+  copied.setSelectionRange(0, text.length);
+  const done = document.execCommand("copy");
+  copied.blur();
+  copied.hidden = true;
+  return done;
 }
 
 export async function download(address) {

@@ -1,4 +1,4 @@
-// Copies the changed parts of the game's surface to the canvas, straight from Python's memory.
+// Copies the game's surface to the canvas, straight from Python's memory.
 // SDL would copy the whole frame twice.
 
 import { uncover } from "./cover.js";
@@ -16,8 +16,7 @@ export function measure() {
   send("size", pixels(innerWidth), pixels(innerHeight), scale);
 }
 
-// Python names the changed rectangles, then writes all its pixels to this device.
-// A device is handed the heap itself, so that write copies nothing.
+// Python writes all its pixels to this device. A device is handed the heap itself, so that write copies nothing.
 export function openScreen(path) {
   const device = FS.makedev(200, 0);
   FS.registerDevice(device, {
@@ -30,31 +29,25 @@ export function openScreen(path) {
   watchPixelRatio();
 }
 
-export function nextPaint(description) {
-  frame = JSON.parse(description);
+// The size of the frames to come. The canvas follows only with the first of them, as resizing clears it.
+export function sizeScreen(width, height) {
+  frame = { width, height };
 }
 
-function paint(memory, offset, { width, height, changed }) {
+function paint(memory, offset, { width, height }) {
   if (canvas.width !== width || canvas.height !== height || canvas.dataset.scale != scale) {
     Object.assign(canvas, { width, height });
     Object.assign(canvas.style, { width: `${width / scale}px`, height: `${height / scale}px` });
     canvas.dataset.scale = scale;
-    changed = [[0, 0, width, height]];
   }
-  const pixels = new Int32Array(memory, offset, width * height);
-  const image = new ImageData(new Uint8ClampedArray(memory, offset, 4 * width * height), width, height);
-  for (const [x, y, w, h] of changed) {
-    makeOpaque(pixels, y * width + x, w, h, width);
-    context.putImageData(image, 0, 0, x, y, w, h);
-  }
+  makeOpaque(new Int32Array(memory, offset, width * height));
+  context.putImageData(new ImageData(new Uint8ClampedArray(memory, offset, 4 * width * height), width, height), 0, 0);
   uncover();
 }
 
 // SDL leaves any value in the fourth byte, which a canvas reads as alpha.
-function makeOpaque(pixels, first, width, height, pitch) {
-  for (let row = first; row < first + height * pitch; row += pitch) {
-    for (let at = row, end = row + width; at < end; at++) pixels[at] |= OPAQUE;
-  }
+function makeOpaque(pixels) {
+  for (let at = 0; at < pixels.length; at++) pixels[at] |= OPAQUE;
 }
 
 // Moving the window to another monitor can change the ratio without a resize.

@@ -6,7 +6,7 @@ import pygame
 import pytest
 from pygame.event import Event
 
-from game.host.base import FILES, NOTICE
+from game.host.base import FILES, NOTICE, TEXT
 from game.host.desktop import DesktopHost
 from solver.work import InputError, finish
 
@@ -45,6 +45,38 @@ def test_input_that_ends_an_idle_wait_is_not_lost(host):
     pygame.event.post(Event(pygame.KEYDOWN, key=pygame.K_h))
     finish(host.next_frame(idle=True).__await__())
     assert [event.key for event in of_type(host, pygame.KEYDOWN)] == [pygame.K_h]
+
+
+def test_a_field_takes_typing_backspace_and_paste_and_passes_on_enter(host):
+    def press(key, mod=0):
+        pygame.event.post(Event(pygame.KEYDOWN, key=key, mod=mod))
+
+    assert host.copy_text("two\r\nlines")
+    host.edit_text("a", pygame.FRect(10, 10, 200, 44))
+    press(pygame.K_h)
+    pygame.event.post(Event(pygame.TEXTINPUT, text="日本"))
+    press(pygame.K_BACKSPACE)
+    press(pygame.K_v, pygame.KMOD_LCTRL)
+    press(pygame.K_KP_ENTER)
+    *changes, enter = [event for event in host.events() if event.type in (TEXT, pygame.KEYDOWN)]
+    assert [event.text for event in changes] == ["a日本", "a日", "a日two lines"]
+    assert enter.key == pygame.K_RETURN
+    host.edit_text(None)
+    press(pygame.K_BACKSPACE)
+    assert of_type(host, pygame.KEYDOWN)
+
+
+def test_a_swipe_pans_and_a_wheel_or_a_pinch_does_not(host):
+    def pan(x, y, mods=0):
+        pygame.key.set_mods(mods)
+        pygame.event.post(Event(pygame.MOUSEWHEEL, precise_x=x, precise_y=y))
+        return of_type(host, pygame.MOUSEWHEEL)[0].pan
+
+    assert pan(0, -2.0) is None
+    assert pan(0, 0.3, pygame.KMOD_LCTRL) is None
+    shift = pan(0.2, 0.3)
+    assert shift.real < 0 < shift.imag
+    assert pan(0, 1.0).imag > 0  # a whole notch in the middle of a swipe
 
 
 def test_an_offered_file_replaces_nothing_and_stays_in_downloads(host):
