@@ -1,15 +1,17 @@
 """Long work as generators, so that a frame loop and a progress bar can drive the same code.
 
-A public long call has two forms: `solve` blocks, and `solving` is the generator.
+A public long call has two forms: `solve` blocks, and `solving` is the generator. It alone reports
+fractions; the stages inside it just pause.
 """
 
 from collections.abc import Callable, Generator
-from functools import wraps
+from functools import partial, update_wrapper
 from typing import NamedTuple, ParamSpec, TypeAlias, TypeVar
 
 T = TypeVar("T")
 Arguments = ParamSpec("Arguments")
 Report = TypeVar("Report")
+Changed = TypeVar("Changed")
 
 
 class Progress(NamedTuple):
@@ -21,6 +23,7 @@ class Progress(NamedTuple):
 
 
 Work: TypeAlias = Generator[Progress, None, T]
+Pausing: TypeAlias = Generator[None, None, T]
 
 
 class InputError(ValueError):
@@ -38,24 +41,25 @@ def finish(work: Generator[object, None, T]) -> T:
 
 
 def blocking(working: Callable[Arguments, Work[T]]) -> Callable[Arguments, T]:
-    """The plain form of a long call."""
-
-    @wraps(working)
-    def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> T:
-        return finish(working(*arguments, **options))
-
-    return call
+    """The plain form of a long call. Unlike a closure it can be pickled, for a process pool."""
+    return update_wrapper(partial(_call, working), working)
 
 
-def relay(work: Work[T], change: Callable[[Progress], Report]) -> Generator[Report, None, T]:
+def _call(working: Callable[..., Work[T]], /, *arguments: object, **options: object) -> T:
+    return finish(working(*arguments, **options))
+
+
+def relay(
+    work: Generator[Report, None, T], change: Callable[[Report], Changed]
+) -> Generator[Changed, None, T]:
     """Run work, yielding what `change` makes of each of its reports."""
     while True:
         try:
-            progress = next(work)
+            report = next(work)
         except StopIteration as stop:
             result: T = stop.value
             return result
-        yield change(progress)
+        yield change(report)
 
 
 def portion(work: Work[T], start: float, end: float) -> Work[T]:
