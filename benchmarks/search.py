@@ -9,9 +9,9 @@ import solver
 from benchmarks.scoreboard import Scoreboard
 from solver.arrays import Ints
 from solver.checker import faults
-from solver.frames import frames
-from solver.index import index_colours
 from solver.teeth.files import read_puzzle
+from solver.teeth.index import index_colours
+from solver.teeth.search.rectangle import rectangles
 from solver.work import Work, finish
 
 _SEEDS = 20
@@ -55,9 +55,9 @@ def _edge_matching(board: Scoreboard, paths: list[Path]) -> None:
                 path.name, f"{solution.verdict}, {sum(solution.groups == 0)} of {len(colours)} pieces joined"
             )
             continue
-        frame = frames(index_colours(colours))[0]
+        rectangle = rectangles(index_colours(colours))[0]
         start = time.process_time()
-        if not _row_by_row(colours.tolist(), frame.rows, frame.columns):
+        if not _row_by_row(colours.tolist(), rectangle.rows, rectangle.columns):
             raise AssertionError(f"the baseline found no solution to {path}")
         baseline = time.process_time() - start
         board.report(path.name, f"{seconds:.3f} s; row by row {baseline:.3f} s")

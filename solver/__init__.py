@@ -1,13 +1,13 @@
 """Jigsaw solvers and generators, on numpy and Pillow alone."""
 
-from solver.fiendish import generate_fiendish
-from solver.generator import Generated, generate
-from solver.index import matching_sides
-from solver.layout import Layout
-from solver.outlines import OUTLINES, outline_cells
-from solver.solution import DEFAULT_SECONDS, Solution, solve, solving, solving_colours
-from solver.steps import DeadEnd, Match, Retreat, Step, Thinking
-from solver.watch import steps
+from solver import checker
+from solver.make.generator import generate, generate_fiendish, generating
+from solver.make.outlines import OUTLINES, outline_cells
+from solver.make.profiles import Generated
+from solver.square import Layout
+from solver.teeth.index import matching_sides
+from solver.teeth.solve import DEFAULT_SECONDS, Solution, solve, solve_colours, solving, solving_colours
+from solver.teeth.watch import DeadEnd, Match, Retreat, Step, Thinking, steps
 
 __all__ = [
     "DEFAULT_SECONDS",
@@ -20,11 +20,14 @@ __all__ = [
     "Solution",
     "Step",
     "Thinking",
+    "checker",
     "generate",
     "generate_fiendish",
+    "generating",
     "matching_sides",
     "outline_cells",
     "solve",
+    "solve_colours",
     "solving",
     "solving_colours",
     "steps",

@@ -1,10 +1,13 @@
-"""Judge a solution from the pieces alone. It shares no logic with the solver, and is kept plain."""
+"""Judge a solution from the pieces alone. It shares no logic with the solver, and is kept plain.
+
+The rule: wherever two pieces of a group touch, their sides are toothed and fit.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from solver.arrays import Ints
-from solver.solution import Solution
+from solver.teeth.solve import Solution
 
 _STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
@@ -39,16 +42,19 @@ def faults(pieces: Ints, answer: Solution) -> Iterator[str]:
             sides = pieces[piece].tolist()
             for direction, (down, across) in enumerate(_STEPS):
                 side = sides[(direction - turns[piece]) % 4]
-                joins = any(side) if pieces.ndim == 3 else side != 0
+                toothed = any(side) if pieces.ndim == 3 else side != 0
                 other = piece_at.get((group, row + down, column + across))
                 if other is None:
-                    open_sides += joins
+                    open_sides += toothed
                     continue
                 mate = [-tooth for tooth in reversed(side)] if pieces.ndim == 3 else side
-                if pieces[other, (direction + 2 - turns[other]) % 4].tolist() != mate:
+                if not toothed:
+                    yield f"piece {other} lies against a flat side of piece {piece}"
+                elif pieces[other, (direction + 2 - turns[other]) % 4].tolist() != mate:
                     yield f"piece {piece} does not fit piece {other}"
-                elif joins and not reached[other]:
+                elif not reached[other]:
                     reached[other] = True
                     waiting.append(other)
-    if answer.complete != (len(sizes) == 1 and not open_sides):
-        yield f"complete is {answer.complete}, with {len(sizes)} groups and {open_sides} open sides"
+    whole = None if open_sides else "solved" if len(sizes) == 1 else "several"
+    if answer.verdict not in ([whole] if whole else ["impossible", "timeout"]):
+        yield f"the verdict is {answer.verdict}, with {len(sizes)} groups and {open_sides} open sides"

@@ -65,3 +65,8 @@ def relay(
 def portion(work: Work[T], start: float, end: float) -> Work[T]:
     """Run work as the part of a larger job that lies between two fractions."""
     return relay(work, lambda progress: progress._replace(fraction=start + (end - start) * progress.fraction))
+
+
+def reporting(stage: Pausing[T], progress: Progress) -> Work[T]:
+    """Run a stage, giving the same report at each of its pauses."""
+    return relay(stage, lambda _: progress)

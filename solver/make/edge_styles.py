@@ -3,11 +3,12 @@
 import numpy as np
 
 from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import as_points
+from solver.square import SPINS
 
 CUTS = ("jagged", "classic")
 
 _CORNERS = np.array([-0.5 - 0.5j, 0.5 - 0.5j, 0.5 + 0.5j, -0.5 + 0.5j])
-_DIRECTIONS = np.array([1, 1j, -1, -1j])
 
 
 def piece_outlines(profiles: Ints, cut: str = "jagged") -> Floats:
@@ -18,8 +19,8 @@ def piece_outlines(profiles: Ints, cut: str = "jagged") -> Floats:
     count, _, teeth = profiles.shape
     draw = _jagged_sides if cut == "jagged" else _classic_sides
     curves = draw(profiles.reshape(-1, teeth).astype(np.float64))[:, :-1].reshape(count, 4, -1)
-    points = (_CORNERS[:, None] + _DIRECTIONS[:, None] * curves.conj()).reshape(count, -1)
-    return np.stack([points.real, points.imag], axis=-1).astype(np.float32)
+    points = (_CORNERS[:, None] + np.array(SPINS)[:, None] * curves.conj()).reshape(count, -1)
+    return as_points(points).astype(np.float32)
 
 
 def _jagged_sides(sides: Floats) -> Complexes:

@@ -1,21 +1,22 @@
 """A picture of a solution: its groups side by side, largest first."""
 
 import colorsys
-import math
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from solver.arrays import Floats, Ints
+from solver.geometry import shelve
 from solver.make.edge_styles import piece_outlines
-from solver.solution import Solution
+from solver.square import DIRECTIONS, side_of
+from solver.teeth.solve import Solution
 from solver.work import Progress, Work
 
 _TABLE = (28, 31, 38)
 _TWO_COLOURS = ((240, 178, 82), (74, 144, 176))
 _BORDER = (92, 96, 106)
 _LONGEST = 4000  # pixels, before smoothing
-_CELL = 192
+_CELL = 192  # pixels, at most
 _SMALLEST_OUTLINE = 12  # pixels; smaller pieces are drawn as plain squares
 _PIECES_AT_ONCE = 250
 
@@ -32,11 +33,11 @@ def draw_solution(pieces: Ints, solution: Solution) -> Work[Image.Image]:
         scale = max(scale, 1)
         return Image.fromarray(pixels).resize((columns * scale, rows * scale), Image.Resampling.NEAREST)
     picture = Image.new("RGB", (columns * scale, rows * scale), _TABLE)
-    pen = ImageDraw.Draw(picture)
+    pen, sides = ImageDraw.Draw(picture), pieces.reshape(-1, *pieces.shape[2:])
     for start in range(0, len(pieces), _PIECES_AT_ONCE):
         yield Progress(start / len(pieces), "Drawing")
         part = np.arange(start, min(start + _PIECES_AT_ONCE, len(pieces)))
-        upright = pieces[part[:, None], (np.arange(4) - solution.turns[part, None]) % 4]
+        upright = sides[side_of(part[:, None], np.array(DIRECTIONS), solution.turns[part, None])]
         centres = cells[part, ::-1] + 0.5
         if pieces.ndim == 3:
             polygons: Floats = piece_outlines(upright) + centres[:, None]
@@ -46,10 +47,8 @@ def draw_solution(pieces: Ints, solution: Solution) -> Work[Image.Image]:
             triangles = np.stack([corners, np.roll(corners, -1, axis=0), 0 * corners], axis=1)
             polygons = (triangles + centres[:, None, None]).reshape(-1, 3, 2)
             colours = [_colour(number) for number in upright.ravel().tolist()]
-        for polygon, colour in zip(
-            (polygons * scale).reshape(len(colours), -1).tolist(), colours, strict=True
-        ):
-            pen.polygon(polygon, fill=colour, outline=_TABLE)
+        for polygon, colour in zip(polygons * scale, colours, strict=True):
+            pen.polygon(polygon.ravel().tolist(), fill=colour, outline=_TABLE)
     return picture.reduce(2) if scale >= 3 * _SMALLEST_OUTLINE else picture
 
 
@@ -57,15 +56,7 @@ def _origins(solution: Solution) -> Ints:
     """Where each group starts, (groups, 2), on shelves with a cell's gap all round."""
     sizes = np.zeros((solution.groups.max() + 1, 2), np.intp)
     np.maximum.at(sizes, solution.groups, solution.cells + 2)
-    width = max(int(sizes[:, 1].max()), math.isqrt(int(sizes.prod(axis=1, dtype=np.int64).sum()) * 2))
-    origins = []
-    row = column = height = 0
-    for rows, columns in sizes.tolist():
-        if column + columns > width:
-            row, column, height = row + height, 0, 0
-        origins.append((row + 1, column + 1))
-        column, height = column + columns, max(height, rows)
-    return np.array(origins)
+    return shelve(sizes[:, ::-1])[0][:, ::-1].astype(np.intp) + 1
 
 
 def _colour(number: int) -> tuple[int, int, int]:

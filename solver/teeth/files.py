@@ -9,8 +9,8 @@ from typing import TextIO
 import numpy as np
 
 from solver.arrays import Ints
-from solver.frames import frames
-from solver.index import MAX_PIECES, MAX_TEETH, index_colours
+from solver.teeth.index import MAX_PIECES, MAX_TEETH, index_colours
+from solver.teeth.search.rectangle import rectangles
 from solver.work import InputError, Progress, Work
 
 MAX_BYTES = 600_000_000
@@ -24,7 +24,9 @@ _LEGEND = """\
 _SEPARATORS = str.maketrans(",;\"'", "    ")
 _SIDES = re.compile(r"[v_^]+")
 _COLOUR = re.compile(r"[0-9]{1,9}")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]*)?")
 _BOARD = re.compile(r"([0-9]{1,9})(?:(?: ?[x×] ?| )([0-9]{1,9}))?")
+_MOST_HEADING_LINES = 50  # so that a long file of something else is refused at once
 _LINES_PER_PAUSE = 5000
 
 
@@ -63,6 +65,8 @@ def _read(file: TextIO, size: int) -> Work[Ints]:
             board = int(match[1]), int(match[2] or match[1])
             continue
         if teeth is None:
+            if number <= _MOST_HEADING_LINES and _is_heading(fields):
+                continue
             teeth = len(fields[0]) if _SIDES.search(fields[0]) else 0
         if problem := _problem(fields, teeth):
             raise InputError(f"line {number} {problem}")
@@ -80,7 +84,7 @@ def _read(file: TextIO, size: int) -> Work[Ints]:
         values = bytes.maketrans(_TEETH.encode(), b"\xff\x00\x01")
         return np.frombuffer("".join(rows).encode().translate(values), np.int8).reshape(-1, 4, teeth)
     colours = np.loadtxt(rows, np.int32, ndmin=2)
-    if board and board not in [frame[:2] for frame in frames(index_colours(colours))]:
+    if board and sorted(board) not in [sorted(found[:2]) for found in rectangles(index_colours(colours))]:
         raise InputError(f"its sides of colour 0 do not make the border of a {board[0]} by {board[1]} board")
     return colours
 
@@ -95,6 +99,12 @@ def _lines(file: TextIO) -> Iterator[tuple[int, int, list[str]]]:
             raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
         position += len(line)
         yield number, position, line.partition("#")[0].translate(_SEPARATORS).lower().split()
+
+
+def _is_heading(fields: list[str]) -> bool:
+    """Whether a line is a title or column names. A mistyped piece must be reported, not skipped."""
+    numbers = sum(bool(_NUMBER.fullmatch(field)) for field in fields)
+    return numbers < 3 and not any("^" in field or _SIDES.fullmatch(field) for field in fields)
 
 
 def _problem(fields: list[str], teeth: int) -> str | None:

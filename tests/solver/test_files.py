@@ -38,6 +38,8 @@ def test_a_written_puzzle_reads_back(tmp_path):
         lambda text: text.replace(" ", "\t").replace("\n", " \n\n  "),
         lambda text: ";;;\n" + text.replace(" ", ";").replace("\n", ";\n"),
         lambda text: '"' + text.replace(" ", '","').replace("\n", '"\n"') + '"',
+        lambda text: "Puzzle 12\nExported 2024-03-01\n\n" + text,
+        lambda text: "sep=;\nTop;Right;Bottom;Left\n" + text.replace(" ", ";"),
         lambda text: ("# café\n" + text.replace("\n", " # note\n")).encode("cp1252"),
     ],
 )
@@ -67,11 +69,13 @@ def test_the_board_line_has_several_forms(read, board):
         (COLOURS + "5 0 0 1 2", "line 6 has 5 numbers"),
         ("0 0 1 -2", "'-2'"),
         ("0 0 1 " + "9" * 30, "not a colour number"),
-        ("My puzzle\n" + TEETH, "line 1 has 'my'"),
+        ("^_ _x __ x^\n" + TEETH, "line 1 has '_x'"),
+        ("O 0 1 2\n0 0 2 1", "line 1 has 'o'"),
+        ("words\n" * 100, "line 51 has 'words'"),
         (" ".join(["^" * 33] * 4), "limit of 32"),
         ("^" * 20_000, "longer than"),
         (COLOURS.encode("utf-16"), "UTF-8"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "line 1"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not plain text"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(read, content, cause):

@@ -5,7 +5,7 @@ import pytest
 
 import solver
 from solver.checker import faults
-from solver.layout import Layout
+from solver.square import Layout
 from solver.work import finish
 
 OUTWARD = np.array([-1j, 1, 1j, -1])

@@ -6,8 +6,8 @@ import math
 import numpy as np
 
 from solver.arrays import Floats, Ints
-from solver.chance import Chance
-from solver.index import MAX_PIECES
+from solver.make.rng import Rng
+from solver.teeth.index import MAX_PIECES
 from solver.work import InputError
 
 OUTLINES = ("rectangle", "ragged", "disc", "heart", "star", "hexagon", "diamond", "lace")
@@ -23,6 +23,8 @@ _HALVES = {
     "diamond": [(0, -100), (100, 0), (0, 100)],
 }
 _ONE_HOLE_IN = {"ragged": 16, "lace": 3}
+# How far from the aspect a full rectangle may be. Among a few pieces a short row is the worse blemish.
+_MOST_STRETCH, _MOST_STRETCH_OF_FEW, _FEW = 1.3, 1.7, 60
 
 
 def outline_cells(pieces: int, outline: str = "rectangle", seed: int = 0, aspect: float = 1.0) -> Ints:
@@ -40,7 +42,7 @@ def outline_cells(pieces: int, outline: str = "rectangle", seed: int = 0, aspect
     if outline == "rectangle":
         return np.stack(np.divmod(np.arange(pieces), _columns(pieces, aspect)), axis=1)
     if outline in _ONE_HOLE_IN:
-        costs = _rough_costs(pieces, aspect, _ONE_HOLE_IN[outline], Chance(seed, "outline"))
+        costs = _rough_costs(pieces, aspect, _ONE_HOLE_IN[outline], Rng(seed, "outline"))
     else:
         costs = _shape_costs(pieces, outline)
     cells = _flood(costs, pieces)
@@ -57,17 +59,16 @@ def _columns(pieces: int, aspect: float) -> int:
         return max(ratio, 1 / ratio)
 
     best = min([pieces // d for d in divisors] + divisors, key=stretch)
-    # Among a few pieces a short row is more of a blemish than a crop is.
-    if stretch(best) <= (1.3 if pieces > 60 else 1.7):
+    if stretch(best) <= (_MOST_STRETCH if pieces > _FEW else _MOST_STRETCH_OF_FEW):
         return best
     ideal = math.sqrt(pieces * aspect)
-    near = range(max(1, round(ideal * 0.92)), round(ideal * 1.08) + 1)
+    near = range(max(1, round(ideal * 0.92)), round(ideal * 1.08) + 1)  # take the fullest last row
     return min(near, key=lambda columns: (-pieces % columns, stretch(columns)))
 
 
 def _shape_costs(pieces: int, outline: str) -> Floats:
     """For each cell, the size at which the shape reaches it."""
-    reach = int(math.sqrt(pieces) * 0.9) + 2
+    reach = int(math.sqrt(pieces) * 0.9) + 2  # as far as the star's points
     # An even count has no middle column, which lets its two halves be mirror images.
     line = np.arange(-reach, reach + pieces % 2) + (0.0 if pieces % 2 else 0.5)
     x, y = np.meshgrid(np.abs(line), line)
@@ -82,16 +83,16 @@ def _shape_costs(pieces: int, outline: str) -> Floats:
     return costs
 
 
-def _rough_costs(pieces: int, aspect: float, one_hole_in: int, chance: Chance) -> Floats:
+def _rough_costs(pieces: int, aspect: float, one_hole_in: int, rng: Rng) -> Floats:
     """Distances from the middle of a box, made uneven, and out of reach for the cells to skip."""
     rows = math.sqrt(pieces / aspect)
     down, across = int(rows * 0.75) + 3, int(rows * aspect * 0.75) + 3
     y, x = np.abs(np.mgrid[-down : down + 1, -across : across + 1])
     distance = np.maximum(y * math.sqrt(aspect), x / math.sqrt(aspect))
-    fine = chance.below(1000, y.size).reshape(y.shape)
-    coarse = chance.below(1000, y.size).reshape(y.shape).repeat(3, 0).repeat(3, 1)[: len(y), : y.shape[1]]
-    skipped = chance.below(one_hole_in, y.size).reshape(y.shape) == 0
-    roughness = min(1.0 + math.sqrt(pieces) / 12, 4.0)
+    fine = rng.below(1000, y.size).reshape(y.shape)
+    coarse = rng.below(1000, y.size).reshape(y.shape).repeat(3, 0).repeat(3, 1)[: len(y), : y.shape[1]]
+    skipped = rng.below(one_hole_in, y.size).reshape(y.shape) == 0
+    roughness = min(1.0 + math.sqrt(pieces) / 12, 4.0)  # cells by which the border wanders
     costs: Floats = distance + (fine + coarse) * (roughness / 2000) + skipped * float(pieces)
     return costs
 

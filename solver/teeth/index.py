@@ -1,7 +1,6 @@
 """The edge index: all sides sorted by the sum of their teeth, then by the teeth themselves.
 
-A side is numbered 4 * piece + (0 top, 1 right, 2 bottom, 3 left). Sides with the same teeth are of
-one *kind*. Everything after this module works on kinds, so it serves coloured edges as well.
+Sides with the same profile are of one *kind*. The search sees only kinds, so it serves coloured edges too.
 """
 
 from typing import NamedTuple
@@ -9,14 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solver.arrays import Bools, Ints
-from solver.work import InputError, Progress, Work, finish
+from solver.arrays import Bools, Ints, expand_ranges
+from solver.square import DIRECTIONS, following, piece_of
+from solver.work import InputError, Pausing, finish
 
 MAX_TEETH = 32
 MAX_PIECES = 4_000_000
 FLAT = 0  # the kind that joins nothing
 
 _CHUNK = 1 << 13  # sides encoded at once: few enough to stay in the cache
+_SIDES_PER_PAUSE = 16 * _CHUNK
+_COLOUR_LIMIT = 2**62  # twice a colour must fit in a key
 
 
 class Index(NamedTuple):
@@ -40,6 +42,19 @@ class Index(NamedTuple):
         counts: Ints = np.diff(self.starts)
         return counts
 
+    def fitting_count(self) -> int:
+        """How many ordered pairs of sides fit."""
+        counts = self.counts.astype(np.int64)
+        return int(counts[1:] @ counts[self.mates[1:]])
+
+    def crowding(self) -> float:
+        """How many candidates a toothed side has, on average."""
+        return self.fitting_count() / max(self.toothed, 1)
+
+    def is_closed_by(self, joins: Ints) -> bool:
+        """Whether these joins leave no toothed side open."""
+        return 2 * len(joins) == self.toothed
+
     def balanced(self) -> bool:
         """Whether every toothed side could have a mate of its own."""
         counts = self.counts[1:]
@@ -54,6 +69,12 @@ class Index(NamedTuple):
         first = self.starts[:-1][lone]  # a kind and its mate are neighbours in `order`
         return np.stack([self.order[first], self.order[first + 1]], axis=1)
 
+    def corners(self) -> list[int]:
+        """The flat sides that follow a flat side: turned up, they make a top left corner."""
+        flat = np.flatnonzero(self.kinds == FLAT)
+        corners: list[int] = flat[self.kinds[following(flat, -1)] == FLAT].tolist()
+        return corners
+
     def lookalikes(self) -> Ints:
         """For each side, the lowest side from which a piece's four kinds read the same."""
         readings = self.readings()
@@ -65,25 +86,21 @@ class Index(NamedTuple):
 
     def readings(self) -> Ints:
         """(4, sides): each side's kind, then the kinds that follow it clockwise round its piece."""
-        return np.stack([np.roll(self.kinds.reshape(-1, 4), -turn, axis=1).ravel() for turn in range(4)])
+        return self.kinds[following(np.arange(len(self.kinds)), np.array(DIRECTIONS)[:, None])]
 
     def twins(self) -> Ints:
         """The pieces that look like an earlier piece, or like themselves turned."""
-        twins: Ints = np.flatnonzero(
-            (self.lookalikes() != np.arange(len(self.kinds))).reshape(-1, 4).any(axis=1)
-        )
-        return twins
+        copies = self.lookalikes() != np.arange(len(self.kinds))
+        return np.flatnonzero(copies.reshape(-1, 4).any(axis=1))
 
     def fitting_pairs(self) -> Ints:
         """Every pair of sides of different pieces that fit, (pairs, 2), in both directions, sorted."""
         wanted = self.mates[self.kinds]
-        sides, places = spread(self.starts[wanted], np.where(wanted == FLAT, 0, self.counts[wanted]))
+        sides, places = expand_ranges(self.starts[wanted], np.where(wanted == FLAT, 0, self.counts[wanted]))
         pairs = np.stack([sides, self.order[places]], axis=1)
-        pairs = pairs[pairs[:, 0] // 4 != pairs[:, 1] // 4]
-        ordered: Ints = pairs[
-            np.argsort(pairs[:, 0].astype(np.int64) * len(wanted) + pairs[:, 1], kind="stable")
-        ]
-        return ordered
+        # A stable sort made `order`, so each side's candidates are already in order.
+        apart: Ints = pairs[piece_of(sides) != piece_of(pairs[:, 1])]
+        return apart
 
 
 def matching_sides(profiles: ArrayLike) -> Ints:
@@ -95,22 +112,28 @@ def matching_sides(profiles: ArrayLike) -> Ints:
 
 def as_profiles(profiles: ArrayLike) -> Ints:
     """The pieces as an int8 array (pieces, 4, teeth), or an InputError that says what is wrong."""
-    try:
-        array = np.asarray(profiles)
-    except ValueError:
-        raise InputError("Every piece needs four sides, all with the same number of teeth.") from None
-    if array.ndim != 3 or array.shape[1] != 4:
-        raise InputError(f"Profiles must have the shape (pieces, 4, teeth), not {array.shape}.")
+    array = _as_pieces(profiles, "Profiles", ("pieces", "4", "teeth"), range(-1, 2))
     if not 1 <= array.shape[2] <= MAX_TEETH:
         raise InputError(f"A side has from 1 to {MAX_TEETH} teeth, not {array.shape[2]}.")
-    if len(array) > MAX_PIECES:
-        raise InputError(f"A puzzle has at most {MAX_PIECES:,} pieces, not {len(array):,}.")
-    if array.dtype.kind not in "iu" or array.min(initial=0) < -1 or array.max(initial=0) > 1:
-        raise InputError("Each tooth must be one of the integers -1, 0 and 1.")
     return array.astype(np.int8, copy=False)
 
 
-def index_teeth(profiles: Ints) -> Work[Index]:
+def _as_pieces(pieces: ArrayLike, name: str, axes: tuple[str, ...], values: range) -> Ints:
+    wanted = f"{name} must have the shape ({', '.join(axes)})"
+    try:
+        array = np.asarray(pieces)
+    except ValueError:
+        raise InputError(f"{wanted}, but their rows differ in length.") from None
+    if array.ndim != len(axes) or array.shape[1] != 4:
+        raise InputError(f"{wanted}, not {array.shape}.")
+    if len(array) > MAX_PIECES:
+        raise InputError(f"A puzzle has at most {MAX_PIECES:,} pieces, not {len(array):,}.")
+    if array.dtype.kind not in "iu" or array.min(initial=0) < values[0] or array.max(initial=0) > values[-1]:
+        raise InputError(f"{name} must be integers from {values[0]} to {values[-1]:,}.")
+    return array
+
+
+def index_teeth(profiles: Ints) -> Pausing[Index]:
     """Index pieces whose sides fit when one is the other reversed and negated."""
     teeth = profiles.shape[2]
     sides = profiles.reshape(-1, teeth)
@@ -126,20 +149,15 @@ def index_teeth(profiles: Ints) -> Work[Index]:
         shared = np.abs(edge_index) * 3**teeth + np.maximum(own, mate) + 3**teeth // 2 + 1
         keys[part] = (2 * shared + (own < mate)) * (own != 0)
         own_mate[part] = own == mate
-        if start % (16 * _CHUNK) == 0:
-            yield Progress(start / len(sides), "Indexing the sides")
+        if start % _SIDES_PER_PAUSE == 0:
+            yield
     return _index_keys(keys, own_mate)
 
 
-def index_colours(colours: Ints) -> Index:
+def index_colours(colours: ArrayLike) -> Index:
     """Index pieces, (pieces, 4), whose sides fit when their colours are equal. 0 is the border."""
-    return _index_keys(2 * colours.ravel().astype(np.int64), np.ones(colours.size, np.bool_))
-
-
-def spread(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """Lay the ranges from each start end to end. Returns each element's range and the element."""
-    owners = np.repeat(np.arange(len(counts)), counts.astype(np.intp, copy=False))
-    return owners, np.arange(len(owners)) + (starts - np.cumsum(counts, dtype=np.intp) + counts)[owners]
+    sides = _as_pieces(colours, "Colours", ("pieces", "4"), range(_COLOUR_LIMIT)).ravel()
+    return _index_keys(2 * sides.astype(np.int64), np.ones(len(sides), np.bool_))
 
 
 def _index_keys(keys: Ints, own_mate: Bools) -> Index:
@@ -151,13 +169,13 @@ def _index_keys(keys: Ints, own_mate: Bools) -> Index:
         order = (keys & ((1 << bits) - 1)).astype(np.int32)
         keys >>= bits
     else:
-        order = np.argsort(keys).astype(np.int32)
+        order = np.argsort(keys, kind="stable").astype(np.int32)
         keys = keys[order]
-    # Each shape takes two kinds, 2n and 2n + 1, whether or not any side has them.
+    # A profile and its mate take two kinds, 2n and 2n + 1, whether or not any side has them.
     odd = (keys & 1).astype(np.int32)
     keys >>= 1
-    new_shape = np.diff(keys, prepend=0) != 0
-    sorted_kinds = 2 * np.cumsum(new_shape, dtype=np.int32) + odd
+    new_pair = np.diff(keys, prepend=0) != 0
+    sorted_kinds = 2 * np.cumsum(new_pair, dtype=np.int32) + odd
     kinds = np.empty(len(keys), np.int32)
     kinds[order] = sorted_kinds
     mates = np.arange(int(sorted_kinds.max(initial=0) | 1) + 1, dtype=np.int32) ^ 1

@@ -1,4 +1,4 @@
-"""Seeded chance that is the same on every platform and numpy version, as share codes need."""
+"""Seeded random numbers that are the same on every platform and numpy version, as share codes need."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from solver.arrays import Ints
 
 
-class Chance:
+class Rng:
     """A stream of numbers: the SplitMix64 hash of a counter. Each purpose has a stream of its own."""
 
     def __init__(self, seed: int, purpose: str) -> None:

@@ -1,4 +1,4 @@
-"""Rule out joins by looking at the grid points at their ends.
+"""Arc consistency: rule out pairs by looking at the grid points at their ends.
 
 Walk round a grid point from piece to piece. In a finished puzzle the walk either closes after four
 pieces (a *loop*) or runs from a flat side to a flat side through at most three. A join that lies on
@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.arrays import Bools, Ints
-from solver.index import FLAT, Index, spread
-from solver.work import Progress, Work
+from solver.arrays import Bools, Buckets, Ints, expand_ranges
+from solver.square import following
+from solver.teeth.index import FLAT, Index
+from solver.work import Pausing
 
-_MOST_PATHS = 20_000_000
-_MOST_LOOPS = 2_000_000
-_PATHS_AT_ONCE = 100_000
+_MOST_PATHS = 20_000_000  # of two pairs; more take longer to list than to search without
+_MOST_LOOPS = 2_000_000  # beyond one for each piece; memory sets this
+_PATHS_PER_PAUSE = 100_000
 
 
 class Walks(NamedTuple):
@@ -28,36 +29,27 @@ class Walks(NamedTuple):
     loops: Ints  # (walks, 4)
 
 
-def crowding(index: Index) -> float:
-    """How many sides fit a toothed side, on average."""
-    counts = index.counts.astype(np.float64)
-    return float(counts[1:] @ counts[index.mates[1:]] / max(counts[1:].sum(), 1))
-
-
-def find_walks(index: Index) -> Work[Walks | None]:
+def find_walks(index: Index) -> Pausing[Walks | None]:
     """Every walk that the teeth allow, or None if there are too many to list."""
     sides = len(index.kinds)
-    if crowding(index) ** 2 * sides > _MOST_PATHS:
+    if index.crowding() ** 2 * sides > _MOST_PATHS:
         return None
     pairs = index.fitting_pairs()
-    yield Progress(0, "Looking for loops")
+    yield
     # A side stands for the corner at its clockwise end, and a pair leads from one corner to the next.
     tails, mates = pairs.T
-    heads = mates & ~3 | (mates - 1) & 3
-    begins, ends = index.kinds[tails & ~3 | (tails + 1) & 3] == FLAT, index.kinds[heads] == FLAT
+    heads = following(mates, -1)
+    begins, ends = index.kinds[following(tails)] == FLAT, index.kinds[heads] == FLAT
     reverse = np.argsort(mates.astype(np.int64) * sides + tails)
-    yield Progress(0, "Looking for loops")
+    yield
     openers, closers = np.flatnonzero(begins & ~ends), np.flatnonzero(ends & ~begins)
-    notches = np.stack(_Arcs(closers, tails, sides).after(openers, heads), axis=1)
+    notches = np.stack(_extended(openers, heads, Buckets(closers, tails[closers], sides)), axis=1)
+    straights = np.flatnonzero(begins & ends)[:, None]
     loops = yield from _loops(np.flatnonzero(~begins & ~ends), tails, heads, sides)
-    return (
-        None
-        if loops is None
-        else Walks(pairs, reverse, np.flatnonzero(begins & ends)[:, None], notches, loops)
-    )
+    return None if loops is None else Walks(pairs, reverse, straights, notches, loops)
 
 
-def possible_pairs(walks: Walks, sides: int) -> Work[Ints]:
+def arc_consistent_pairs(walks: Walks, sides: int) -> Pausing[Ints]:
     """The pairs, in both directions, that may be joins if every toothed side has a mate."""
     pairs, reverse = walks.pairs, walks.reverse
     live: Bools = np.ones(len(pairs), np.bool_)
@@ -80,38 +72,27 @@ def possible_pairs(walks: Walks, sides: int) -> Work[Ints]:
             return possible
         live = kept
         remaining = [rows[live[rows].all(axis=1)] for rows in remaining]
-        yield Progress(0, "Ruling out joins")
+        yield
 
 
-class _Arcs:
-    """Some of the pairs, grouped by the corner at one of their ends."""
-
-    def __init__(self, numbers: Ints, corners: Ints, sides: int) -> None:
-        self.numbers = numbers[np.argsort(corners[numbers], kind="stable")]
-        self.counts = np.bincount(corners[numbers], minlength=sides)
-        self.starts = np.cumsum(self.counts) - self.counts
-
-    def after(self, numbers: Ints, corners: Ints) -> tuple[Ints, Ints]:
-        """Each of these pairs beside each of ours that carries on from its corner."""
-        owners, places = spread(self.starts[corners[numbers]], self.counts[corners[numbers]])
-        return numbers[owners], self.numbers[places]
-
-    def between(self, low: int, high: int) -> Ints:
-        return self.numbers[self.starts[low] : self.starts[high - 1] + self.counts[high - 1]]
+def _extended(pairs: Ints, corners: Ints, onward: Buckets) -> tuple[Ints, Ints]:
+    """Each of these pairs beside each one that carries on from its corner."""
+    finders, found = onward.look_up(corners[pairs])
+    return pairs[finders], found
 
 
-def _loops(inner: Ints, tails: Ints, heads: Ints, sides: int) -> Work[Ints | None]:
+def _loops(inner: Ints, tails: Ints, heads: Ints, sides: int) -> Pausing[Ints | None]:
     """Match two steps forward from each loop's lowest corner with two steps back from it."""
-    leaving, arriving = _Arcs(inner, tails, sides), _Arcs(inner, heads, sides)
+    leaving, arriving = Buckets(inner, tails[inner], sides), Buckets(inner, heads[inner], sides)
     paths = int(leaving.counts[heads[inner]].sum(dtype=np.int64))
-    batch = max(1, sides * _PATHS_AT_ONCE // max(paths, 1))
+    batch = max(1, sides * _PATHS_PER_PAUSE // max(paths, 1))
     found, total = [], 0
     for low in range(0, sides, batch):
-        yield Progress(low / sides, "Looking for loops")
-        high = min(low + batch, sides)
-        first, fourth = leaving.between(low, high), arriving.between(low, high)
-        first, second = leaving.after(first[heads[first] > tails[first]], heads)
-        fourth, third = arriving.after(fourth[tails[fourth] > heads[fourth]], tails)
+        yield
+        corners = np.arange(low, min(low + batch, sides))
+        first, fourth = leaving.look_up(corners)[1], arriving.look_up(corners)[1]
+        first, second = _extended(first[heads[first] > tails[first]], heads, leaving)
+        fourth, third = _extended(fourth[tails[fourth] > heads[fourth]], tails, arriving)
         higher = np.flatnonzero(tails[third] > heads[fourth])
         back = heads[fourth[higher]].astype(np.int64) * sides + tails[third[higher]]
         order = np.argsort(back, kind="stable")
@@ -121,7 +102,7 @@ def _loops(inner: Ints, tails: Ints, heads: Ints, sides: int) -> Work[Ints | Non
         total += int(counts.sum(dtype=np.int64))
         if total > _MOST_LOOPS + sides // 4:
             return None
-        owners, places = spread(starts, counts)
+        owners, places = expand_ranges(starts, counts)
         places = higher[order[places]]
         found.append(np.stack([first[owners], second[owners], third[places], fourth[places]], axis=1))
     return np.concatenate(found)

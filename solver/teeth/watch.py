@@ -1,0 +1,241 @@
+"""The search as steps to watch, going on from a table as it lies."""
+
+from collections.abc import Callable, Generator, Iterator
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from solver.arrays import Ints
+from solver.square import DIRECTIONS, UP, Layout, following, piece_of, side_of
+from solver.teeth.index import FLAT, Index, as_profiles, index_teeth
+from solver.teeth.search.grow import Closed, Growth, Lifted, Placed, Start, Stuck, inner_starts, starts
+from solver.teeth.solve import Solution, solving
+from solver.work import T, relay
+
+_EVENTS_PER_PAUSE, _PIECES_PER_PAUSE = 40, 500
+_FREE_RETREATS = 25  # a viewer sees this many pieces taken back, and one more for each that stays
+_EVENTS_PER_PIECE, _EXTRA_EVENTS = 100, 5000  # then growth gives way to `solve`
+_CROWDED = 0.3  # crowding squared over toothed sides; above it, only a corner gives growth a start
+
+
+class Match(NamedTuple):
+    """The group that holds `mate` is joined, as it is, to `side`."""
+
+    side: int
+    edge_index: int
+    candidates: Ints  # the sides with the opposite edge index, those already joined included
+    compared: int  # sides whose teeth were compared for this step
+    possible: int  # free sides that a solver with no index would have had to consider
+    mate: int
+    options: int = 1  # more than one makes this step a guess
+
+
+class DeadEnd(NamedTuple):
+    """No free piece fits the cell next to `side`."""
+
+    side: int
+
+
+class Retreat(NamedTuple):
+    """These pieces are taken off again, each to lie loose on its own."""
+
+    pieces: tuple[int, ...]
+
+
+class Thinking(NamedTuple):
+    """Nothing to show: the solver only gives its driver a chance to draw a frame."""
+
+
+Step: TypeAlias = Match | DeadEnd | Retreat | Thinking
+
+
+class _Arrival(NamedTuple):
+    """The search put `mate`'s piece against `side`."""
+
+    side: int
+    mate: int
+    options: int = 1
+    cell: int = 0
+    top: int = 0
+
+
+class _Viewer:
+    """The growing group as shown. A player's group arrives whole, unless a retreat has broken it up."""
+
+    def __init__(self, index: Index, teeth: Ints, groups: Ints, joined_sides: list[int]) -> None:
+        self.pieces: set[int] = set()
+        self._arrivals: list[_Arrival] = []
+        self.wasted = 0  # arrivals that were taken back
+        self.compared = 0  # sides compared since the last match shown
+        self.brought: list[list[int]] = []  # the pieces that came with each arrival
+        self._edge_indices = teeth.reshape(-1, teeth.shape[2]) @ np.ones(teeth.shape[2], np.int8)
+        self._order = index.order[index.starts[FLAT + 1] :]
+        self._magnitudes = np.abs(self._edge_indices[self._order])  # ascending, in the edge index
+        self._candidates: dict[int, Ints] = {}
+        self._sides: list[int] = (index.kinds != FLAT).reshape(-1, 4).sum(axis=1).tolist()
+        joined = np.bincount(piece_of(np.array(joined_sides, np.intp)), minlength=index.pieces)
+        self._free_sides: list[int] = (self._sides - joined).tolist()
+        self._possible = sum(self._free_sides)
+        self._groups = groups
+        self._in_group: list[bool] = (joined > 0).tolist()
+
+    def enter(self, piece: int) -> list[int]:
+        """Show a piece with all that is joined to it, and return those pieces."""
+        pieces = [piece]
+        if self._in_group[piece]:
+            pieces = np.flatnonzero(self._groups == self._groups[piece]).tolist()
+        self.pieces.update(pieces)
+        self._possible -= sum(map(self._free_sides.__getitem__, pieces))
+        return pieces
+
+    def show(self, arrival: _Arrival) -> Iterator[Match]:
+        """The match that brings the piece on, unless it is there already."""
+        if piece_of(arrival.mate) in self.pieces:
+            return
+        edge_index = int(self._edge_indices[arrival.side])
+        if edge_index not in self._candidates:
+            run = self._order[
+                slice(*np.searchsorted(self._magnitudes, [abs(edge_index), abs(edge_index) + 1]))
+            ]
+            self._candidates[edge_index] = run[self._edge_indices[run] == -edge_index]
+        counts = max(self.compared, 1), self._possible
+        self.compared = 0
+        self._arrivals.append(arrival)
+        self.brought.append(self.enter(piece_of(arrival.mate)))
+        yield Match(
+            arrival.side, edge_index, self._candidates[edge_index], *counts, arrival.mate, arrival.options
+        )
+
+    def take_back(self, doubted: set[int], stands: Callable[[_Arrival], bool]) -> Iterator[Retreat]:
+        """Undo the doubted pieces' arrivals that no longer stand, and all that hang on those."""
+        start, left = len(self._arrivals), doubted & self.pieces
+        while left and start:
+            start -= 1
+            left.difference_update(self.brought[start])
+        recent = list(zip(self._arrivals[start:], self.brought[start:], strict=True))
+        del self._arrivals[start:], self.brought[start:]
+        lifted: list[int] = []
+        for arrival, pieces in recent:
+            if piece_of(arrival.side) in self.pieces and stands(arrival):
+                self._arrivals.append(arrival)
+                self.brought.append(pieces)
+            else:
+                self.pieces.difference_update(pieces)
+                self.wasted += 1
+                lifted += pieces
+        for piece in lifted:
+            self._in_group[piece] = False
+            self._free_sides[piece] = self._sides[piece]
+            self._possible += self._sides[piece]
+        if lifted:
+            yield Retreat(tuple(lifted))
+
+
+def steps(
+    profiles: ArrayLike, start: Layout | Solution | None = None, first: int | None = None
+) -> Iterator[Step]:
+    """What the solver does as it grows one group: that of piece `first`, or else the largest.
+
+    The groups in `start` may have any labels, and are taken to be right. Where guessing drags on, the search
+    runs ahead unseen and then shows where it got to. If growth cannot finish, `solve`'s joins are shown.
+    """
+    teeth = as_profiles(profiles)
+    index = yield from _quietly(index_teeth(teeth))
+    if not index.pieces:
+        return
+    yield Thinking()
+    groups = np.arange(index.pieces) if start is None else np.unique(start.groups, return_inverse=True)[1]
+    settled = {} if start is None else (yield from _mates(index, Layout(start.cells, start.turns, groups)))
+    yield Thinking()
+    sizes = np.bincount(groups)[groups]
+    if first is None and not settled:
+        crowded = index.crowding() ** 2 > _CROWDED * index.toothed
+        origin = next(origin for origin in (starts if crowded else inner_starts)(index) if origin.complete)
+    else:
+        origin = Start(side_of(int(np.argmax(sizes) if first is None else first), UP))
+    yield Thinking()
+    viewer = _Viewer(index, teeth, groups, list(settled))
+    yield Thinking()
+    viewer.enter(piece_of(origin.top))
+    if index.balanced() and (yield from _show_search(viewer, Growth(index, settled), origin, sizes.tolist())):
+        return
+    solution = yield from _quietly(solving(teeth))
+    mates = yield from _mates(index, Layout(solution.cells, solution.turns, solution.groups))
+    yield from viewer.take_back(set(viewer.pieces), lambda arrival: mates.get(arrival.side) == arrival.mate)
+    yield from _show_joins(viewer, mates, index.pieces)
+
+
+def _show_search(
+    viewer: _Viewer, growth: Growth, origin: Start, sizes: list[int]
+) -> Generator[Step, None, bool]:
+    """Returns whether the search finished the puzzle. `sizes` gives the size of each piece's group."""
+    path: list[_Arrival] = []  # the search's pieces after the origin
+    seen = 0  # how much of the path has been shown
+    lifted: set[int] = set()  # pieces that the search took off since the viewer last caught up
+    awaited = 0  # pieces still to come of a group, which is shown only once all of it fits
+    record = compared = 0
+    for number, event in enumerate(growth.search(origin)):
+        if isinstance(event, Placed):
+            awaited = (awaited or sizes[piece_of(event.top)]) - 1
+            if len(growth.grid) > 1:
+                side, direction = growth.side_towards(event.cell)
+                path.append(
+                    _Arrival(side, following(event.top, direction), event.options, event.cell, event.top)
+                )
+        elif isinstance(event, Lifted):
+            del path[len(growth.grid) - 1 :]
+            seen, awaited = min(seen, len(path)), 0
+            lifted.update(event.pieces)
+        finished = isinstance(event, Closed) and len(growth.grid) == len(sizes)
+        overdrawn = viewer.wasted - _FREE_RETREATS - record
+        if finished or (not awaited and (overdrawn <= 0 or len(path) > record + overdrawn)):
+            viewer.compared += growth.compared - compared
+            for retreat in viewer.take_back(
+                lifted, lambda arrival: growth.grid.get(arrival.cell) == arrival.top
+            ):
+                yield retreat
+                if not lifted.issuperset(retreat.pieces):
+                    seen = 0  # some came off only with the piece that they hung on
+            for arrival in path[seen:]:
+                yield from viewer.show(arrival)
+            if isinstance(event, Stuck):
+                yield DeadEnd(growth.side_towards(event.cell)[0])
+            seen, lifted, compared, record = len(path), set(), growth.compared, max(record, len(path))
+        if finished:
+            return True
+        if number > _EVENTS_PER_PIECE * len(sizes) + _EXTRA_EVENTS:
+            break
+        if event is None or (number + 1) % _EVENTS_PER_PAUSE == 0:
+            yield Thinking()
+    return False
+
+
+def _show_joins(viewer: _Viewer, mates: dict[int, int], pieces: int) -> Iterator[Step]:
+    """Grow the shown group breadth first, then each other group."""
+    for root in [None, *range(pieces)]:
+        if root in viewer.pieces:
+            continue
+        queue = sorted(viewer.pieces) if root is None else list(viewer.enter(root))
+        for number, piece in enumerate(queue):
+            for side in (side_of(piece, direction) for direction in DIRECTIONS):
+                if side in mates and piece_of(mates[side]) not in viewer.pieces:
+                    yield from viewer.show(_Arrival(side, mates[side]))
+                    queue += viewer.brought[-1]
+            if (number + 1) % _PIECES_PER_PAUSE == 0:
+                yield Thinking()
+
+
+def _mates(index: Index, layout: Layout) -> Generator[Step, None, dict[int, int]]:
+    """Each joined side's mate."""
+    touching = layout._replace(cells=layout.cells - layout.cells.min(axis=0)).contacts()[0]
+    yield Thinking()
+    first, second = touching[index.kinds[touching[:, 0]] != FLAT].T.tolist()
+    settled = dict(zip(first, second, strict=True))
+    yield Thinking()
+    settled.update(zip(second, first, strict=True))
+    return settled
+
+
+def _quietly(work: Generator[object, None, T]) -> Generator[Step, None, T]:
+    return relay(work, lambda _: Thinking())
