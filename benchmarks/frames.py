@@ -22,6 +22,7 @@ from game.host.base import UserFile
 from game.host.desktop import DesktopHost
 from game.table.autosolve import AutoSolve
 from game.table.table import Table
+from game.table.watching import Watching
 from game.ui.app import App
 from game.ui.launch import Launch
 from game.ui.play.screen import PlayScreen
@@ -145,9 +146,10 @@ class Driver:
 
     def auto_solve(self) -> None:
         self._key(pygame.K_a)
-        assert self._play.watching
+        while not isinstance(watching := self._play.play.mode, Watching):
+            self._frames(1)
         for speed in (2, 30, 600):
-            self._play.watching.set_speed(speed)
+            watching.set_speed(speed)
             if self._close:
                 self._look_at(self._loose_piece(), settle=False)
             self._frames(120)

@@ -128,7 +128,7 @@ def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
 
     def solve() -> None:
         visitor.watch_at_full_speed()
-        while not tab.python("app.screen.finished"):
+        while not tab.python("app.screen.table.finished"):
             visitor.page.wait_for_timeout(500)
         visitor.settle()
 

@@ -34,7 +34,7 @@ def main() -> None:
             advance(app, FRAME_SECONDS / 2)
             advance(app, FRAME_SECONDS / 2)
             frames.append(to_image(app.host.screen))
-            after_finish += play.finished
+            after_finish += play.table.finished
         save_gif(frames, HERE / "auto-solve.gif")
 
 

@@ -11,10 +11,10 @@ import pygame
 from game.host.base import UserFile
 from game.host.desktop import DesktopHost
 from game.host.refusals import picture_format, undecodable
-from game.table.recipe import PLAIN, Recipe
-from game.table.saves import SUFFIX
+from game.sources.gallery import gallery
+from game.sources.recipe import PLAIN, Recipe
+from game.storage.saves import SUFFIX
 from game.ui.app import App
-from game.ui.gallery import gallery
 from game.ui.launch import Launch
 from solver.work import InputError, finish
 

@@ -1,1 +1,1 @@
-"""The rules: pieces, groups, moves, snapping, undo and saves. Nothing here draws or imports pygame."""
+"""The rules: pieces, groups, moves, snapping, undo, hints and modes of play. Nothing here draws."""

@@ -7,11 +7,12 @@ import numpy as np
 from PIL import Image
 
 from game.table.puzzle import Puzzle
-from game.table.table import Table
+from game.table.table import Table, size_classes
 from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.geometry import Box, areas
 
-GAP = 0.14
+GAP = 0.14  # between pieces that are laid out
+HIDING_REACH = 0.25  # a piece whose centre is about this near another's shows too little to be noticed
 
 
 def deal(puzzle: Puzzle, aspect: float, seed: int, angles: Floats) -> Table:
@@ -22,14 +23,15 @@ def deal(puzzle: Puzzle, aspect: float, seed: int, angles: Floats) -> Table:
     return Table.dealt(puzzle, slots[chance.sample(range(len(slots)), puzzle.count)] + jitter, angles)
 
 
-def tidy(table: Table, pieces: Ints, keys: Floats, aspect: float, round_board: bool) -> None:
-    """Lay loose pieces of one tray in rows, in order of their keys: round the board, or where they are."""
+def tidy(table: Table, pieces: Ints, keys: Floats, aspect: float, near: complex | None = None) -> None:
+    """Lay loose pieces of one tray in order of their keys: round the board, or in rows near a point."""
     others = table.tray == table.tray[pieces[0]]
     others[pieces] = False
-    if round_board:
-        slots = _slots_round_board(table.puzzle, aspect, len(pieces), table.position[others])[: len(pieces)]
+    if near is None:
+        slots = _slots_round_board(table.puzzle, aspect, len(pieces), table.position[others])
+        slots = _clockwise(slots, table.puzzle.board)[: len(pieces)]
     else:
-        slots = _free_slots(table, len(pieces), complex(table.position[pieces].mean()), others)
+        slots = _free_slots(table, len(pieces), near, others)
     ranks = np.argsort(keys[pieces], kind="stable").argsort()
     table.carry(pieces, slots[ranks] - table.position[pieces])
 
@@ -50,6 +52,23 @@ def set_down(table: Table, chosen: Bools, tray: int, near: complex = 0j) -> None
         table.carry(loose, _free_slots(table, len(loose), near, others) - table.position[loose], tray=tray)
 
 
+def uncover(table: Table, laid: Bools) -> None:
+    """Move aside the groups that these pieces, just laid down, wholly hide.
+
+    Smaller groups lie on top anyway, so only those of about the same size can be hidden.
+    """
+    classes, piece = size_classes(table.sizes), int(laid.argmax())
+    below = ~laid & (table.tray == table.tray[piece]) & table.bounds(laid).holds(table.position)
+    for size_class in set(classes[laid].tolist()) & set(classes[below].tolist()):
+        alike = classes == size_class
+        reach = HIDING_REACH if size_class == 1 else 2 * HIDING_REACH  # a group has no gaps between pieces
+        steps = np.arange(-reach, reach + 1e-6, HIDING_REACH)
+        shade = _cell_keys(table.position[laid & alike, None] + (steps[:, None] + 1j * steps).ravel())
+        hidden = below & alike
+        hidden[hidden] = np.isin(_cell_keys(table.position[hidden]), shade)
+        set_down(table, ~table.members(~hidden), int(table.tray[piece]), table.position[piece])
+
+
 def colour_keys(puzzle: Puzzle, small_picture: Image.Image) -> Floats:
     """Keys that put greys first, then run round the hues, from dark to light within each."""
     art = puzzle.art
@@ -65,6 +84,20 @@ def colour_keys(puzzle: Puzzle, small_picture: Image.Image) -> Floats:
 def shape_keys(puzzle: Puzzle) -> Floats:
     """Keys that put corners first, then borders, then the rest from most hollow to most knobbed."""
     return np.asarray(areas(puzzle.outlines) - 100 * np.round(4 * puzzle.open_share))
+
+
+def _cell_keys(points: Complexes) -> Ints:
+    cells = np.floor(points.view(float) / HIDING_REACH).astype(np.int64)
+    return np.asarray((cells[..., ::2] << 32) + cells[..., 1::2])
+
+
+def _clockwise(slots: Complexes, board: Box) -> Complexes:
+    """Slots round a board in one run: by columns above and below it, and by rows beside it."""
+    x, y, low, high = slots.real, slots.imag, board.low, board.high
+    bands = [(y < low.imag) & (x >= low.real), (x > high.real), (y > high.imag), (x < low.real)]
+    bands[2], bands[3] = bands[2] & ~bands[1], bands[3] & ~bands[2]
+    along, outward = np.select(bands, [x, y, -x, -y]), np.select(bands, [-y, x, y, -x])
+    return slots[np.lexsort((outward, along.round(3), np.argmax(bands, axis=0)))]
 
 
 def _slots_round_board(puzzle: Puzzle, aspect: float, count: int, taken: Complexes) -> Complexes:

@@ -8,9 +8,9 @@ from game.table.table import Table
 @dataclass(eq=False)
 class Game:
     table: Table
+    title: str = ""
     seconds: float = 0.0
     hints: int = 0
-    auto_joins: int = 0
     trays: int = 0
     view: tuple[float, float, float] | None = None  # the centre's x and y, and the width shown, in units
     thumbnail: bytes = b""  # a JPEG

@@ -1,18 +1,15 @@
 """Hints: a true fit that is still open, or a join that cannot stay."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-import solver
 from game.table.arranging import set_down
-from game.table.joining import break_fits, can_join, parts_without, toward_larger
-from game.table.puzzle import Puzzle, Teeth
-from game.table.table import Table, are_made
+from game.table.joining import break_fits, can_join, is_open, parts_without, toward_larger
+from game.table.puzzle import Puzzle
+from game.table.table import Table
 from solver.arrays import Bools
 from solver.geometry import spin
-from solver.work import Work
 
 MOST_GUESSES_SHOWN = 3
 
@@ -23,14 +20,21 @@ class Hint:
 
     kind: str
     fits: tuple[int, ...]
+    shows_mates: bool = False
 
+    def pieces(self, puzzle: Puzzle) -> list[int]:
+        """Those shown so far."""
+        own, other = puzzle.fit_ends
+        return [int(own[self.fits[0]]), *other[list(self.fits) if self.shows_mates else []].tolist()]
 
-def true_fits(puzzle: Puzzle) -> Work[Bools]:
-    """Which fits belong to the solution. Where false ones abound, the solver has to search for it."""
-    if not (isinstance(puzzle.source, Teeth) and puzzle.source.fiendish):
-        return puzzle.certain
-    solution = yield from solver.solving(puzzle.source.profiles, seconds=math.inf)
-    return are_made(puzzle.fits, solution.cells[:, 1] + 1j * solution.cells[:, 0], solution.turns * 90.0)
+    def stands(self, table: Table) -> bool:
+        """A hint stays while the player tries pieces and makes other joins, until it is spent or blocked."""
+        if self.kind == "wrong":
+            return table.is_made(self.fits[0])
+        if self.kind == "join":
+            return is_open(table, self.fits[0])
+        own, other = table.puzzle.fit_ends
+        return all(table.group[own[fit]] != table.group[other[fit]] for fit in self.fits)
 
 
 def wrong_fits(table: Table, true: Bools) -> Bools:
@@ -73,12 +77,20 @@ def find_hint(table: Table, true: Bools, selected: int | None) -> Hint | None:
     return Hint("unsure", tuple(likeliest.values())[:MOST_GUESSES_SHOWN])
 
 
+def gather(table: Table, pieces: list[int]) -> None:
+    """Bring pieces from their trays to the largest group among them or, in a tie, to the table."""
+    host = min(pieces, key=lambda piece: (-table.sizes[piece], table.tray[piece]))
+    tray = int(table.tray[host])
+    set_down(table, table.members(pieces) & (table.tray != tray), tray, table.position[host])
+
+
 def follow_hint(table: Table, true: Bools, hint: Hint) -> None:
-    """Make the move that a "join" or "wrong" hint points at."""
+    """Make the move that a hint points at. A guess is left to the player."""
     fit = hint.fits[0]
     piece = int(table.puzzle.fit_ends[0][fit])
     if hint.kind == "join":
         _join_in_the_open(table, toward_larger(table, fit))
+    if hint.kind != "wrong":
         return
     parts = parts_without(table, ~true)
     part = parts == parts[piece]

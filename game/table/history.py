@@ -23,6 +23,7 @@ ENTRY = np.dtype(
     ]
 )
 STARTS_MOVE, STARTS_ACTION = 1, 2
+BY_SOLVER = 4  # added to `starts` in the last entry of a join that Auto-solve made
 MOST_ENTRIES = 1_000_000
 
 
@@ -36,6 +37,7 @@ class History:
     def __init__(self, entries: Records, count: int, cursor: int | None = None) -> None:
         """`entries` begins with the deal of `count` pieces, in order; those past `cursor` are undone."""
         self._count = count
+        self.earlier_auto_joins = 0  # those that no entry marks, and so no undo takes back
         self._new_action = True
         self._load(entries, len(entries) if cursor is None else cursor)
 
@@ -55,6 +57,17 @@ class History:
     def begun(self) -> bool:
         """Whether any move was ever made."""
         return self._length > self._count
+
+    @property
+    def auto_joins(self) -> int:
+        """The joins that Auto-solve made and that have not been undone."""
+        marked = np.count_nonzero(self._log["starts"][self._count : self.cursor] & BY_SOLVER)
+        return self.earlier_auto_joins + int(marked)
+
+    def copy(self) -> "History":
+        twin = History(self.entries, self._count, self.cursor)
+        twin.earlier_auto_joins = self.earlier_auto_joins
+        return twin
 
     def latest(self, pieces: Ints) -> Records:
         """A copy of these pieces' current entries."""
@@ -78,9 +91,13 @@ class History:
         self.cursor = self._length = end
         self._new_action = False
 
+    def credit_solver(self) -> None:
+        self._log["starts"][self.cursor - 1] |= BY_SOLVER
+
     def stops(self, level: int) -> Ints:
         """Every cursor position between moves (STARTS_MOVE), or between actions (STARTS_ACTION)."""
-        later = np.flatnonzero(self.entries["starts"][self._count + 1 :] >= level) + self._count + 1
+        levels = self.entries["starts"][self._count + 1 :] % BY_SOLVER
+        later = np.flatnonzero(levels >= level) + self._count + 1
         return np.concatenate([[self._count], later, [self._length]]).astype(np.intp)
 
     def seek(self, cursor: int) -> Ints:
@@ -110,6 +127,7 @@ class History:
         stops, end, new_action = self.stops(STARTS_MOVE), self.cursor, self._new_action
         middle = int(stops[np.searchsorted(stops, end // 2)])
         self.seek(middle)
+        self.earlier_auto_joins = self.auto_joins
         entries = np.concatenate([self.latest(np.arange(self._count)), self._log[middle:end]])
         self._load(entries, len(entries))
         self._new_action = new_action

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from game.table.puzzle import Teeth
-from game.table.table import Table, are_made, misfit
+from game.table.puzzle import are_made, misfit
+from game.table.table import Table
 from solver.arrays import Bools, Ints
 from solver.geometry import Box
+from solver.graph import components
 
 SNAP_DISTANCE = 0.24
 SNAP_DEGREES = 18  # over half a free turn's step, so that every fit can be reached by steps
+OVERLAPPING, NEIGHBOURING = 0.4, 1.1  # distances between centres, of which diagonal neighbours have 1.4
 
 
 def snap(table: Table, piece: int, among: Bools, distance: float = SNAP_DISTANCE) -> int:
@@ -33,7 +35,13 @@ def toward_larger(table: Table, fit: int) -> int:
     """A fit or its reverse: whichever moves the smaller group or, in a tie, the fit's own piece."""
     own, other = table.puzzle.fit_ends
     sizes = table.sizes
-    return fit if sizes[own[fit]] > sizes[other[fit]] else (fit + len(own) // 2) % len(own)
+    return fit if sizes[own[fit]] > sizes[other[fit]] else table.puzzle.reverse(fit)
+
+
+def is_open(table: Table, fit: int) -> bool:
+    """Whether a fit could be made now."""
+    own, other = table.puzzle.fit_ends
+    return table.group[own[fit]] != table.group[other[fit]] and can_join(table, fit)
 
 
 def can_join(table: Table, fit: int) -> bool:
@@ -44,16 +52,16 @@ def can_join(table: Table, fit: int) -> bool:
     own, other = puzzle.fit_ends
     moving, positions, angles = table.poses_after_join(fit)
     staying = table.members(own[fit])
-    near = table.position[staying & Box.around(positions, 1.1).holds(table.position)]
-    distances = np.abs(near[:, None] - positions[Box.around(near, 1.1).holds(positions)])
-    if (distances < 0.4).any():
+    near = table.position[staying & Box.around(positions, NEIGHBOURING).holds(table.position)]
+    distances = np.abs(near[:, None] - positions[Box.around(near, NEIGHBOURING).holds(positions)])
+    if (distances < OVERLAPPING).any():
         return False
-    if not isinstance(puzzle.source, Teeth):
+    if not puzzle.source.fiendish:
         return True
     position, angle = table.position.copy(), table.angle.copy()
     position[moving], angle[moving] = positions, angles
     between = puzzle.fits.compress(staying[own] & table.members(moving)[other])
-    return bool(are_made(between, position, angle).sum() == (distances < 1.1).sum())
+    return bool(are_made(between, position, angle).sum() == (distances < NEIGHBOURING).sum())
 
 
 def break_fits(table: Table, broken: Bools) -> None:
@@ -72,11 +80,5 @@ def pull_off(table: Table, pieces: Ints | list[int]) -> None:
 def parts_without(table: Table, broken: Bools) -> Ints:
     """An anchor for each piece, were these fits undone. A part that holds its old anchor keeps it."""
     holding = table.made_fits() & ~broken
-    own, other = (ends[holding] for ends in table.puzzle.fit_ends)
-    labels = table.everything.copy()
-    while (apart := labels[own] != labels[other]).any():
-        own, other = own[apart], other[apart]
-        np.minimum.at(labels, labels[own], labels[other])
-        while ((shorter := labels[labels]) != labels).any():
-            labels = shorter
+    labels = components(table.puzzle.count, *(ends[holding] for ends in table.puzzle.fit_ends))
     return np.where(labels[table.group] == labels, table.group, labels)

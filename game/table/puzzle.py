@@ -1,17 +1,22 @@
 """What never changes during a game: each piece's outline and picture, and which pieces fit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from solver import Retreat, Thinking
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import Box, spin
+from solver.geometry import Box, shortest_turn, spin
+from solver.work import Work
 
 FEWEST_PIECES, MOST_PIECES = 4, 5000
+BORDER_SHARE = 0.12  # of an outline: less than any one side, and more than the slack between measured spans
+MADE_DISTANCE, MADE_DEGREES = 0.05, 3  # far above the rounding of many joins, and far below a wrong place
 
 # Two pieces and their relative pose. A span is the first and last outline point of the stretch that mates.
 FIT = np.dtype(
@@ -26,8 +31,6 @@ FIT = np.dtype(
         ("guess", "?"),  # the solver offers it but does not vouch for it
     ]
 )
-# How the photo solver came by a fit.
-FINDING = np.dtype([("edge_index", "<f4"), ("candidates", "<i4"), ("compared", "<i4"), ("possible", "<i4")])
 Records = NDArray[Any]
 
 
@@ -44,35 +47,74 @@ class Art:
 
 
 @dataclass(frozen=True, eq=False)
-class Teeth:
-    """What the solver is told about a generated puzzle."""
-
-    profiles: Ints
-    cut: str
-    fiendish: bool
-
-
-@dataclass(frozen=True, eq=False)
 class Photos:
-    """Where photographed pieces lay, and what the solver made of them."""
+    """Where pieces lie on a real table."""
 
     jpegs: list[bytes]  # reduced copies; a large import would not fit in memory decoded
     photo: Ints  # which photo each piece is on
     outlines: Complexes  # in that reduced photo
-    groups: Ints
-    findings: Records  # FINDING, one for each fit
-    candidates: Ints  # the pieces that the index left, for one finding after another
-    complete: bool
+
+
+class Finding(NamedTuple):
+    """The solver found a fit, and this is what it looked at."""
+
+    fit: int
+    edge_index: float
+    candidates: Ints  # pieces
+    candidate_spans: Ints | None  # (candidates, 2), where the solver says which of their sides
+    compared: int
+    possible: int
+    options: int = 1
+
+
+class Stuck(NamedTuple):
+    """No free piece fits this stretch."""
+
+    piece: int
+    span: Ints
+
+
+Step: TypeAlias = Finding | Stuck | Retreat | Thinking
+
+
+class Source(Protocol):
+    """All that the rules need to know about where a puzzle came from. game/sources has the kinds."""
+
+    @property
+    def complete(self) -> bool:
+        """Whether the pieces are known to make one whole puzzle."""
+
+    @property
+    def fiendish(self) -> bool:
+        """Whether wrong pieces fit as well as right ones."""
+
+    @property
+    def groups(self) -> Ints:
+        """Each piece's group once every certain join is made, numbered from 0."""
+
+    @property
+    def photos(self) -> Photos | None: ...
+
+    def seam_count(self, puzzle: "Puzzle") -> int:
+        """How many pairs of neighbours those groups have."""
+
+    def open_share(self, puzzle: "Puzzle") -> Floats:
+        """The part of each outline that fits nothing: a quarter on a border piece, a half on a corner."""
+
+    def true_fits(self, puzzle: "Puzzle") -> Work[Bools]:
+        """Which fits belong to the solution."""
+
+    def steps(self, puzzle: "Puzzle", group: Ints, position: Complexes, angle: Floats) -> Iterator[Step]:
+        """What the solver does, going on from pieces that lie like this."""
 
 
 @dataclass(frozen=True, eq=False)
 class Puzzle:
-    title: str
     code: str  # recreates the puzzle anywhere; empty for the player's own pictures
     outlines: Complexes  # (pieces, points), clockwise round each piece's centre
     art: Art
     found_fits: Records  # FIT, each pair once
-    source: Teeth | Photos
+    source: Source
     turn_step: int  # degrees; 0 when pieces are dealt upright and never turn
 
     @property
@@ -107,35 +149,19 @@ class Puzzle:
 
     @cached_property
     def has_false_fits(self) -> bool:
-        return self.source.fiendish if isinstance(self.source, Teeth) else bool(self.fits["guess"].any())
-
-    @cached_property
-    def final_groups(self) -> int:
-        return 1 if isinstance(self.source, Teeth) else int(self.source.groups.max()) + 1
+        return self.source.fiendish or not self.certain.all()
 
     @cached_property
     def seam_count(self) -> int:
-        """How many pairs of neighbours the finished puzzle has."""
-        if isinstance(self.source, Teeth):
-            return int(self.source.profiles.any(axis=2).sum()) // 2
-        return int(np.count_nonzero(~self.found_fits["guess"]))
+        return self.source.seam_count(self)
 
     @cached_property
     def open_share(self) -> Floats:
-        """The part of each outline that fits nothing: a quarter on a border piece, a half on a corner."""
-        if isinstance(self.source, Teeth):
-            return np.asarray(1 - self.source.profiles.any(axis=2).mean(axis=1))
-        points = self.outlines.shape[1]
-        first, last = self.fits["span"].T
-        changes = np.zeros((self.count, 2 * points), np.int32)
-        np.add.at(changes, (self.fits["piece"], first), 1)
-        np.add.at(changes, (self.fits["piece"], first + (last - first) % points), -1)
-        covered = changes.cumsum(axis=1, dtype=np.int32).reshape(self.count, 2, points).any(axis=1)
-        return np.asarray(1 - covered.mean(axis=1))
+        return self.source.open_share(self)
 
     @property
     def on_border(self) -> Bools:
-        return self.open_share > 0.12
+        return self.open_share > BORDER_SHARE
 
     @cached_property
     def radius(self) -> float:
@@ -152,10 +178,30 @@ class Puzzle:
     @cached_property
     def board(self) -> Box:
         """Where the finished puzzle lies."""
-        return Box.around(self.art.homes, 0.5 if isinstance(self.source, Teeth) else self.reach)
+        homes = self.art.homes
+        outer = ~Box.around(homes, -self.radius).holds(homes)
+        rims = homes[outer, None] + self.outlines[outer] * spin(self.art.upright[outer, None])
+        return Box.around(rims.round(4))
+
+    def reverse(self, fit: int) -> int:
+        """The same fit, as seen from its mate."""
+        return (fit + len(self.found_fits)) % len(self.fits)
 
     def stretch(self, piece: int, span: Ints) -> Complexes:
         """The outline points of a span."""
         points = self.outlines.shape[1]
         first, last = span
         return np.asarray(self.outlines[piece, (first + np.arange((last - first) % points + 1)) % points])
+
+
+def misfit(fits: Records, position: Complexes, angle: Floats) -> tuple[Floats, Floats]:
+    """How far fits are from being made, given every piece's pose: in distance at the seam, and in degrees."""
+    piece, mate = fits["piece"], fits["mate"]
+    own, other = angle[piece], angle[mate] - fits["turn"]
+    gap = position[piece] - position[mate] + fits["offset"] / 2 * (spin(own) + spin(other))
+    return np.abs(gap), np.abs(shortest_turn(own - other))
+
+
+def are_made(fits: Records, position: Complexes, angle: Floats) -> Bools:
+    gap, twist = misfit(fits, position, angle)
+    return (gap < MADE_DISTANCE) & (twist < MADE_DEGREES)

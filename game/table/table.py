@@ -5,24 +5,18 @@ from typing import Any
 import numpy as np
 
 from game.table.history import ENTRY, STARTS_ACTION, History
-from game.table.puzzle import Puzzle, Records
+from game.table.puzzle import Puzzle, Records, are_made
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import Box, encloses, shortest_turn, spin
+from solver.geometry import Box, encloses, spin
 
 MOST_TRAYS = 6
+ALMOST = 0.99  # the most progress that shows as less than 100%
+_CLASS_BITS = 48  # above any depth times a count
 
 
-def misfit(fits: Records, position: Complexes, angle: Floats) -> tuple[Floats, Floats]:
-    """How far fits are from being made, given every piece's pose: in distance at the seam, and in degrees."""
-    piece, mate = fits["piece"], fits["mate"]
-    own, other = angle[piece], angle[mate] - fits["turn"]
-    gap = position[piece] - position[mate] + fits["offset"] / 2 * (spin(own) + spin(other))
-    return np.abs(gap), np.abs(shortest_turn(own - other))
-
-
-def are_made(fits: Records, position: Complexes, angle: Floats) -> Bools:
-    gap, twist = misfit(fits, position, angle)
-    return (gap < 0.05) & (twist < 3)
+def size_classes(sizes: Ints) -> Ints:
+    """Sizes by doublings, so that a growing group seldom changes its layer and needs repainting."""
+    return np.frexp(sizes)[1].astype(np.int64)
 
 
 class Table:
@@ -32,6 +26,7 @@ class Table:
         self.puzzle = puzzle
         self.history = history
         self.revision = 0
+        self._seams = 0, 0  # a revision, and the certain seams made in it
         count = puzzle.count
         self.everything = np.arange(count)
         self.group: Ints = np.arange(count)
@@ -58,15 +53,30 @@ class Table:
         return int(np.count_nonzero(self.group == self.everything))
 
     @property
+    def layers(self) -> Ints:
+        """Higher lies on top: smaller groups over larger ones, which could bury them, and then the latest."""
+        order = self.depth.astype(np.int64) * self.puzzle.count + self.group
+        return order - (size_classes(self.sizes) << _CLASS_BITS)
+
+    @property
     def progress(self) -> float:
-        needed = self.puzzle.count - self.puzzle.final_groups
-        return min(1.0, (self.puzzle.count - self.group_count) / needed) if needed else 0.0
+        """From 0 to 1, which only a finished puzzle reaches."""
+        if self.group_count > 1:
+            return (self.puzzle.count - self.group_count) / (self.puzzle.count - 1)
+        return 1.0 if self.finished else min(ALMOST, self._seams_made() / max(1, self.puzzle.seam_count))
+
+    @property
+    def certain_joined(self) -> bool:
+        """Whether every join that the solver vouches for is made."""
+        most_groups = self.puzzle.source.groups.max() + 1
+        return bool(self.group_count <= most_groups and self._seams_made() >= self.puzzle.seam_count)
 
     @property
     def finished(self) -> bool:
-        if self.progress < 1:
-            return False
-        return int((self.made_fits() & self.puzzle.certain).sum()) >= 2 * self.puzzle.seam_count
+        return self.puzzle.source.complete and self.certain_joined
+
+    def copy(self) -> "Table":
+        return Table(self.puzzle, self.history.copy())
 
     def members(self, pieces: Any) -> Bools:
         """Which pieces share a group with this piece, or with any of these."""
@@ -85,13 +95,19 @@ class Table:
         """The top piece under a point or, failing that, the nearest within `slack` of it."""
         near = np.flatnonzero(among & (np.abs(self.position - point) < self.puzzle.radius + slack))
         nearest, least = None, slack
-        for piece in near[np.lexsort((self.group[near], self.depth[near]))[::-1]].tolist():
+        for piece in near[np.argsort(-self.layers[near])].tolist():
             outline = self.placed(piece, self.puzzle.outlines[piece])
             if encloses(outline, point):
                 return int(piece)
             if (distance := float(np.abs(outline - point).min())) < least:
                 nearest, least = piece, distance
         return nearest
+
+    def is_made(self, fit: int) -> bool:
+        piece, mate = (ends[fit] for ends in self.puzzle.fit_ends)
+        if self.group[piece] != self.group[mate]:
+            return False
+        return bool(are_made(self.puzzle.fits[fit : fit + 1], self.position, self.angle)[0])
 
     def made_fits(self) -> Bools:
         piece, mate = (ends[: len(ends) // 2] for ends in self.puzzle.fit_ends)
@@ -157,6 +173,12 @@ class Table:
 
     def seek(self, cursor: int) -> None:
         self._follow(self.history.seek(cursor))
+
+    def _seams_made(self) -> int:
+        """Remembered, as the status line asks in every frame."""
+        if self._seams[0] != self.revision:
+            self._seams = self.revision, int((self.made_fits() & self.puzzle.certain).sum()) // 2
+        return self._seams[1]
 
     def _entries_under(self, anchor: Any, pieces: Ints, positions: Complexes, angles: Floats) -> Records:
         move = np.zeros(len(pieces), ENTRY)

@@ -3,21 +3,22 @@
 import math
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pygame
 from pygame import FRect
 
 from game.host.base import COMMAND, FILES, NOTICE, PASTE, Host
+from game.jobs import Failure
 from game.ui import opening
-from game.ui.autosave import Autosave
-from game.ui.jobs import Failure, Job
 from game.ui.launch import Launch
+from game.ui.navigator import Navigator
 from game.ui.pointer import Pointer
-from game.ui.screen import Screen
-from game.ui.settings import Settings
-from game.ui.widgets import TARGET, Kit
-from game.view import sounds, theme
-from solver.work import InputError, Progress, Work
+from game.ui.screen import Blank, Screen
+from game.ui.shell import Shell
+from game.ui.widgets import TARGET
+from game.view.surfaces import to_image
+from solver.work import InputError, Work
 
 FRAME_SECONDS = 0.0015  # what a frame aims to take, drawing included; the rest is for painting and saving
 CATCH_UP_SECONDS = 0.007  # how long frames may follow each other without a pause, while work is behind
@@ -26,33 +27,23 @@ PATIENCE = 0.25  # seconds before a wait gets a progress bar
 AWAY_SECONDS = 90
 
 
-class Blank(Screen):
-    def draw(self, kit: Kit) -> None:
-        kit.fill(kit.window, theme.BACKDROP)
-
-
-class App:
+class App(Shell):
     def __init__(self, host: Host, launch: Launch) -> None:
-        self.host, self.launch = host, launch
-        self.kit, self.settings = Kit(), Settings()
-        self.screen: Screen = Blank(self)
-        self.pointer = Pointer(self.kit, lambda: self.screen)
-        self.pointer.touch = host.touch_first
-        self.autosaves: list[Autosave] = []  # the last game opened, and any earlier one not yet saved
-        self.running = self.stale = self.focused = True
-        self.now = 0.0
-        self.notice = ""
-        self._last_input = self._notice_ends = self._wait_began = self._drawn_at = self._drawing_took = 0.0
-        self._notice_warns = self._quitting = self._warned_of_loss = False
+        super().__init__(host)
+        self.screens = self._navigator = Navigator(self, launch)
+        self.pointer = Pointer(self.kit, self.screen)
+        self.kit.touch = host.touch_first
+        self.running = self.focused = True
+        self._screenshot = launch.screenshot
+        self._last_input = self._drawn_at = self._drawing_took = 0.0
+        self._quitting = self._warned_of_loss = False
         self._clock = time.perf_counter()
-        self._waited: Job | None = None
-        self._background: list[Job] = []
         self._measure()
-        self.wait_for(opening.begin(self, launch))
+        self.wait_for(self._begin(launch))
 
     @property
-    def waiting(self) -> bool:
-        return self._waited is not None
+    def screen(self) -> Screen:
+        return self._navigator.current
 
     @property
     def idle(self) -> bool:
@@ -60,10 +51,6 @@ class App:
         return not (
             self.stale or self._waited or self._background or self.screen.busy or saving or self._quitting
         )
-
-    @property
-    def player_present(self) -> bool:
-        return self.focused and self.now - self._last_input < AWAY_SECONDS
 
     async def run(self) -> None:
         try:
@@ -87,6 +74,8 @@ class App:
         self._measure()
         for event in events:
             self._handle(event)
+            self.pointer.aim_at(self.screen, self.waiting)
+        self.player_present = self.focused and self.now - self._last_input < AWAY_SECONDS
         for autosave in self.autosaves:
             autosave.run(
                 self.now,
@@ -101,56 +90,23 @@ class App:
             self.stale |= job.done or self.now - self._drawn_at > 0.12
             if job.done and self._waited is job:
                 self._waited = None
+        self.pointer.aim_at(self.screen, self.waiting)
         if not self._waited:
             self.stale |= self.screen.advance(seconds, start + FRAME_SECONDS - self._drawing_took * drawn)
-        if self.notice and self.now > self._notice_ends:
-            self.notice, self.stale = "", True
+        if self.notice and self.now > self.notice.ends:
+            self.notice, self.stale = None, True
         if self.stale and drawn:
             self._draw()
+        if self._screenshot and self.idle:
+            self._take_screenshot(self._screenshot)
         if self._quitting and not any(autosave.saving for autosave in self.autosaves):
             self._quit()
 
-    def show(self, screen: Screen) -> None:
-        self.pointer.cancel()
-        self.screen, self.stale = screen, True
-        self.kit.controls, self.kit.focus, self.kit.hover = [], "", ""
-
-    def wait_for(self, work: Work[None]) -> None:
-        """Run work behind a progress bar. If it fails or is cancelled, the screen stays as it was."""
-        self.pointer.cancel()
-        self._waited, self._wait_began = Job(work, self._wait_failed), self.now
-        self.kit.modal(None, veiled=False)
-
-    def start(self, work: Work[None]) -> Job:
-        """Run work while the player goes on."""
-        self._background.append(Job(work, self._warn_of))
-        return self._background[-1]
-
-    def saves_written(self) -> Work[None]:
-        for autosave in self.autosaves:
-            autosave.hurry()
-        yield Progress(0, "Saving", waiting=True)
-        while any(each.saving or (each.unsaved and not each.failing) for each in self.autosaves):
-            yield Progress(0, "Saving", waiting=True)
-
-    def say(self, text: str, warning: bool = False) -> None:
-        self.notice, self._notice_warns, self.stale = text, warning, True
-        self._notice_ends = self.now + 2.5 + len(text) / 14 + 3 * warning
-
-    def hush(self) -> None:
-        """Take down a notice, unless it is a warning."""
-        self.notice = self.notice if self._notice_warns else ""
-
-    def warn(self, text: str) -> None:
-        self.say(text, warning=True)
-
-    def sound(self, name: str) -> None:
-        if self.settings.sound:
-            sounds.play(name)
-
-    def prefer(self, **choices: object) -> None:
-        vars(self.settings).update(choices)
-        self.start(self.settings.save(self.host.store))
+    def _begin(self, launch: Launch) -> Work[None]:
+        yield from self.settings.load(self.host.store)
+        if launch.screenshot:
+            self.settings.sound, self.settings.reduced_motion = False, True
+        yield from opening.begin(self, launch)
 
     def _measure(self) -> None:
         kit, target = self.kit, self.host.screen
@@ -180,7 +136,7 @@ class App:
         elif event.type == pygame.KEYDOWN:
             self.stale, self.focused, self._last_input = True, True, self.now
             self._key(event)
-        elif self.pointer.handle(event):
+        elif self.pointer.handle(event, self.now):
             self.stale, self.focused, self._last_input = True, True, self.now
         elif event.type == pygame.MOUSEMOTION:
             self._last_input = self.now
@@ -199,6 +155,8 @@ class App:
             self.host.choose_files()
         elif event.key not in (pygame.K_LSHIFT, pygame.K_RSHIFT):
             kit.focus = ""
+            if self.notice and event.key == pygame.K_ESCAPE:
+                self.notice.dismiss()
             self.screen.key(event)
 
     def _draw(self) -> None:
@@ -207,7 +165,7 @@ class App:
         start = time.perf_counter()
         self.screen.draw(kit)
         self._drawing_took = time.perf_counter() - start
-        if self._waited and self.now - self._wait_began > PATIENCE:
+        if self._waited and self.now - self.wait_began > PATIENCE:
             inner, progress = kit.dialog(360, 156, None), self._waited.progress
             kit.text(
                 progress.label or "Working", (inner.left, inner.top + 10), 16, bold=True, width=inner.width
@@ -217,23 +175,27 @@ class App:
         elif self._waited:
             kit.modal(None, veiled=False)
         if self.notice:
-            kit.message(self.notice, self.screen.notice_line(kit), self._notice_warns)
+            self.notice.draw(kit, *self.screen.notice_room(kit))
         kit.tooltip()
-        self.host.present([kit.target.get_rect()])
+        self.host.present()
 
     def _cancel(self) -> None:
         self._waited = None
         if isinstance(self.screen, Blank):
-            self.wait_for(opening.go_home(self))
+            self.wait_for(self.screens.home())
 
     def _wait_failed(self, error: Failure) -> None:
-        if self.launch.screenshot:
+        if self._screenshot:
             raise InputError(str(error))
         self._warn_of(error)
         self._cancel()
 
-    def _warn_of(self, error: Failure) -> None:
-        self.warn(str(error).rstrip(".") + ".")
+    def _take_screenshot(self, path: Path) -> None:
+        try:
+            to_image(self.kit.target).save(path, compress_level=1)
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path} cannot be written: {error}") from None
+        self.running = False
 
     def _quit(self) -> None:
         failing = any(autosave.failing for autosave in self.autosaves)

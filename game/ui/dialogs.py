@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pygame
 from pygame import FRect
 
-from game.table.recipe import Recipe
+from game.sources.recipe import Recipe
 from game.ui.widgets import TARGET, Action, Kit, split
 from game.view import theme
 from solver.work import InputError

@@ -11,6 +11,8 @@ from game.host.blending import BLEND
 from game.ui.icons import icon
 from game.view import theme
 from game.view.surfaces import Colour, blank, tinted
+from solver.arrays import Complexes
+from solver.geometry import Box
 
 Point = tuple[float, float]
 LINE_HEIGHT = 1.4
@@ -32,6 +34,10 @@ class Paint:
 
     def layout(self, point: complex) -> Point:
         return point.real / self.scale, point.imag / self.scale
+
+    def rect_around(self, points: Complexes) -> FRect:
+        box = Box.around(points)
+        return FRect(self.layout(box.low), self.layout(box.size))
 
     def fill(self, rect: FRect, colour: Colour) -> None:
         self.target.fill(colour, self.device(rect).clip(self.target.get_rect()))
@@ -96,8 +102,11 @@ class Paint:
                 9,
             )
 
+    def badge_size(self, text: str, size: float = 13) -> Point:
+        return max(1.7 * size, self.measure(text, size, True) + 0.7 * size), 1.7 * size
+
     def badge(self, text: str, centre: Point, colour: Colour = theme.ACCENT, size: float = 13) -> None:
-        rect = FRect(0, 0, max(1.7 * size, self.measure(text, size, True) + 0.7 * size), 1.7 * size)
+        rect = FRect((0, 0), self.badge_size(text, size))
         rect.center = centre
         self.panel(rect, colour, size, theme.BACKDROP)
         self.text(text, centre, size, theme.ON_ACCENT, "center", bold=True)

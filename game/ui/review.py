@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pygame
@@ -11,25 +10,22 @@ from PIL import Image
 from pygame import FRect
 
 from game.host.base import UserFile
-from game.table.jpegs import from_jpeg, to_jpeg
-from game.table.lifting import lift_puzzle
+from game.sources.lifting import lift_puzzle
+from game.storage.jpegs import from_jpeg, to_jpeg
 from game.table.puzzle import MOST_PIECES
 from game.ui import opening
+from game.ui.header import CUT_IT, HEADER, LOOSE, draw_header
 from game.ui.screen import LEFT, Press, Screen
-from game.ui.setup import CUT_IT, HEADER, LOOSE, SetupScreen, draw_header
+from game.ui.shell import Shell
 from game.ui.widgets import TARGET, Kit, counted, split
 from game.view import marks, theme
 from game.view.camera import Camera, fitting_zoom
 from game.view.surfaces import pixel, to_surface
-from game.view.texture import Texture
 from solver.arrays import Complexes, Floats
 from solver.geometry import Box, as_complex, encloses
 from solver.photo import Piece, assemble
 from solver.photo.segment import find_pieces, piece_at
 from solver.work import InputError, Progress, Work, portion
-
-if TYPE_CHECKING:
-    from game.ui.app import App
 
 KEPT_SIDE = 1800  # pixels, at most, of the copy that is shown and saved
 MOST_PHOTOS = 200
@@ -58,24 +54,12 @@ class Shot:
         return [piece for piece in self.pieces if piece not in self.dropped]
 
 
-def review_photos(
-    app: "App", files: list[UserFile], first: Image.Image | None, previous: Screen, direct: bool = False
-) -> Work[None]:
-    """`first` is the first file's picture, if it is already read. `direct` skips the review."""
-    screen = ReviewScreen(app, previous)
-    yield from portion(screen.add(files, first), 0, 0.5 if direct else 1)
-    if direct:
-        yield from portion(screen.play(), 0.5, 1)
-    else:
-        app.show(screen)
-
-
 class ReviewScreen(Screen):
-    def __init__(self, app: "App", previous: Screen) -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self.shots: list[Shot] = []
         self.camera = Camera()
-        self._previous, self._index = previous, 0
+        self._index = 0
         self._stage = pygame.Rect()
         self._picture: pygame.Surface | None = None
         self._tap: complex | None = None
@@ -89,11 +73,11 @@ class ReviewScreen(Screen):
             raise InputError(f"An import takes at most {MOST_PHOTOS} photos.")
         for index, file in enumerate(files):
             try:
-                photo = first or (yield from opening.read_picture(self.app, file))
+                photo = first or (yield from opening.read_picture(self.shell, file))
             except InputError as error:
                 if len(files) == 1:
                     raise
-                self.app.warn(f"Left out: {error}.")
+                self.shell.warn(f"Left out: {error}.")
                 continue
             found = yield from portion(
                 find_pieces(photo, len(self.shots)), index / len(files), (index + 1) / len(files)
@@ -112,12 +96,12 @@ class ReviewScreen(Screen):
             raise InputError(f"A game has at most {MOST_PIECES:,} pieces; these photos show {len(pieces):,}.")
         assembly = yield from portion(assemble(pieces), 0, 0.8)
         title, jpegs = opening.title_of(self.shots[0].file), [shot.jpeg for shot in self.shots]
-        lifting = lift_puzzle(title, pieces, assembly, jpegs, [shot.reduction for shot in self.shots])
+        lifting = lift_puzzle(pieces, assembly, jpegs, [shot.reduction for shot in self.shots])
         puzzle, angles = yield from portion(lifting, 0.8, 0.9)
-        yield from portion(opening.play_new(self.app, puzzle, opening.fresh_seed(), angles), 0.9, 1)
+        yield from portion(opening.play_new(self.shell, title, puzzle, opening.fresh_seed(), angles), 0.9, 1)
 
     def take_files(self, files: list[UserFile]) -> bool:
-        self.app.wait_for(self.add(files))
+        self.shell.wait_for(self.add(files))
         return True
 
     def advance(self, seconds: float, deadline: float) -> bool:
@@ -129,7 +113,7 @@ class ReviewScreen(Screen):
         self._tap = press.point if press.button == LEFT else None
 
     def drag(self, point: complex, shift: complex) -> None:
-        if self._tap is None or abs(point - self._tap) > 8 * self.app.kit.scale:
+        if self._tap is None or abs(point - self._tap) > 8 * self.shell.kit.scale:
             self._tap = None
             self.camera.pan(shift)
 
@@ -143,32 +127,35 @@ class ReviewScreen(Screen):
         if hit:
             shot.dropped ^= {hit}
         elif Box(0j, shot.size).holds(spot):
-            self.app.wait_for(self._find_missed(shot, spot * shot.unit))
+            self.shell.wait_for(self._find_missed(shot, spot * shot.unit))
 
     def pinch(self, centre: complex, shift: complex, factor: float, degrees: float) -> None:
         self._tap = None
         self.camera.pan(shift)
         self.camera.pinch(factor, centre)
 
-    def end_pinch(self, centre: complex) -> None:
-        self.camera.end_pinch(centre)
+    def end_pinch(self, centre: complex | None) -> None:
+        self.camera.end_pinch(complex(*self._stage.center) if centre is None else centre)
 
     def wheel(self, point: complex, notches: complex) -> None:
         self.camera.zoom_by(1.2**notches.imag, point)
 
+    def swipe(self, shift: complex) -> None:
+        self.camera.pan(shift)
+
     def key(self, event: pygame.Event) -> None:
         if event.key == pygame.K_ESCAPE:
-            self._leave()
+            self.shell.screens.back()
         elif event.key == pygame.K_RETURN:
-            self.app.wait_for(self.play())
+            self.shell.wait_for(self.play())
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
             self._turn_to(self._index + (1 if event.key == pygame.K_RIGHT else -1))
 
     def draw(self, kit: Kit) -> None:
-        window, shot, app = kit.window, self.shots[self._index], self.app
+        window, shot, shell = kit.window, self.shots[self._index], self.shell
         narrow, single = window.width < 800, len(self.shots) == 1
         advice = (
-            f"{'Tap' if app.pointer.touch else 'Click'} a false piece to drop it, or a missed one to add it."
+            f"{'Tap' if shell.kit.touch else 'Click'} a false piece to drop it, or a missed one to add it."
         )
         if not shot.pieces:
             advice = f"No pieces were found here. {ADVICE}"
@@ -180,7 +167,9 @@ class ReviewScreen(Screen):
         kit.fill(window, theme.BACKDROP)
         self._draw_photo(kit, shot, FRect(0, HEADER, window.width, foot.top - HEADER).inflate(-16, -8))
         total = sum(len(each.kept) for each in self.shots)
-        draw_header(kit, f"{counted(total, 'piece')} found", shot.file.name, self._leave, window.width)
+        draw_header(
+            kit, f"{counted(total, 'piece')} found", shot.file.name, self.shell.screens.back, window.width
+        )
         kit.fill(foot, theme.PANEL)
         kit.shield(foot)
         kit.paragraph(advice, foot.inflate(-32, -20), 13, theme.MUTED, centred=True)
@@ -204,9 +193,9 @@ class ReviewScreen(Screen):
                     "",
                 )
         add, play = split(last, 2, 6)
-        kit.button("Add a photo", add, app.host.choose_files, "plus")
+        kit.button("Add a photo", add, shell.host.choose_files, "plus")
         kit.button(
-            "Play", play, (lambda: app.wait_for(self.play())) if total else None, "play", style="accent"
+            "Play", play, (lambda: shell.wait_for(self.play())) if total else None, "play", style="accent"
         )
 
     def _draw_photo(self, kit: Kit, shot: Shot, stage: FRect) -> None:
@@ -260,7 +249,7 @@ class ReviewScreen(Screen):
         self._index, self._picture = index % len(self.shots), None
 
     def _find_missed(self, shot: Shot, point: complex) -> Work[None]:
-        photo = yield from opening.read_picture(self.app, shot.file)
+        photo = yield from opening.read_picture(self.shell, shot.file)
         piece = yield from piece_at(photo, self._index, (point.real, point.imag))
         if piece is None:
             raise InputError("No piece stands out there. Move it to a clearer spot and add another photo.")
@@ -270,11 +259,7 @@ class ReviewScreen(Screen):
 
     def _switch(self, name: str) -> None:
         if name == CUT_IT:
-            self.app.wait_for(self._cut_instead(self.shots[0].file))
+            self.shell.wait_for(self._cut_instead(self.shots[0].file))
 
     def _cut_instead(self, file: UserFile) -> Work[None]:
-        texture = yield from Texture.of((yield from opening.read_picture(self.app, file)))
-        self.app.show(SetupScreen(self.app, self._previous, "", texture, file))
-
-    def _leave(self) -> None:
-        self.app.show(self._previous)
+        yield from self.shell.screens.set_up("", (yield from opening.read_picture(self.shell, file)), file)

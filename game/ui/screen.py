@@ -1,18 +1,17 @@
 """What every screen answers to. Points are complex numbers, in device pixels."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 from pygame import FRect
 
 from game.host.base import UserFile
+from game.ui.shell import Shell
 from game.ui.widgets import Kit
 from game.view import theme
 
-if TYPE_CHECKING:
-    from game.ui.app import App
-
 LEFT, MIDDLE, RIGHT = 1, 2, 3
+BAR_HEIGHT = 72  # of the headers and rows of buttons that most screens have
 
 
 class Press(NamedTuple):
@@ -21,11 +20,38 @@ class Press(NamedTuple):
     touch: bool = False
 
 
-class Screen:
+class Hands:
+    """What the pointer does where no control is."""
+
     scrolls = False
 
-    def __init__(self, app: "App") -> None:
-        self.app = app
+    def press(self, press: Press) -> None: ...
+
+    def drag(self, point: complex, shift: complex) -> None: ...
+
+    def release(self, point: complex | None) -> None:
+        """The press ended or, with no point, was called off."""
+
+    def pinch(self, centre: complex, shift: complex, factor: float, degrees: float) -> None:
+        """Two fingers moved."""
+
+    def end_pinch(self, centre: complex | None) -> None:
+        """The second finger lifted or, with no point, was called off."""
+
+    def wheel(self, point: complex, notches: complex) -> None: ...
+
+    def swipe(self, shift: complex) -> None:
+        """Two fingers moved on a trackpad."""
+
+
+class Screen(Hands):
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+
+    @property
+    def hands(self) -> Hands:
+        """A screen may leave the pointer to one of its parts."""
+        return self
 
     @property
     def busy(self) -> bool:
@@ -44,31 +70,22 @@ class Screen:
         """Let time pass, work until the deadline, and return whether to redraw."""
         return False
 
-    def notice_line(self, kit: Kit) -> float:
-        """How far down a notice may reach."""
-        return kit.window.bottom - 84
+    def notice_room(self, kit: Kit) -> tuple[FRect, list[FRect]]:
+        """Where a notice may lie, and what it must not cover there."""
+        return kit.window.inflate(0, -2 * BAR_HEIGHT), []
 
     def take_files(self, files: list[UserFile]) -> bool:
         """Return True to keep picked or dropped files from starting something new."""
         return False
 
-    def press(self, press: Press) -> None: ...
-
-    def drag(self, point: complex, shift: complex) -> None: ...
-
-    def release(self, point: complex | None) -> None:
-        """The press ended or, with no point, was called off."""
-
-    def pinch(self, centre: complex, shift: complex, factor: float, degrees: float) -> None:
-        """Two fingers moved."""
-
-    def end_pinch(self, centre: complex) -> None: ...
-
-    def wheel(self, point: complex, notches: complex) -> None: ...
-
     def key(self, event: pygame.Event) -> None: ...
 
     def paste(self, text: str) -> None: ...
+
+
+class Blank(Screen):
+    def draw(self, kit: Kit) -> None:
+        kit.fill(kit.window, theme.BACKDROP)
 
 
 class ScrollingScreen(Screen):
@@ -76,8 +93,8 @@ class ScrollingScreen(Screen):
 
     scrolls = True
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self.scroll = 0.0
         self._most_scroll = 0.0
         self._coasting = 0.0  # layout pixels a second
@@ -97,7 +114,7 @@ class ScrollingScreen(Screen):
             )
         self._last_focus = kit.focus
         self._scroll_by(0)
-        self.app.stale |= self.scroll != before
+        self.shell.stale |= self.scroll != before
         if self._most_scroll:
             top, length = (view.height * part / height for part in (self.scroll, view.height))
             kit.panel(FRect(view.right - 6, view.top + top, 4, length), theme.FAINT, 2)
@@ -116,14 +133,17 @@ class ScrollingScreen(Screen):
         self._dragged = self._coasting = 0.0
 
     def drag(self, point: complex, shift: complex) -> None:
-        self._dragged = (self._dragged or 0) - shift.imag / self.app.kit.scale
-        self._scroll_by(-shift.imag / self.app.kit.scale)
+        self._dragged = (self._dragged or 0) - shift.imag / self.shell.kit.scale
+        self._scroll_by(-shift.imag / self.shell.kit.scale)
 
     def release(self, point: complex | None) -> None:
         self._dragged = None
 
     def wheel(self, point: complex, notches: complex) -> None:
         self._scroll_by(-70 * notches.imag)
+
+    def swipe(self, shift: complex) -> None:
+        self._scroll_by(-shift.imag / self.shell.kit.scale)
 
     def _scroll_by(self, distance: float) -> None:
         self.scroll = min(max(0, self.scroll + distance), self._most_scroll)

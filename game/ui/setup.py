@@ -3,22 +3,24 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pygame
 from PIL import Image
 from pygame import FRect
 
 from game.host.base import UserFile
-from game.table.cutting import PLAIN_ASPECT, cut_puzzle
+from game.jobs import Job
+from game.sources.cutting import PLAIN_ASPECT, cut_puzzle
+from game.sources.gallery import gallery, thumbnail
+from game.sources.recipe import PLAIN, Recipe, whole_count
 from game.table.puzzle import FEWEST_PIECES, MOST_PIECES
-from game.table.recipe import PLAIN, Recipe, whole_count
 from game.ui import opening
 from game.ui.crop import Crop
-from game.ui.gallery import gallery, thumbnail
-from game.ui.jobs import Job
-from game.ui.screen import Screen, ScrollingScreen
-from game.ui.widgets import TARGET, Action, Kit
+from game.ui.header import CUT_IT, HEADER, LOOSE, draw_header
+from game.ui.screen import ScrollingScreen
+from game.ui.shell import Shell
+from game.ui.widgets import TARGET, Kit
 from game.view import theme
 from game.view.portrait import portrait
 from game.view.surfaces import to_surface
@@ -28,35 +30,21 @@ from solver.geometry import Box
 from solver.make.edge_styles import CUTS
 from solver.work import Work, finish
 
-if TYPE_CHECKING:
-    from game.ui.app import App
-
 USUAL_COUNTS = (4, 12, 24, 48, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 4000, 5000)
 COUNT_RANGE = math.log(MOST_PIECES / FEWEST_PIECES)
-HEADER = 64
-CUT_IT, LOOSE = "Cut this picture", "These are loose pieces"
-
-
-def draw_header(kit: Kit, title: str, detail: str, back: Action, right: float) -> None:
-    kit.fill(FRect(0, 0, right, HEADER), theme.BACKDROP)
-    kit.shield(FRect(0, 0, right, HEADER))
-    kit.button("Back", FRect(10, 10, TARGET, TARGET), back, "back", "", "flat", key="Esc")
-    kit.text(title, (62, 23 if detail else 32), 18, bold=True, width=right - 74)
-    kit.text(detail, (62, 44), 12, theme.MUTED, width=right - 74)
 
 
 class SetupScreen(ScrollingScreen):
     def __init__(
         self,
-        app: "App",
-        previous: Screen,
+        shell: Shell,
         name: str,
         texture: Texture | None = None,
         file: UserFile | None = None,
     ) -> None:
         """Either a gallery name, or the player's own picture and its file."""
-        super().__init__(app)
-        self._previous, self._file = previous, file
+        super().__init__(shell)
+        self._file = file
         self._title = opening.title_of(file) if file else opening.gallery_title(name)
         self._crop = Crop(texture) if texture else None
         self._cropping = False
@@ -64,17 +52,17 @@ class SetupScreen(ScrollingScreen):
         self._preview: pygame.Surface | None = None
         self._previewed: tuple[object, ...] = ()
         self._job: Job | None = None
-        settings = app.settings
+        settings = shell.settings
         self._wish = min(max(settings.pieces, FEWEST_PIECES), MOST_PIECES)
         cut = settings.cut if settings.cut in CUTS else CUTS[0]
         self.recipe = Recipe(name, cut=cut, turned=settings.turned, seed=opening.fresh_seed())
         self._ask_for(self._wish)
         if name in gallery():
-            app.start(self._fetch())
+            shell.start(self._fetch())
 
     def key(self, event: pygame.Event) -> None:
         if event.key == pygame.K_ESCAPE:
-            self._leave()
+            self.shell.screens.back()
         elif event.key == pygame.K_RETURN:
             self._play()
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
@@ -103,7 +91,7 @@ class SetupScreen(ScrollingScreen):
         kit.button("Play", play, self._play, "play", style="accent")
         credit = gallery()[self.recipe.gallery].credit if self.recipe.gallery in gallery() else ""
         right = side.left or window.right
-        draw_header(kit, self._title, credit, self._leave, right - 110 * bool(self._crop))
+        draw_header(kit, self._title, credit, self.shell.screens.back, right - 110 * bool(self._crop))
         if self._crop:
             label, icon = ("Done", "check") if self._cropping else ("Crop", "crop")
             kit.button(label, FRect(right - 108, 10, 96, TARGET), self._toggle_crop, icon, on=self._cropping)
@@ -151,7 +139,7 @@ class SetupScreen(ScrollingScreen):
         if wanted != self._previewed and min(size) > 8:
             if self._job:
                 self._job.cancel()
-            self._previewed, self._job = wanted, self.app.start(self._make_preview(size))
+            self._previewed, self._job = wanted, self.shell.start(self._make_preview(size))
         if self._preview and self._preview.width <= size[0] + 2 and self._preview.height <= size[1] + 2:
             kit.picture(self._preview, stage, theme.BACKDROP, 0)
 
@@ -159,7 +147,7 @@ class SetupScreen(ScrollingScreen):
         picture = (
             self._texture.fitted(*size, self._crop.box if self._crop else None) if self._texture else None
         )
-        puzzle = yield from cut_puzzle(self.recipe, "", picture, self._aspect)
+        puzzle = yield from cut_puzzle(self.recipe, picture, self._aspect)
         box = puzzle.board.grown(0.06)
         zoom = min(size[0] / box.size.real, size[1] / box.size.imag)
         texture = yield from Texture.of(puzzle.art.picture)
@@ -167,7 +155,7 @@ class SetupScreen(ScrollingScreen):
             puzzle, texture, box, math.floor(zoom) ** 2 * box.size.real * box.size.imag
         )
         drawn.thumbnail(size)
-        self._preview, self.app.stale = to_surface(drawn), True
+        self._preview, self.shell.stale = to_surface(drawn), True
 
     @property
     def _aspect(self) -> float:
@@ -176,8 +164,8 @@ class SetupScreen(ScrollingScreen):
         return PLAIN_ASPECT if self.recipe.gallery == PLAIN else gallery()[self.recipe.gallery].aspect
 
     def _fetch(self) -> Work[None]:
-        if picture := (yield from opening.gallery_image(self.app, self.recipe.gallery)):
-            self._texture, self.app.stale = (yield from Texture.of(picture)), True
+        if picture := (yield from opening.gallery_image(self.shell, self.recipe.gallery)):
+            self._texture, self.shell.stale = (yield from Texture.of(picture)), True
 
     def _ask_for(self, pieces: int) -> None:
         self._wish = pieces
@@ -199,27 +187,22 @@ class SetupScreen(ScrollingScreen):
         self._ask_for(self._wish)
 
     def _switch(self, name: str) -> None:
-        from game.ui.review import review_photos
-
         if name == LOOSE and self._file and self._texture:
-            self.app.wait_for(review_photos(self.app, [self._file], self._texture.levels[0], self._previous))
-
-    def _leave(self) -> None:
-        self.app.show(self._previous)
+            self.shell.wait_for(self.shell.screens.review([self._file], self._texture.levels[0]))
 
     def _play(self) -> None:
-        app = self.app
+        shell = self.shell
         if self._job:
             self._job.cancel()
         self._previewed = ()
         self._ask_for(self._wish)
-        app.prefer(pieces=self._wish, cut=self.recipe.cut, turned=self.recipe.turned)
+        shell.prefer(pieces=self._wish, cut=self.recipe.cut, turned=self.recipe.turned)
         if self._crop and self._texture:
-            app.wait_for(
-                opening.play_picture(app, self.recipe, self._title, _cropped(self._texture, self._crop.box))
+            shell.wait_for(
+                opening.play_picture(shell, self.recipe, self._title, _cropped(self._texture, self._crop.box))
             )
         else:
-            app.wait_for(opening.play_recipe(app, self.recipe))
+            shell.wait_for(opening.play_recipe(shell, self.recipe))
 
 
 def _cropped(texture: Texture, box: Box) -> Image.Image:

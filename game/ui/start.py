@@ -4,23 +4,23 @@ import datetime
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 from PIL import Image, ImageOps
 from pygame import FRect
 
-from game import library
 from game.host.base import StorageError
-from game.table.archive import DamagedError
-from game.table.cutting import cut_puzzle
-from game.table.jpegs import from_jpeg
-from game.table.recipe import PLAIN, Recipe
+from game.sources.cutting import cut_puzzle
+from game.sources.gallery import gallery, thumbnail
+from game.sources.recipe import PLAIN, Recipe
+from game.storage import library
+from game.storage.archive import DamagedError
+from game.storage.jpegs import from_jpeg
 from game.ui import opening
 from game.ui.dialogs import CodeDialog, Confirm, Dialog
-from game.ui.gallery import gallery, thumbnail
 from game.ui.screen import ScrollingScreen
-from game.ui.setup import SetupScreen
+from game.ui.shell import Shell
 from game.ui.widgets import TARGET, Action, Control, Kit, clock_text, counted, split
 from game.view import theme
 from game.view.portrait import portrait
@@ -28,9 +28,6 @@ from game.view.surfaces import to_surface
 from game.view.texture import Texture
 from solver.geometry import Box
 from solver.work import Work, finish
-
-if TYPE_CHECKING:
-    from game.ui.app import App
 
 WIDEST = 1400
 CARD_WIDTH = 180
@@ -49,8 +46,8 @@ class Card(NamedTuple):
 
 
 class StartScreen(ScrollingScreen):
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self.saved: list[library.Saved] = []
         self._pictures: dict[str, tuple[tuple[int, int], pygame.Surface]] = {}
         self._wanted: dict[str, tuple[Card, tuple[int, int]]] = {}
@@ -62,12 +59,12 @@ class StartScreen(ScrollingScreen):
 
     def load(self) -> Work[None]:
         try:
-            self.saved, unreadable = yield from library.list_games(self.app.host.store)
+            self.saved, unreadable = yield from library.list_games(self.shell.host.store)
         except StorageError as error:
-            self.app.warn(f"{error}.")
+            self.shell.warn(f"{error}.")
             return
         if unreadable:
-            self.app.warn(
+            self.shell.warn(
                 f"{counted(unreadable, 'saved game')} left untouched: damaged, or from a newer Jagsaw."
             )
 
@@ -88,8 +85,8 @@ class StartScreen(ScrollingScreen):
         if self._dialog:
             self._dialog.key(event)
         elif event.key in (pygame.K_RIGHT, pygame.K_DOWN, pygame.K_LEFT, pygame.K_UP):
-            self.app.kit.focus = self._last_focus
-            self.app.kit.move_focus(1 if event.key in (pygame.K_RIGHT, pygame.K_DOWN) else -1)
+            self.shell.kit.focus = self._last_focus
+            self.shell.kit.move_focus(1 if event.key in (pygame.K_RIGHT, pygame.K_DOWN) else -1)
 
     def paste(self, text: str) -> None:
         self._ask_code(text.strip()[-200:])
@@ -120,13 +117,13 @@ class StartScreen(ScrollingScreen):
             self._dialog.draw(kit)
 
     def _header(self, kit: Kit, column: FRect, y: float) -> float:
-        host = self.app.host
+        host = self.shell.host
         kit.icon("piece", (column.left + 18, y + 21), theme.ACCENT, 42)
         kit.text("Jagsaw", (column.left + 46, y + 22), 30, bold=True)
         buttons: list[tuple[str, str, Action]] = [
             ("Import", "import", host.choose_files),
         ]
-        if not self.app.pointer.touch:  # with no keyboard, a shared puzzle opens by its link
+        if not self.shell.kit.touch:  # with no keyboard, a shared puzzle opens by its link
             buttons.insert(0, ("Code", "code", self._ask_code))
         if host.has_camera:
             buttons.insert(-1, ("Camera", "camera", partial(host.choose_files, camera=True)))
@@ -173,7 +170,7 @@ class StartScreen(ScrollingScreen):
             kit.icon("trash", corner.center, theme.WARNING if lit else theme.FAINT, 18)
 
     def _new_cards(self) -> list[Card]:
-        app = self.app
+        shell = self.shell
         today = datetime.datetime.now(datetime.UTC).date()
         daily = Recipe.daily(today, {name: picture.aspect for name, picture in gallery().items()})
         title = f"Daily puzzle, {today.day} {today:%B}"
@@ -184,7 +181,7 @@ class StartScreen(ScrollingScreen):
                 "Your own",
                 "Your own photo",
                 "A picture or loose pieces",
-                app.host.choose_files,
+                shell.host.choose_files,
                 icon="import",
             ),
             *(
@@ -245,21 +242,21 @@ class StartScreen(ScrollingScreen):
         return [
             Card(
                 f"Unsaved {index}",
-                autosave.game.table.puzzle.title,
+                autosave.game.title,
                 "Not saved yet",
-                partial(self._wait, opening.play, autosave.game, autosave.slot),
+                partial(self.shell.wait_for, self.shell.screens.play(autosave.game, autosave.slot)),
                 partial(from_jpeg, autosave.game.thumbnail),
             )
-            for index, autosave in enumerate(self.app.autosaves)
+            for index, autosave in enumerate(self.shell.autosaves)
             if autosave.failing
         ]
 
     def _wait(self, work: Callable[..., Work[None]], *arguments: object) -> None:
         self._dialog = None
-        self.app.wait_for(work(self.app, *arguments))
+        self.shell.wait_for(work(self.shell, *arguments))
 
     def _set_up(self, name: str) -> None:
-        self.app.show(SetupScreen(self.app, self, name))
+        self.shell.wait_for(self.shell.screens.set_up(name))
 
     def _ask_code(self, text: str = "") -> None:
         self._dialog = CodeDialog(text, partial(self._wait, opening.play_recipe), self._close)
@@ -268,8 +265,8 @@ class StartScreen(ScrollingScreen):
         question = f"Delete “{saved.summary['title']}”? This cannot be undone."
         self._dialog = Confirm(question, "Delete", partial(self._wait, self._delete, saved), self._close)
 
-    def _delete(self, app: "App", saved: library.Saved) -> Work[None]:
-        yield from library.delete_game(app.host.store, saved.record)
+    def _delete(self, shell: Shell, saved: library.Saved) -> Work[None]:
+        yield from library.delete_game(shell.host.store, saved.record)
         yield from self.load()
 
     def _close(self) -> None:
@@ -282,7 +279,7 @@ def _plain_picture() -> Image.Image:
 
 def _cut_picture(recipe: Recipe) -> Image.Image:
     picture = None if recipe.gallery == PLAIN else thumbnail(recipe.gallery)
-    puzzle = finish(cut_puzzle(recipe, "", picture))
+    puzzle = finish(cut_puzzle(recipe, picture))
     board = puzzle.board
     half = (1 + 0.68j) * max(board.size.real, board.size.imag / 0.68) * 0.54
     return finish(portrait(puzzle, finish(Texture.of(puzzle.art.picture)), Box(-half, half), 120_000))

@@ -1,5 +1,6 @@
 """Controls. Each is drawn and registered afresh on every redraw, so what is seen is what can be pressed."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -7,9 +8,12 @@ from pygame import FRect
 
 from game.ui.paint import LINE_HEIGHT, Paint, Point
 from game.view import theme
+from game.view.surfaces import Colour
 
 Action = Callable[[], object]
 TARGET = 44  # the least size of anything that a finger must hit
+MARGIN = 10  # between a floating card and the edge of its area
+SPOTS = ("midbottom", "midtop", "bottomleft", "bottomright", "topleft", "topright", "center")
 
 
 class Control(NamedTuple):
@@ -20,11 +24,28 @@ class Control(NamedTuple):
     tip: str = ""
 
 
+class Command(NamedTuple):
+    """Something that the player can ask for, by a button, a menu item or a key."""
+
+    name: str
+    icon: str
+    action: Action | None  # None while it cannot be used
+    key: str = ""
+    on: bool = False
+    label: str = ""  # for a button, where that differs from the name
+
+    @property
+    def caption(self) -> str:
+        return self.label or self.name
+
+
 class Kit(Paint):
     def __init__(self) -> None:
         super().__init__()
         self.controls: list[Control] = []
         self.hover = self.focus = ""
+        self.touch = False  # whether the last press was a finger's
+        self.pointer = 0j  # in device pixels
         self.tipped = ""  # the control last pressed, which needs no more explaining
 
     def control_at(self, point: Point) -> Control | None:
@@ -83,7 +104,7 @@ class Kit(Paint):
     ) -> None:
         """With no action it is disabled. The styles are accent, raised, flat, stacked and row."""
         label = name if label is None else label
-        tip = f"{name}  ({key})" if key else "" if label else name
+        tip = f"{name}  ({key})" if key and style != "row" else "" if label else name
         lit = self.region(Control(name, rect, action, tip=tip)) and action is not None
         ink = theme.FAINT if action is None else theme.ACCENT if on else theme.TEXT
         if style == "accent" and action:
@@ -113,6 +134,20 @@ class Kit(Paint):
         if on and style == "row":
             self.icon("check", (rect.right - 20, rect.centery), ink, 18)
 
+    def command(self, command: Command, rect: FRect, style: str = "raised", labelled: bool = True) -> None:
+        label = command.name if style == "row" else command.caption * labelled
+        self.button(command.name, rect, command.action, command.icon, label, style, command.on, command.key)
+
+    def badge_beside(self, text: str, rect: FRect, area: FRect, avoid: list[FRect], colour: Colour) -> FRect:
+        """Label a rectangle from outside it, within an area, covering as little as can be."""
+        size = self.badge_size(text)
+        around = rect.inflate(2 * (size[0] + MARGIN + 3), 2 * (size[1] + MARGIN + 3)).clip(
+            area.inflate(12, 12)
+        )
+        spot = clear_spot(size, around or rect, avoid, ("midtop", "midbottom", "midleft", "midright"))
+        self.badge(text, spot.center, colour)
+        return spot
+
     def width_of(self, label: str, icon: bool = True) -> float:
         return self.measure(label, 14, True) + 28 * icon + 28 if label else TARGET
 
@@ -130,18 +165,19 @@ class Kit(Paint):
         self.bar(track, share)
         self.panel(FRect(track.left + track.width * share - 9, rect.centery - 9, 18, 18), theme.TEXT, 9)
 
-    def message(self, text: str, bottom: float, warning: bool = False) -> None:
-        """A few words in a pill, centred over a line."""
+    def message(self, text: str, area: FRect, avoid: list[FRect], warning: bool = False) -> FRect:
+        """A few words in a pill, low in an area if nothing to avoid lies there."""
         lines = self.wrap(text, min(self.window.width - 56, 620), 14)
-        rect = FRect(
-            0, 0, max(self.measure(line, 14) for line in lines) + 34, len(lines) * 14 * LINE_HEIGHT + 20
+        size = (
+            max(self.measure(line, 14) for line in lines) + 34,
+            max(TARGET, len(lines) * 14 * LINE_HEIGHT + 20),
         )
-        rect.midbottom = self.window.centerx, bottom
+        rect = clear_spot(size, area, avoid)
         self.panel(rect, theme.BACKDROP, 12, theme.WARNING if warning else theme.FAINT)
         for index, line in enumerate(lines):
-            self.text(
-                line, (rect.centerx, rect.top + 10 + (index + 0.5) * 14 * LINE_HEIGHT), 14, anchor="center"
-            )
+            y = rect.centery + (index - (len(lines) - 1) / 2) * 14 * LINE_HEIGHT
+            self.text(line, (rect.centerx, y), 14, anchor="center")
+        return rect
 
     def tooltip(self) -> None:
         control = self.named(self.hover) if self.hover not in ("", self.tipped) else None
@@ -152,6 +188,13 @@ class Kit(Paint):
             rect.clamp_ip(self.window.inflate(-8, -8))
             self.panel(rect, theme.BACKDROP, 7, theme.HOVER)
             self.text(control.tip, rect.center, 13, anchor="center")
+
+
+def clear_spot(size: Point, area: FRect, avoid: list[FRect], spots: Sequence[str] = SPOTS) -> FRect:
+    """A rectangle at the first of these spots of an area where it covers nothing, or else covers least."""
+    inner = area.inflate(-2 * MARGIN, -2 * MARGIN)
+    rects = [FRect((0, 0), size).move_to(**{spot: getattr(inner, spot)}) for spot in spots]
+    return min(rects, key=lambda rect: sum(math.prod(rect.clip(other).size) for other in avoid))
 
 
 def split(rect: FRect, count: int, gap: float) -> list[FRect]:

@@ -8,6 +8,7 @@ from solver.geometry import Box
 
 LEAST_ZOOM = 3
 GLIDE_RATE = 16  # per second
+KEPT_SHARE = 0.25  # of the view: how much of it the pieces fill when panning stops
 
 
 class Camera:
@@ -58,6 +59,22 @@ class Camera:
         if self.pinching:
             self.pinching = False
             self.zoom_by(1, about)
+
+    def confine(self, box: Box, area: pygame.Rect) -> None:
+        """Pan back, if need be, until a box reaches well into an area."""
+        if self.gliding:
+            return
+        (low, high), kept = map(self.to_screen, box), KEPT_SHARE * min(area.size)
+
+        def pull(start: float, end: float, first: int, last: int) -> float:
+            reach = min(kept, end - start)
+            return max(0, first + reach - end) + min(0, last - reach - start)
+
+        across, down = (
+            pull(low.real, high.real, area.left, area.right),
+            pull(low.imag, high.imag, area.top, area.bottom),
+        )
+        self.pan(complex(across, down))
 
     def fit(self, box: Box, area: pygame.Rect) -> None:
         self.look_at(box.centre, fitting_zoom(box, area), area)

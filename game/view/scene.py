@@ -13,7 +13,7 @@ from game.view.floater import Floater
 from game.view.resting import Resting
 from game.view.surfaces import Colour, pixel
 from game.view.texture import Texture
-from solver.arrays import Bools, Ints
+from solver.arrays import Bools, Complexes, Ints
 from solver.geometry import Box, shortest_turn, spin
 
 MOST_FLIGHTS = 8
@@ -33,13 +33,14 @@ class Scene:
         self.window = pygame.Rect(0, 0, 1, 1)
         self.area = self.window  # the part of the window that no bar covers
         self.hand: Floater | None = None
+        self.pivot = 0j  # where on the table the hand took hold
         self._floaters: list[Floater] = []
         self._group = table.group.copy()
         self._laid = Arrangement(
             table.everything,
             table.position.copy(),
             table.angle.copy(),
-            self._layers(),
+            table.layers,
             self.selected.copy(),
             self.visible,
         )
@@ -71,18 +72,26 @@ class Scene:
         box = box or self.bounds
         self.camera.look_at(box.centre, min(fitting_zoom(box, self.area), self.area.height // 2.2), self.area)
 
-    def reveal(self, box: Box, least_zoom: float = 0) -> None:
-        """Move the camera, if need be, so that a box can be seen well."""
-        camera, seen = self.camera, self.camera.box_of(self.area)
-        zoom = min(max(camera.zoom, least_zoom), fitting_zoom(box.grown(0.4), self.area))
+    def reveal(self, box: Box, least_zoom: float = 0, area: pygame.Rect | None = None) -> None:
+        """Move the camera, if need be, so that a box can be seen well in an area of the window."""
+        area = area or self.area
+        camera, seen = self.camera, self.camera.box_of(area)
+        zoom = min(max(camera.zoom, least_zoom), fitting_zoom(box.grown(0.4), area))
         if zoom > camera.zoom * 1.2 or not (seen.holds(box.low) and seen.holds(box.high)):
-            camera.look_at(box.centre, zoom, self.area)
+            camera.look_at(box.centre, zoom, area)
+
+    def on_screen(self, piece: int, points: Complexes) -> Complexes:
+        """Points of a piece's own frame, where the player sees them."""
+        placed = self.table.placed(piece, points)
+        if (hand := self.hand) and piece in hand.arrangement.pieces:
+            placed = hand.at + (placed - self.pivot) * spin(hand.turn)
+        return placed * self.camera.zoom - self.camera.origin
 
     def grab(self, pieces: Bools, at: complex) -> None:
         """Lift pieces into the hand, by a point of the table. The caller then moves `hand`."""
         self.sync()
         self.hand = self._lift(np.flatnonzero(pieces), at)
-        self.hand.held = True
+        self.hand.held, self.pivot = True, at
 
     def release(self) -> None:
         """Let the hand's pieces fly to wherever the table now has them."""
@@ -96,7 +105,7 @@ class Scene:
         state = (table.revision, self.tray, self.border_only, self.selected.tobytes())
         if state == self._seen:
             return
-        visible, layers = self.visible, self._layers()
+        visible, layers = self.visible, table.layers
         moved = (np.abs(table.position - laid.position) > 1e-3) | (table.angle != laid.angle)
         was_shown = laid.shown.copy()
         self._launch(moved & visible & self._visible)
@@ -121,6 +130,7 @@ class Scene:
         seconds = seconds if self.eased else math.inf
         camera.advance(seconds)
         bounds = self.bounds
+        camera.confine(Box.around(np.array([*bounds, *self.table.puzzle.board])), self.area)
         fitting = fitting_zoom(bounds, self.area)
         camera.limits = max(LEAST_ZOOM, min(fitting // 2, 24)), max(fitting, self.closest_zoom)
         resting.cover(bounds, self.area)
@@ -239,6 +249,3 @@ class Scene:
         return bool(
             np.abs(at + carried.position * spin(turn) - self.table.position[carried.pieces]).max() < 0.01
         )
-
-    def _layers(self) -> Ints:
-        return self.table.depth.astype(np.int64) * self.table.puzzle.count + self.table.group

@@ -43,7 +43,7 @@ def test_a_game_from_the_start_screen_to_the_finish(visitor):
     visitor.tab.until(f"app.screen.table.group_count < {count}")
 
     visitor.watch_at_full_speed()
-    visitor.tab.until("app.screen.finished")
+    visitor.tab.until("app.screen.table.finished")
     assert visitor.table("group_count") == 1
 
 
@@ -85,12 +85,12 @@ def test_an_own_picture_is_picked_and_played_and_a_bad_one_leaves_the_game(visit
     go_home(visitor)
     visitor.choose("Import", save(flag((900, 600)), tmp_path / "Été <b>.webp", "WEBP"))
     visitor.press("Play")
-    assert visitor.table("puzzle.title") == "Été <b>"
+    assert visitor.tab.python("app.screen.game.title") == "Été <b>"
     assert visitor.table("puzzle.art.picture.getpixel((20, 20))") == pytest.approx([200, 40, 40], abs=8)
 
     visitor.page.evaluate(DROP, ["notes.jpg", list(b"not a picture")])
-    visitor.tab.until("'notes.jpg is not a JPEG' in app.notice")
-    assert visitor.table("puzzle.title") == "Été <b>"
+    visitor.tab.until("app.notice and 'notes.jpg is not a JPEG' in app.notice.text")
+    assert visitor.tab.python("app.screen.game.title") == "Été <b>"
 
 
 def test_a_dropped_photo_of_loose_pieces_is_solved(visitor):
@@ -100,7 +100,7 @@ def test_a_dropped_photo_of_loose_pieces_is_solved(visitor):
     visitor.press("Play")
     assert visitor.table("group_count") >= 12
     visitor.watch_at_full_speed()
-    visitor.tab.until("app.screen.finished")
+    visitor.tab.until("app.screen.table.finished")
     assert visitor.table("group_count") == 1
 
     visitor.press("More")

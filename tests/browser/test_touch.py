@@ -56,7 +56,7 @@ def test_a_game_by_touch(visitor):
     visitor.page.set_viewport_size({"width": upright["height"], "height": upright["width"]})
     visitor.tab.until("app.host.screen.width > app.host.screen.height")
     visitor.watch_at_full_speed()
-    visitor.tab.until("app.screen.finished")
+    visitor.tab.until("app.screen.table.finished")
     assert_controls_in_reach(visitor)
     visitor.page.set_viewport_size(upright)
     visitor.tab.until("app.host.screen.width < app.host.screen.height")
@@ -69,4 +69,4 @@ def test_the_camera_brings_a_picture(visitor, tmp_path):
     assert chooser.value.element.get_attribute("capture") == "environment"
     chooser.value.set_files(save(flag((900, 600)), tmp_path / "snap.jpg", "JPEG"))
     visitor.press("Play")
-    assert visitor.table("puzzle.title") == "snap"
+    assert visitor.tab.python("app.screen.game.title") == "snap"

@@ -2,15 +2,19 @@
 
 import numpy as np
 
+from game.sources.cutting import cut_puzzle
+from game.sources.recipe import PLAIN, Recipe
 from game.table.arranging import deal
-from game.table.cutting import cut_puzzle
-from game.table.recipe import PLAIN, Recipe
 from solver.work import finish
 
 
 def dealt(pieces=12, **choices):
-    puzzle = finish(cut_puzzle(Recipe(PLAIN, pieces, **choices), "Test", None))
+    puzzle = finish(cut_puzzle(Recipe(PLAIN, pieces, **choices), None))
     return deal(puzzle, 1.6, 0, np.zeros(pieces))
+
+
+def true_fits(table):
+    return finish(table.puzzle.source.true_fits(table.puzzle))
 
 
 def state(table):

@@ -5,6 +5,7 @@ import pygame
 
 from game.ui.app import App
 from game.ui.launch import Launch
+from game.ui.pointer import DOUBLE_SECONDS
 from game.view.surfaces import pixel
 from solver.geometry import shortest_turn, spin
 
@@ -27,6 +28,14 @@ class Player:
     def table(self):
         return self.screen.table
 
+    @property
+    def mode(self):
+        return self.screen.play.mode
+
+    @property
+    def notice(self):
+        return self.app.notice.text if self.app.notice else ""
+
     def frames(self, count=1, seconds=FRAME):
         for _ in range(count):
             self.app.frame(seconds)
@@ -36,7 +45,7 @@ class Player:
             if condition():
                 return
             self.app.frame(seconds)
-        raise AssertionError(f"still waiting; the notice says {self.app.notice!r}")
+        raise AssertionError(f"still waiting; the notice says {self.notice!r}")
 
     def settle(self):
         self.frames()
@@ -106,6 +115,7 @@ class Player:
         self.click(self.control(name))
         self.until(lambda: not self.app.waiting)
         self.frames()
+        self.app.now += DOUBLE_SECONDS  # the next press is a new thought
 
     def spot(self, piece):
         """Where a piece's centre is on the screen."""

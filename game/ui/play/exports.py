@@ -1,30 +1,27 @@
 """What leaves a game: a link, a save file, the finished picture and the guide."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from game.table import saves
+from game.storage import saves
+from game.storage.jpegs import from_jpeg, jpeg_size, large_jpeg
 from game.table.game import Game
-from game.table.jpegs import from_jpeg, jpeg_size, large_jpeg
-from game.table.puzzle import Photos
+from game.ui.shell import Shell
 from game.view.portrait import portrait
 from game.view.texture import Texture
+from solver.geometry import as_points
 from solver.work import Work, portion
-
-if TYPE_CHECKING:
-    from game.ui.app import App
 
 LEAST_PIXELS, MOST_PIXELS = 2e6, 12e6
 
 
 class Exports:
-    def __init__(self, app: "App", game: Game, texture: Texture) -> None:
-        self._app, self._game, self._texture, self._puzzle = app, game, texture, game.table.puzzle
+    def __init__(self, shell: Shell, game: Game, texture: Texture) -> None:
+        self._shell, self._game, self._texture, self._puzzle = shell, game, texture, game.table.puzzle
 
     def share(self) -> None:
-        link = self._app.host.link_to(self._puzzle.code)
-        self._app.host.copy_text(link)
-        self._app.say(f"Copied. It gives a friend this very puzzle: {link}")
+        link = self._shell.host.link_to(self._puzzle.code)
+        self._shell.host.copy_text(link)
+        self._shell.say(f"Copied. It gives a friend this very puzzle: {link}")
 
     def save_file(self) -> None:
         self._offer(saves.SUFFIX, lambda: saves.export_game(self._game))
@@ -37,9 +34,9 @@ class Exports:
 
     def _offer(self, ending: str, make: Callable[[], Work[bytes]]) -> None:
         def work() -> Work[None]:
-            self._app.host.offer_file(self._puzzle.title + ending, (yield from make()))
+            self._shell.host.offer_file(self._game.title + ending, (yield from make()))
 
-        self._app.wait_for(work())
+        self._shell.wait_for(work())
 
     def _picture(self) -> Work[bytes]:
         box = self._puzzle.board.grown(0.15)
@@ -51,14 +48,14 @@ class Exports:
         return (yield from portion(large_jpeg(picture), 0.8, 1))
 
     def _guide(self) -> Work[bytes]:
-        from solver.geometry import as_points
         from solver.photo.guide import Entry, guide
 
         puzzle, source = self._puzzle, self._puzzle.source
-        assert isinstance(source, Photos)
+        photos = source.photos
+        assert photos
         placed = as_points((puzzle.outlines + puzzle.art.homes[:, None]) * puzzle.art.unit)
-        columns = source.photo.tolist(), as_points(source.outlines), placed, source.groups.tolist()
+        columns = photos.photo.tolist(), as_points(photos.outlines), placed, source.groups.tolist()
         entries = [Entry(*row) for row in zip(*columns, strict=True)]
-        sizes = [jpeg_size(jpeg) for jpeg in source.jpegs]
-        sheet = yield from portion(guide(map(from_jpeg, source.jpegs), sizes, entries), 0, 0.8)
+        sizes = [jpeg_size(jpeg) for jpeg in photos.jpegs]
+        sheet = yield from portion(guide(map(from_jpeg, photos.jpegs), sizes, entries), 0, 0.8)
         return (yield from portion(large_jpeg(sheet), 0.8, 1))

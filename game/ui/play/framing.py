@@ -1,63 +1,61 @@
 """Which part of the window is the table's, and what the camera shows there as windows and trays change."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pygame
 from pygame import FRect
 
 from game.table.arranging import deal
-from game.ui.play import trays
-from game.ui.play.ending import ending_height
-from game.ui.play.toolbar import NARROW, table_area
+from game.table.play import Play
+from game.ui.play import areas
+from game.ui.widgets import Kit
+from game.view.scene import Scene
+from solver.arrays import Bools
 from solver.geometry import Box
-
-if TYPE_CHECKING:
-    from game.ui.play.screen import PlayScreen
 
 CLOSEST_ZOOM = 280  # layout pixels to a piece
 
 
 class Framing:
-    def __init__(self, play: "PlayScreen") -> None:
-        self._play, self._scene, self._table, self._kit = play, play.scene, play.table, play.app.kit
+    def __init__(self, kit: Kit, play: Play, scene: Scene) -> None:
+        self._kit, self._play, self._table, self.scene = kit, play, play.table, scene
         self._table_view = 0j, 1.0  # the centre and zoom to come back to from a tray
 
     @property
     def area(self) -> FRect:
-        """The part of the window that no bar or panel covers."""
-        play, window, area = self._play, self._kit.window, table_area(self._kit)
-        if play.watching or play.replay or play.ending_shown:
-            tall = 134 if window.width < NARROW else 78
-            height = 64 if play.replay else tall if play.watching else ending_height(self._kit)
-            area.height = max(1, window.height - area.top - height)
-        elif play.trays.shown:
-            area.height = max(1, area.height - trays.HEIGHT)
-        return area
+        return areas.clear_area(self._kit, self._play)
+
+    def within(self, rect: FRect) -> Bools:
+        """Which pieces have their centres in this part of the window."""
+        inside: Bools = self.scene.camera.box_of(self._kit.device(rect)).holds(self._table.position)
+        return inside & self.scene.visible & bool(rect)
 
     def measure(self) -> None:
-        scene, kit = self._scene, self._kit
+        scene, kit = self.scene, self._kit
         window, area = kit.target.get_rect(), kit.device(self.area)
         if scene.window.width > 1 and (
-            window != scene.window or (area != scene.area and self._play.trays.shown)
+            window != scene.window or (area != scene.area and areas.tray_bar(kit, self._play))
         ):
             self._follow_resize(area)
         scene.window, scene.area = window, area
         scene.closest_zoom = min(round(CLOSEST_ZOOM * kit.scale), min(window.size) // 2)
 
     def restore(self) -> None:
-        """Show what the game last showed or, the first time, everything."""
-        scene = self._scene
+        """Show what the game last showed or, if that leaves nothing to play with here, everything."""
+        scene, bounds = self.scene, self.scene.bounds
         self.measure()
-        scene.fit()
         if view := self._play.game.view:
-            scene.camera.look_at(
-                complex(*view[:2]), min(scene.area.width / view[2], scene.area.height), scene.area
-            )
+            centre, width = complex(*view[:2]), view[2]
+            scene.camera.look_at(centre, min(scene.area.width / width, scene.area.height), scene.area)
+            scene.camera.advance(math.inf)
+            showed_all = width >= bounds.size.real
+            if not showed_all and (self.within(self.area) & (self._table.sizes == 1)).any():
+                return
+        scene.fit()
 
     def remember(self) -> None:
-        scene = self._scene
+        scene = self.scene
         if scene.tray == 0 and scene.camera.at_rest:
             seen = scene.camera.box_of(scene.area)
             self._play.game.view = seen.centre.real, seen.centre.imag, seen.size.real
@@ -66,14 +64,15 @@ class Framing:
         """Show every piece and, if asked, the place where the finished puzzle goes."""
         self.measure()
         corners = [*self._table.bounds(self._table.everything), *self._table.puzzle.board * with_board]
-        self._scene.fit(Box.around(np.array(corners), 0.2))
+        self.scene.fit(Box.around(np.array(corners), 0.2))
 
     def look_in(self, tray: int) -> None:
         """Show a tray or, with 0, the table as it was last seen."""
-        scene, camera = self._scene, self._scene.camera
+        scene, camera = self.scene, self.scene.camera
         if tray == scene.tray:
             return
-        self._play.handling.let_go()
+        scene.release()
+        scene.selected[:] = False
         if scene.tray == 0:
             self._table_view = self.centre_of(0), camera.zoom
         scene.tray = tray
@@ -86,13 +85,13 @@ class Framing:
 
     def centre_of(self, tray: int) -> complex:
         """Where pieces that are sent to a tray, or to the table, should land."""
-        if tray == self._scene.tray:
-            return self._scene.camera.box_of(self._scene.area).centre
+        if tray == self.scene.tray:
+            return self.scene.camera.box_of(self.scene.area).centre
         return 0j if tray else self._table_view[0]
 
     def _follow_resize(self, area: pygame.Rect) -> None:
         """Keep the same part of the table in view. An untouched table is dealt again to suit a new shape."""
-        scene, table, bounds = self._scene, self._table, self._scene.bounds
+        scene, table, bounds = self.scene, self._table, self.scene.bounds
         seen, aspect = scene.camera.box_of(scene.area).grown(0.2), area.width / max(1, area.height)
         scene.area = area
         if seen.holds(bounds.low) and seen.holds(bounds.high):

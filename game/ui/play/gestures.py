@@ -1,173 +1,195 @@
 """What presses, drags, pinches and the wheel mean on the table."""
 
-from typing import TYPE_CHECKING
+import math
 
+import numpy as np
 import pygame
 from pygame import FRect
 
-from game.ui.screen import LEFT, RIGHT, Press
+from game.table.play import Play
+from game.table.replay import Replay
+from game.ui.play.handling import Handling
+from game.ui.play.trays import Trays
+from game.ui.screen import LEFT, RIGHT, Hands, Press
 from game.ui.widgets import Kit
 from game.view import theme
+from game.view.scene import Scene
 from solver.geometry import Box
 
-if TYPE_CHECKING:
-    from game.ui.play.screen import PlayScreen
-
-# Distances are in layout pixels.
-MOUSE_SLOP, FINGER_SLOP = 3, 8
-MOUSE_REACH, FINGER_REACH = 3, 16
+# Distances are in layout pixels, and times in seconds.
+MOUSE_SLOP, FINGER_SLOP = 3, 8  # how far a press may stray and still be a tap
+MOUSE_REACH, FINGER_REACH = 3, 16  # how far it may miss a piece
 LONG_PRESS = 0.55
-EDGE, EDGE_SPEED, EDGE_DELAY = 18, 650, 0.2
-WHEEL_ZOOM = 1.22
+EDGE, EDGE_SPEED, EDGE_DELAY = 18, 650, 0.2  # a piece that waits at the window's edge pans the table
+WHEEL_ZOOM, MOST_NOTCHES, NOTCH_PAN, NOTCHES_A_STEP = 1.22, 4, 40, 3
+# With a piece held, a second finger taps or twists to turn it. Fingers that do more than this meant to pinch.
+TWIST_DEGREES, PINCH_SPREAD, PINCH_TRAVEL = 8, 0.14, 22
+MOST_TURNED_BY_ONE_TAP = 4  # pieces; a stray tap must not spin the half-built picture
+BOX_SLACK = 0.3  # of a piece
 
 
-class Gestures:
-    def __init__(self, play: "PlayScreen") -> None:
-        self._play, self._handling, self._scene = play, play.handling, play.scene
-        self.selecting = False  # the tool that makes a drag on the table draw a box
-        self._mode = ""  # "pressed" until the press shows itself as "carry", "pan", "box" or "pinch"
+class Gestures(Hands):
+    def __init__(self, kit: Kit, play: Play, scene: Scene, handling: Handling, trays: Trays) -> None:
+        self._kit, self._play, self._scene, self._handling, self._trays = kit, play, scene, handling, trays
+        self._gesture = ""  # "pressed" until the press shows itself as "carry", "pan", "box" or "pinch"
         self._press = Press(0j)
         self._piece: int | None = None
         self._start = self._at = 0j  # on the table; on screen
-        self._held_for = self._at_edge_for = self._twist = 0.0
+        self._held_for = self._at_edge_for = 0.0
+        self._twist, self._spread, self._travel = 0.0, 0.0, 0j  # of two fingers that hold a piece
 
     @property
     def active(self) -> bool:
-        return bool(self._mode)
+        return bool(self._gesture)
 
     def press(self, press: Press) -> None:
         scene, handling = self._scene, self._handling
         start = scene.camera.to_table(press.point)
-        reach = (FINGER_REACH if press.touch else MOUSE_REACH) * self._play.app.kit.scale / scene.camera.zoom
-        piece = None if self._play.replay else self._play.table.piece_at(start, scene.visible, reach)
+        reach = (FINGER_REACH if press.touch else MOUSE_REACH) * self._kit.scale / scene.camera.zoom
+        piece = self._play.table.piece_at(start, scene.visible, reach) if self._live else None
         if press.button == RIGHT:
             self._begin_carry()
             if handling.holding or piece is not None:
-                handling.turn(-1 if pygame.key.get_mods() & pygame.KMOD_SHIFT else 1, piece)
+                handling.turn(-1 if _held(pygame.KMOD_SHIFT) else 1, piece)
             return
         handling.drop()
-        self._mode, self._press, self._start, self._at, self._held_for = (
-            "pressed",
-            press,
-            start,
-            press.point,
-            0,
-        )
-        self._piece = piece if press.button == LEFT else None
+        self._gesture, self._press, self._piece = "pressed", press, piece if press.button == LEFT else None
+        self._start, self._at, self._held_for = start, press.point, 0
         if self._piece is not None:
-            self._play.stop_watching()
+            self._play.begin_action()
 
     def drag(self, point: complex, shift: complex) -> None:
         self._at = point
-        slop = (FINGER_SLOP if self._press.touch else MOUSE_SLOP) * self._play.app.kit.scale
-        if self._mode == "pressed" and abs(point - self._press.point) > slop and not self._begin_carry():
-            boxing = self._press.button == LEFT and (
-                self.selecting or pygame.key.get_mods() & pygame.KMOD_SHIFT
-            )
-            self._mode, shift = (
-                "box" if boxing and not self._play.replay else "pan",
-                point - self._press.point,
-            )
-        if self._mode == "pan":
+        slop = (FINGER_SLOP if self._press.touch else MOUSE_SLOP) * self._kit.scale
+        if self._gesture == "pressed" and abs(point - self._press.point) > slop:
+            if self._press.button == LEFT and self._adding and self._live:
+                self._gesture = "box"
+            elif not self._begin_carry():
+                self._gesture, shift = "pan", point - self._press.point
+        if self._gesture == "pan":
             self._scene.camera.pan(shift)
         self._follow()
 
     def release(self, point: complex | None) -> None:
-        mode, self._mode, handling = self._mode, "", self._handling
-        if mode == "carry" and point is None:
-            handling.put_back()
-        elif mode == "carry" and point is not None:
-            handling.move_hand(self._scene.camera.to_table(point))
-            handling.drop(self._play.trays.tray_at(point))
-        elif mode == "box" and point is not None:
-            inside = self._box().grown(0.3).holds(self._play.table.position) & self._scene.visible
-            handling.select_all_of(inside)
-            self.selecting = False
-        elif mode == "pressed" and point is not None and self._press.button == LEFT:
+        gesture, self._gesture, handling = self._gesture, "", self._handling
+        if point is None:
+            if gesture == "carry":
+                handling.put_back()
+        elif gesture == "carry":
+            # A piece let go over a bar would lie behind it.
+            inner = self._scene.area.inflate(-2 * EDGE * self._kit.scale, -2 * EDGE * self._kit.scale)
+            seen = point if self._scene.area.collidepoint(point.real, point.imag) else _nearest(inner, point)
+            handling.move_hand(self._scene.camera.to_table(seen))
+            handling.drop(self._trays.tray_at(point))
+        elif gesture == "box":
+            handling.select_all_of(self._box().grown(BOX_SLACK).holds(self._play.table.position))
+            handling.selecting = False
+        elif gesture == "pressed" and self._press.button == LEFT:
             self._tap()
 
     def pinch(self, centre: complex, shift: complex, factor: float, degrees: float) -> None:
-        if self._mode != "carry":
-            self._mode = "pinch"
-            self._scene.camera.pan(shift)
-            self._scene.camera.pinch(factor, centre)
-        elif self._play.table.puzzle.turns_freely and self._scene.hand:
-            self._twist += abs(degrees)
-            self._scene.hand.goal_turn += degrees
+        hand, camera = self._scene.hand, self._scene.camera
+        if self._gesture == "carry" and hand:
+            self._spread, self._travel = self._spread + math.log(factor), self._travel + shift
+            if self._play.table.puzzle.turns_freely:
+                self._twist += abs(degrees)
+                hand.goal_turn += degrees
+            moved = abs(self._spread) > PINCH_SPREAD or abs(self._travel) > PINCH_TRAVEL * self._kit.scale
+            if self._twist >= TWIST_DEGREES or not moved:
+                return
+            self._handling.put_back()
+            shift, factor = self._travel, math.exp(self._spread)
+        self._gesture = "pinch"
+        camera.pan(shift)
+        camera.pinch(factor, centre)
 
-    def end_pinch(self, centre: complex) -> None:
-        self._scene.camera.end_pinch(centre)
-        if self._mode == "pinch":
-            self._mode = ""
-        elif self._mode == "carry" and self._twist < 8:
+    def end_pinch(self, centre: complex | None) -> None:
+        self._scene.camera.end_pinch(self._at if centre is None else centre)
+        if self._gesture == "pinch":
+            self._gesture = ""
+        elif self._gesture == "carry" and centre is not None and self._twist < TWIST_DEGREES:
             self._handling.turn(1)  # a tap with a second finger
-        self._twist = 0
+        self._twist, self._spread, self._travel = 0.0, 0.0, 0j
 
     def wheel(self, point: complex, notches: complex) -> None:
         if self._handling.holding and self._play.table.puzzle.turns_freely:
-            self._handling.turn(-notches.imag / 3)
+            self._handling.turn(-notches.imag / NOTCHES_A_STEP)
         elif abs(notches.real) > abs(notches.imag):
-            self._scene.camera.pan(-40 * notches.real * self._play.app.kit.scale)
+            self.swipe(-NOTCH_PAN * notches.real * self._kit.scale)
         else:
-            self._scene.camera.zoom_by(WHEEL_ZOOM ** max(-4, min(4, notches.imag)), point)
+            self._scene.camera.zoom_by(
+                WHEEL_ZOOM ** max(-MOST_NOTCHES, min(MOST_NOTCHES, notches.imag)), point
+            )
+
+    def swipe(self, shift: complex) -> None:
+        self._scene.camera.pan(shift)
 
     def advance(self, seconds: float) -> bool:
         """Notice long presses, and pan under a piece that waits at the window's edge."""
         self._held_for += seconds
-        if (
-            self._mode == "pressed"
-            and self._press.touch
-            and self._held_for > LONG_PRESS
-            and not self._play.replay
-        ):
-            if self._piece is None:
-                self._mode = "box"
+        if self._gesture == "pressed" and self._press.touch and self._held_for > LONG_PRESS and self._live:
+            if self._piece is None or self._adding:
+                self._gesture = "box"
             elif self._play.table.puzzle.has_false_fits:
                 self._begin_carry(alone=True)
             return True
-        if self._mode not in ("carry", "box"):
+        if self._gesture not in ("carry", "box"):
             return False
-        scale, window = self._play.app.kit.scale, self._scene.window
-        inner, x, y = window.inflate(-2 * EDGE * scale, -2 * EDGE * scale), self._at.real, self._at.imag
-        outward = complex((x > inner.right) - (x < inner.left), (y > inner.bottom) - (y < inner.top))
-        waiting = outward and self._play.trays.tray_at(self._at) is None
+        scale = self._kit.scale
+        beyond = self._at - _nearest(
+            self._scene.window.inflate(-2 * EDGE * scale, -2 * EDGE * scale), self._at
+        )
+        waiting = beyond and self._trays.tray_at(self._at) is None
         self._at_edge_for = self._at_edge_for + seconds if waiting else 0
         if self._at_edge_for > EDGE_DELAY:
+            outward = complex(np.sign(beyond.real), np.sign(beyond.imag))
             self._scene.camera.pan(-outward * EDGE_SPEED * scale * min(seconds, 0.05))
         self._follow()
         return self._at_edge_for > EDGE_DELAY
 
     def draw(self, kit: Kit) -> None:
-        if self._mode == "box":
+        if self._gesture == "box":
             low, high = (kit.layout(self._scene.camera.to_screen(corner)) for corner in self._box())
             rect = FRect(low, (high[0] - low[0], high[1] - low[1])).inflate(8, 8)
             pygame.draw.rect(kit.target, theme.ACCENT, kit.device(rect), round(2 * kit.scale))
 
+    @property
+    def _live(self) -> bool:
+        return not isinstance(self._play.mode, Replay)
+
+    @property
+    def _adding(self) -> bool:
+        return self._handling.selecting or _held(pygame.KMOD_SHIFT)
+
     def _begin_carry(self, alone: bool = False) -> bool:
-        if self._mode != "pressed" or self._piece is None:
+        if self._gesture != "pressed" or self._piece is None:
             return False
-        alone |= bool(pygame.key.get_mods() & (pygame.KMOD_CTRL | pygame.KMOD_ALT))
-        self._handling.lift(self._piece, self._start, alone)
-        self._mode = "carry"
+        self._handling.lift(self._piece, self._start, alone or _held(pygame.KMOD_CTRL | pygame.KMOD_ALT))
+        self._gesture = "carry"
         return True
 
     def _follow(self) -> None:
-        if self._mode == "carry":
+        if self._gesture == "carry":
             self._handling.move_hand(self._scene.camera.to_table(self._at))
 
     def _tap(self) -> None:
         handling, piece = self._handling, self._piece
-        adding = self.selecting or bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
-        turns = self._press.touch and piece is not None and not adding
-        # A stray tap must not spin the half-built picture: a large group turns on the second one.
-        if turns and piece is not None and self._play.table.sizes[piece] > 4:
-            turns = bool(handling.chosen[piece])
-        if not (turns and handling.several and handling.chosen[piece]):
-            handling.select(piece, adding)
-        if turns:
+        if piece is None or self._adding or not self._press.touch:
+            handling.select(piece, self._adding)
+            return
+        chosen = bool(handling.chosen[piece])
+        if not (chosen and handling.several):
+            handling.select(piece)
+        if chosen or self._play.table.sizes[piece] <= MOST_TURNED_BY_ONE_TAP:
             handling.turn(1, piece)
 
     def _box(self) -> Box:
-        start, end = self._start, self._scene.camera.to_table(self._at)
-        (left, right), (top, bottom) = sorted((start.real, end.real)), sorted((start.imag, end.imag))
-        return Box(complex(left, top), complex(right, bottom))
+        return Box.around(np.array([self._start, self._scene.camera.to_table(self._at)]))
+
+
+def _held(modifiers: int) -> bool:
+    return bool(pygame.key.get_mods() & modifiers)
+
+
+def _nearest(rect: pygame.Rect, point: complex) -> complex:
+    return complex(min(max(point.real, rect.left), rect.right), min(max(point.imag, rect.top), rect.bottom))

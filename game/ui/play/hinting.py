@@ -1,23 +1,25 @@
-"""The Hint button's three presses: a piece, then its mate and side, then the move."""
+"""Shows a hint: marks on its pieces, a card that enlarges them, and their places on the photos."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
+from pygame import FRect
 
-from game.table.arranging import set_down
-from game.table.hints import Hint, find_hint, follow_hint
-from game.table.puzzle import Photos
+from game.table.play import Play
+from game.ui.play.effects import Effects
+from game.ui.play.framing import Framing
+from game.ui.play.handling import Handling
+from game.ui.play.hint_card import HintCard
 from game.ui.play.inset import Inset, photo_inset
-from game.ui.widgets import Kit
+from game.ui.shell import Shell
+from game.ui.widgets import MARGIN, Kit, clear_spot
 from game.view import marks, theme
-from solver.arrays import Bools
+from game.view.texture import Texture
+from solver.geometry import Box
 
-if TYPE_CHECKING:
-    from game.ui.play.screen import PlayScreen
-
-RIPPLE_SECONDS = 0.9
+RIPPLE_SECONDS, RIPPLE_PIXELS = 0.9, 130
 LEGIBLE_ZOOM = 40  # layout pixels to a piece
+BADGE_ROOM = 26  # layout pixels
 
 # For each kind of hint: what the first and second presses say, and what the button then offers.
 WORDS = {
@@ -37,124 +39,131 @@ WORDS = {
 
 
 class Hinting:
-    def __init__(self, play: "PlayScreen") -> None:
-        self._play = play
-        self.hint: Hint | None = None
-        self.stage = 0
-        self._age = 0.0
-        self._groups = play.table.group.copy()
+    def __init__(
+        self,
+        shell: Shell,
+        play: Play,
+        framing: Framing,
+        handling: Handling,
+        effects: Effects,
+        texture: Texture,
+    ) -> None:
+        self._shell, self._play, self._framing, self._scene = shell, play, framing, framing.scene
+        self._handling, self._effects, self._texture = handling, effects, texture
+        self._age = math.inf
+        self._card: HintCard | None = None
         self._inset: Inset | None = None
 
     @property
     def label(self) -> str:
-        return WORDS[self.hint.kind][self.stage][1] if self.hint else "Hint"
+        hint = self._play.hint
+        return WORDS[hint.kind][hint.shows_mates][1] if hint else ""
 
     @property
     def busy(self) -> bool:
-        return self.hint is not None and self._age < RIPPLE_SECONDS
+        return self._play.hint is not None and self._age < RIPPLE_SECONDS
 
     @property
     def pieces(self) -> list[int]:
-        """Those shown so far."""
-        own, other = self._play.table.puzzle.fit_ends
-        fits = list(self.hint.fits) if self.hint else []
-        return [*own[fits[:1]].tolist(), *other[fits if self.stage else []].tolist()]
+        return self._play.hint.pieces(self._play.table.puzzle) if self._play.hint else []
 
-    def ask(self) -> None:
-        self._play.with_true_fits(self._press)
-
-    def dismiss(self) -> None:
-        self.hint = self._inset = None
+    def press(self) -> None:
+        play, table = self._play, self._play.table
+        self._handling.put_back()
+        groups = table.group.copy()
+        hint = play.press_hint(self._handling.focus)
+        self._handling.select(None)
+        if hint is None:
+            self._shell.say("The solver has nothing more to offer.")
+        elif play.hint:
+            self._show(WORDS[hint.kind][hint.shows_mates][0])
+        elif hint.kind == "join":
+            piece = hint.pieces(table.puzzle)[0]
+            self._effects.join(groups, flown=True)
+            self._framing.look_in(int(table.tray[piece]))
+            self._scene.reveal(table.bounds([piece]))
 
     def advance(self, seconds: float) -> bool:
-        """A hint stays while the player works toward it, and goes when any group changes."""
         busy, self._age = self.busy, self._age + seconds
-        if self.hint and not np.array_equal(self._groups, self._play.table.group):
-            self.dismiss()
         return busy
 
-    def draw(self, kit: Kit) -> None:
-        if self.hint is None:
-            return
-        play, puzzle = self._play, self._play.table.puzzle
-        colour = theme.WARNING if self.hint.kind == "wrong" else theme.ACCENT
-        outlines = [play.on_screen(piece, puzzle.outlines[piece]) for piece in self.pieces]
-        for outline in outlines:
-            marks.stroke(
-                kit.target, outline, theme.WHITE if self.stage else colour, 2 * kit.scale, closed=True
+    def draw(self, kit: Kit) -> list[FRect]:
+        """Returns what nothing else may cover."""
+        hint, scene, puzzle = self._play.hint, self._scene, self._play.table.puzzle
+        if hint is None or self._card is None:
+            return []
+        colour, visible = self._card.colour, scene.visible
+        outlines = {
+            name: scene.on_screen(piece, puzzle.outlines[piece])
+            for name, piece in zip(self._card.names, self.pieces, strict=True)
+            if visible[piece]
+        }
+        for outline in outlines.values():
+            ink = theme.WHITE if hint.shows_mates else colour
+            marks.stroke(kit.target, outline, ink, 2 * kit.scale, closed=True)
+        for fit in puzzle.fits[list(hint.fits) if hint.shows_mates else []]:
+            if visible[fit["piece"]] and visible[fit["mate"]]:
+                here = scene.on_screen(fit["piece"], puzzle.stretch(fit["piece"], fit["span"]))
+                there = scene.on_screen(fit["mate"], puzzle.stretch(fit["mate"], fit["mate_span"]))
+                marks.dotted_line(kit.target, here.mean(), there.mean(), colour, kit.scale)
+                for side in (here, there):
+                    marks.stroke(kit.target, side, colour, min(4 * kit.scale, 1 + scene.camera.zoom / 16))
+        if self.busy and scene.eased and outlines:
+            radius = (
+                0.8 * scene.camera.zoom + RIPPLE_PIXELS * kit.scale * (1 - self._age / RIPPLE_SECONDS) ** 3
             )
-        for fit in puzzle.fits[list(self.hint.fits) if self.stage else []]:
-            here = play.on_screen(fit["piece"], puzzle.stretch(fit["piece"], fit["span"]))
-            there = play.on_screen(fit["mate"], puzzle.stretch(fit["mate"], fit["mate_span"]))
-            marks.dotted_line(kit.target, here.mean(), there.mean(), colour, kit.scale)
-            for side in (here, there):
-                marks.stroke(kit.target, side, colour, 4 * kit.scale)
-        for name, outline in zip(self._names(), outlines, strict=True):
-            kit.badge(
-                name, kit.layout(outline.mean()), colour, 13 if play.scene.camera.zoom > 50 * kit.scale else 9
-            )
-        if self.busy and play.scene.eased:
-            radius = play.scene.camera.zoom * 0.8 + 130 * kit.scale * (1 - self._age / RIPPLE_SECONDS) ** 3
-            ring = outlines[-1].mean() + radius * np.exp(2j * math.pi * np.arange(48) / 48)
+            ring = [*outlines.values()][-1].mean() + radius * np.exp(2j * math.pi * np.arange(48) / 48)
             marks.stroke(kit.target, ring, colour, 2 * kit.scale, closed=True)
-        # The words and the photo keep clear of what they point at.
-        area, centres = play.framing.area, np.array([outline.mean() / kit.scale for outline in outlines])
-        lines = [area.bottom - 12, area.centery + 20 if self._inset else area.top + 70]
+        area, taken = self._framing.area, [kit.rect_around(outline) for outline in outlines.values()]
+        for name, rect in zip(outlines, taken.copy(), strict=True):
+            taken.append(kit.badge_beside(name, rect, area, taken, colour))
+        taken.append(self._card.draw(kit, clear_spot(self._card.size(kit), area, taken), self._play.stop))
         if self._inset:
-            corners = area.topleft, area.topright
-            self._inset.draw(kit, area, max(corners, key=lambda spot: np.abs(centres - complex(*spot)).min()))
-        if not play.app.notice:
-            piece, *mates = self._names()
-            words = WORDS[self.hint.kind][self.stage][0].format(piece=piece, mates=", then ".join(mates))
-            kit.message(words, next((y for y in lines if np.abs(centres.imag - y + 20).min() > 60), lines[0]))
+            taken.append(self._inset.place(area, taken))
+            self._inset.draw(kit)
+        return taken
 
-    def _names(self) -> list[str]:
-        """Photographed pieces go by their numbers in the guide."""
-        numbered = isinstance(self._play.table.puzzle.source, Photos)
-        return [str(piece + 1) if numbered else "ABCD"[index] for index, piece in enumerate(self.pieces)]
-
-    def _press(self, true: Bools) -> None:
-        play, table = self._play, self._play.table
-        play.begin_action()
-        self.advance(0)
-        if self.hint is None or play.handling.focus not in (None, *self.pieces):
-            self.hint, self.stage = find_hint(table, true, play.handling.focus), 0
-            if self.hint is None:
-                play.app.say("The solver has nothing more to offer.")
-                return
-            play.game.hints += 1
-            self._groups = table.group.copy()
-            play.handling.select(None)
-        elif self.stage == 0:
-            self.stage = 1
-        else:
-            self._make_move(true, self.hint)
-            return
-        self._show()
-
-    def _show(self) -> None:
-        play, table, scene = self._play, self._play.table, self._play.scene
-        play.framing.look_in(int(table.tray[self.pieces[0]]))
-        elsewhere = table.members(self.pieces) & (table.tray != scene.tray)
-        if elsewhere.any():
-            set_down(table, elsewhere, scene.tray, table.position[self.pieces[0]])
-        scene.border_only &= bool(scene.visible[self.pieces].all())
-        scene.reveal(table.bounds(self.pieces), LEGIBLE_ZOOM * play.app.kit.scale)
-        if isinstance(table.puzzle.source, Photos):
-            self._inset = photo_inset(table.puzzle.source, self.pieces, self._close_inset)
+    def _show(self, words: str) -> None:
+        shell, table, scene, pieces = self._shell, self._play.table, self._scene, self.pieces
+        hint, photos = self._play.hint, table.puzzle.source.photos
+        assert hint
+        self._framing.look_in(int(table.tray[pieces[0]]))
+        scene.border_only &= bool(scene.visible[pieces].all())
+        # Photographed pieces go by their numbers in the guide.
+        names = [str(piece + 1) if photos else "ABCD"[index] for index, piece in enumerate(pieces)]
+        words = words.format(piece=names[0], mates=", then ".join(names[1:]))
+        self._card = HintCard(table.puzzle, self._texture, hint, names, words)
+        self._inset = photo_inset(photos, pieces, self._close_inset) if photos else None
+        self._reveal(table.bounds(pieces), self._card.size(shell.kit))
         self._age = 0
-        play.app.hush()
-        play.app.sound("hint")
+        shell.notice = shell.notice if shell.notice and shell.notice.warning else None
+        shell.sound("hint")
+
+    def _reveal(self, box: Box, card: tuple[float, float]) -> None:
+        """Bring the pieces into view with room for the card and the photos, moving only if need be."""
+        kit, scene, area = self._shell.kit, self._scene, self._framing.area
+        outlines = scene.table.puzzle.outlines
+        taken = [kit.rect_around(scene.on_screen(piece, outlines[piece])) for piece in self.pieces]
+        taken = [rect.inflate(2 * BADGE_ROOM, 2 * BADGE_ROOM) for rect in taken]
+        spots = [clear_spot(card, area, taken)]
+        spots += [self._inset.place(area, taken + spots)] if self._inset else []
+        crowded = any(spot.collidelist(taken) >= 0 for spot in spots)
+        seen, zoom = scene.camera.box_of(scene.area), scene.camera.zoom / kit.scale
+        if not crowded and seen.holds(box.low) and seen.holds(box.high) and zoom >= LEGIBLE_ZOOM:
+            return
+        free = area.copy()
+        free.height -= card[1] + MARGIN
+        if self._inset:
+            photo = self._inset.place(area, [], corner="topright")
+            if area.width > area.height:
+                free.width = photo.left - free.left
+            else:
+                free.top, free.height = photo.bottom, free.bottom - photo.bottom
+        free.size = (
+            max(BADGE_ROOM, free.width - 2 * BADGE_ROOM),
+            max(BADGE_ROOM, free.height - 2 * BADGE_ROOM),
+        )
+        scene.reveal(box, LEGIBLE_ZOOM * kit.scale, kit.device(free.move(BADGE_ROOM, BADGE_ROOM)))
 
     def _close_inset(self) -> None:
         self._inset = None
-
-    def _make_move(self, true: Bools, hint: Hint) -> None:
-        play, table, piece = self._play, self._play.table, self.pieces[0]
-        self.dismiss()
-        if hint.kind != "unsure":
-            before = table.group.copy()
-            follow_hint(table, true, hint)
-            if hint.kind == "join":
-                play.effects.join(before, delay=play.scene.flight_seconds * 0.7)
-                play.scene.reveal(table.bounds([piece]))

@@ -5,11 +5,11 @@ import pygame
 from PIL import Image
 from pygame import FRect
 
-from game.table.archive import DamagedError
-from game.table.jpegs import from_jpeg
+from game.storage.archive import DamagedError
+from game.storage.jpegs import from_jpeg
 from game.table.puzzle import Photos
 from game.ui.paint import Point
-from game.ui.widgets import TARGET, Action, Control, Kit
+from game.ui.widgets import MARGIN, TARGET, Action, Control, Kit, clear_spot
 from game.view import marks, theme
 from game.view.surfaces import to_surface
 from game.view.texture import Texture
@@ -18,41 +18,44 @@ from solver.geometry import Box
 from solver.work import finish
 
 LEAST_WIDTH = 130
+CORNERS = ("topright", "topleft", "bottomright", "bottomleft")
 
 
 class Inset:
     def __init__(self, name: str, texture: Texture, box: Box, close: Action, share: float = 0.07) -> None:
         self.outlines: dict[str, Complexes] = {}  # labelled, in the picture's pixels
         self._name, self._texture, self._box, self._close, self._share = name, texture, box, close, share
-        self._rect = FRect()
+        self.rect = FRect()
         self._aspect = box.size.real / box.size.imag
         self._surface: pygame.Surface | None = None
 
-    def draw(self, kit: Kit, area: FRect, corner: Point) -> None:
-        """It starts in a corner of the area, and covers a share of it."""
-        rect, area = self._rect, area.inflate(-16, -16)
-        if not rect:
-            rect.width = (self._share * area.width * area.height * self._aspect) ** 0.5
-            rect.topleft = corner
+    def place(self, area: FRect, avoid: list[FRect], corner: str = "") -> FRect:
+        """It starts in a corner of the area, covering a share of it, and gives way when it must."""
+        rect, inner, placed = self.rect, area.inflate(-2 * MARGIN, -2 * MARGIN), bool(self.rect)
+        wanted = rect.width or (self._share * inner.width * inner.height * self._aspect) ** 0.5
         right, rect.width = (
             rect.right,
-            max(8, min(max(rect.width, LEAST_WIDTH), area.width, area.height * self._aspect)),
+            max(8, min(max(wanted, LEAST_WIDTH), inner.width, inner.height * self._aspect)),
         )
         rect.height, rect.right = max(8, rect.width / self._aspect), right
-        rect.clamp_ip(area)
+        rect.clamp_ip(inner)
+        if corner or not placed or rect.collidelist(avoid) >= 0:
+            rect.topleft = clear_spot(rect.size, area, avoid, [corner] if corner else CORNERS).topleft
+        return rect
+
+    def draw(self, kit: Kit) -> None:
+        rect = self.rect
         size = round(rect.width * kit.scale), round(rect.height * kit.scale)
         if self._surface is None or self._surface.size != size:
             self._surface = to_surface(self._texture.part(self._box, size))
         kit.panel(rect.inflate(8, 8), theme.PANEL, 10, theme.HOVER)
         kit.picture(self._surface, rect, theme.PANEL, 6)
-        for label, outline in self.outlines.items():
-            points = (outline - self._box.low) * size[0] / self._box.size.real + complex(
-                *rect.topleft
-            ) * kit.scale
-            marks.stroke(kit.target, points, theme.ACCENT, 2.5 * kit.scale, closed=True)
-            kit.badge(
-                label, kit.layout(complex(points.real.mean(), points.imag.min() - 9 * kit.scale)), size=10
-            )
+        scale, corner = size[0] / self._box.size.real, complex(*rect.topleft) * kit.scale
+        outlines = [(outline - self._box.low) * scale + corner for outline in self.outlines.values()]
+        taken = [kit.rect_around(outline) for outline in outlines]
+        for label, outline, around in zip(self.outlines, outlines, taken.copy(), strict=True):
+            marks.stroke(kit.target, outline, theme.ACCENT, 2.5 * kit.scale, closed=True)
+            taken.append(kit.badge_beside(label, around, rect, taken, theme.ACCENT))
         kit.controls.append(Control(self._name, rect.copy(), drag=self._move))
         close = Control(
             f"Close {self._name}", FRect(rect.right - TARGET, rect.top, TARGET, TARGET), self._close
@@ -66,12 +69,12 @@ class Inset:
             kit.icon(icon, spot.center, size=14)
 
     def _move(self, _: Point, shift: Point) -> None:
-        self._rect.move_ip(shift)
+        self.rect.move_ip(shift)
 
     def _resize(self, _: Point, shift: Point) -> None:
-        growth = max(LEAST_WIDTH - self._rect.width, (shift[1] * self._aspect - shift[0]) / 2)
-        self._rect.left -= growth
-        self._rect.width += growth
+        growth = max(LEAST_WIDTH - self.rect.width, (shift[1] * self._aspect - shift[0]) / 2)
+        self.rect.left -= growth
+        self.rect.width += growth
 
 
 def photo_inset(photos: Photos, pieces: list[int], close: Action) -> Inset | None:

@@ -1,80 +1,79 @@
 """Playing by keyboard."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pygame
 
 from game.host.base import COMMAND
+from game.table.play import Play
+from game.table.replay import Replay
+from game.table.watching import Watching
+from game.ui.play.framing import Framing
+from game.ui.play.handling import Handling
+from game.ui.widgets import Command
+from game.view.scene import Scene
 from solver.geometry import Box
-
-if TYPE_CHECKING:
-    from game.ui.play.screen import PlayScreen
 
 ARROWS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: -1j, pygame.K_DOWN: 1j}
 NUDGE = 0.25  # of a piece; fine enough to land within snapping distance
-PAN_PIXELS = 60
+PAN_SHARE = 0.07  # of the window's shorter side
+ZOOMS = {"+": 1.3, "=": 1.3, "-": 1 / 1.3}
+SPEEDS = {"]": 1.6, "[": 1 / 1.6}
+SIDEWAYS_COST, LEAST_STEP = 2.5, 0.3  # in choosing the next piece that lies an arrow's way
+# Commands state their own keys. These are the others.
+NAMED = {pygame.K_ESCAPE: "Let go", pygame.K_F1: "How to play"}
+ALIASES = {"Ctrl+Shift+Z": "Ctrl+Y"}
 
 
-def press_key(play: "PlayScreen", event: pygame.Event) -> None:
-    handling, scene = play.handling, play.scene
-    shift, command = bool(event.mod & pygame.KMOD_SHIFT), bool(event.mod & COMMAND)
-    centre = complex(*scene.area.center)
-    looking: dict[object, Callable[[], object]] = {
-        pygame.K_ESCAPE: play.escape,
-        pygame.K_F1: play.show_help,
-        "?": play.show_help,
-        "+": lambda: scene.camera.zoom_by(1.3, centre),
-        "=": lambda: scene.camera.zoom_by(1.3, centre),
-        "-": lambda: scene.camera.zoom_by(1 / 1.3, centre),
-        pygame.K_f: scene.fit,
-        pygame.K_p: play.toggle_reference,
-        pygame.K_g: play.toggle_ghost,
-        pygame.K_m: lambda: play.app.prefer(sound=not play.app.settings.sound),
-    }
-    with_command: dict[object, Callable[[], object]] = {
-        pygame.K_z: play.redo if shift else play.undo,
-        pygame.K_y: play.redo,
-        pygame.K_a: lambda: handling.select_all_of(play.table.sizes == 1),
-        pygame.K_s: play.exports.save_file,
-    }
-    playing: dict[object, Callable[[], object]] = {
-        pygame.K_r: lambda: handling.turn(-1 if shift else 1),
-        pygame.K_SPACE: lambda: _lift_or_drop(play),
-        pygame.K_RETURN: lambda: _lift_or_drop(play),
-        pygame.K_h: play.hinting.ask,
-        pygame.K_a: play.toggle_watching,
-        pygame.K_b: play.toggle_border,
-        pygame.K_t: lambda: handling.tidy(by_colour=not shift),
-        pygame.K_n: handling.add_tray,
-        pygame.K_x: handling.pull,
-    }
-    if event.key in ARROWS and (command or play.replay or play.watching):
-        scene.camera.pan(-ARROWS[event.key] * PAN_PIXELS * play.app.kit.scale)
-    elif action := looking.get(event.unicode) or looking.get(event.key):
-        action()
-    elif play.replay or (play.watching and play.watching.key(event)):
+def press_key(
+    event: pygame.Event, commands: dict[str, Command], play: Play, framing: Framing, handling: Handling
+) -> None:
+    scene, mode = framing.scene, play.mode
+    shift, control = bool(event.mod & pygame.KMOD_SHIFT), bool(event.mod & COMMAND)
+    if event.key in ARROWS and (control or isinstance(mode, Replay | Watching)):
+        scene.camera.pan(-ARROWS[event.key] * PAN_SHARE * min(scene.window.size))
+    elif event.unicode in ZOOMS:
+        scene.camera.zoom_by(ZOOMS[event.unicode], complex(*scene.area.center))
+    elif command := _command_for(event, shift, control, commands):
+        if command.action:
+            command.action()
+    elif isinstance(mode, Watching):
+        _steer(event, mode)
+    elif isinstance(mode, Replay):
         return
     elif event.key in ARROWS:
-        _arrow(play, ARROWS[event.key], shift)
-    elif action := (with_command if command else playing).get(event.key):
-        action()
+        _arrow(scene, handling, ARROWS[event.key], shift)
+    elif event.key in (pygame.K_SPACE, pygame.K_RETURN):
+        handling.lift_or_drop()
     elif 0 <= (tray := event.key - pygame.K_0) <= play.game.trays:
-        (handling.send_to if handling.holding else play.framing.look_in)(tray)
+        (handling.send_to if handling.holding or handling.chosen.any() else framing.look_in)(tray)
 
 
-def _lift_or_drop(play: "PlayScreen") -> None:
-    handling = play.handling
-    if handling.holding:
-        handling.drop()
-    elif handling.focus is not None:
-        handling.lift(handling.focus, complex(play.table.position[handling.focus]))
+def _command_for(
+    event: pygame.Event, shift: bool, control: bool, commands: dict[str, Command]
+) -> Command | None:
+    if name := "How to play" if event.unicode == "?" else NAMED.get(event.key):
+        return commands[name]
+    if not pygame.K_a <= event.key <= pygame.K_z:
+        return None
+    by_key = {command.key.partition(",")[0]: command for command in commands.values()}
+    plain, shifted = (
+        "Ctrl+" * control + middle + chr(event.key).upper() for middle in ("", "Shift+" * shift)
+    )
+    return by_key.get(ALIASES.get(shifted, shifted)) or by_key.get(plain)
 
 
-def _arrow(play: "PlayScreen", direction: complex, shift: bool) -> None:
+def _steer(event: pygame.Event, watching: Watching) -> None:
+    if event.key == pygame.K_SPACE:
+        watching.toggle_pause()
+    elif event.unicode == ".":
+        watching.step_once()
+    elif event.unicode in SPEEDS:
+        watching.set_speed(watching.speed * SPEEDS[event.unicode])
+
+
+def _arrow(scene: Scene, handling: Handling, direction: complex, shift: bool) -> None:
     """Move what is held, or choose the next piece that way."""
-    handling, scene, table = play.handling, play.scene, play.table
+    table = scene.table
     if scene.hand:
         at = scene.hand.at + direction * (1 if shift else NUDGE)
         handling.move_hand(at)
@@ -83,7 +82,7 @@ def _arrow(play: "PlayScreen", direction: complex, shift: bool) -> None:
             cost = np.abs(table.position - scene.camera.box_of(scene.area).centre)
         else:
             away = (table.position - table.position[handling.focus]) / direction
-            cost = np.where(away.real > 0.3, away.real + 2.5 * np.abs(away.imag), np.inf)
+            cost = np.where(away.real > LEAST_STEP, away.real + SIDEWAYS_COST * np.abs(away.imag), np.inf)
         cost[~scene.visible] = np.inf
         if np.isinf(cost.min()):
             return

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from game.table import arranging, history
-from game.table.autosolve import AutoSolve, Finding
-from game.table.hints import find_hint, follow_hint, true_fits
+from game.table.autosolve import AutoSolve
+from game.table.hints import find_hint, follow_hint
 from game.table.joining import can_join, pull_off, snap
-from solver import OUTLINES, DeadEnd, Retreat
+from game.table.puzzle import Finding, Stuck
+from solver import OUTLINES, Retreat
 from solver.geometry import spin
-from solver.work import finish
-from tests.game.games import dealt, shows_the_picture, state
+from tests.game.games import dealt, shows_the_picture, state, true_fits
 
 
 def least_gap(table, pieces):
@@ -29,7 +29,7 @@ def bring_near(table, fit, error=0j, twist=0):
 
 
 def auto_solve(table):
-    solver, events = AutoSolve(table, finish(true_fits(table.puzzle))), []
+    solver, events = AutoSolve(table, true_fits(table)), []
     while (event := solver.look()) is not None:
         solver.act(event)
         events.append(event)
@@ -92,13 +92,13 @@ def test_auto_solve_goes_on_from_any_play_and_ends_as_the_picture(outline, fiend
 def test_a_fiendish_search_shows_guesses_dead_ends_and_retreats():
     events = [event for seed in range(4) for event in auto_solve(dealt(60, fiendish=True, seed=seed))]
     assert any(isinstance(event, Finding) and event.options > 1 for event in events)
-    assert {DeadEnd, Retreat} <= set(map(type, events))
+    assert {Stuck, Retreat} <= set(map(type, events))
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_hints_name_a_false_join_first_and_then_lead_to_the_picture(seed):
     table = dealt(24, fiendish=True, seed=seed)
-    true = finish(true_fits(table.puzzle))
+    true = true_fits(table)
     false = int(np.flatnonzero(~true)[0])
     table.join(false)
     hint = find_hint(table, true, None)
@@ -112,7 +112,7 @@ def test_hints_name_a_false_join_first_and_then_lead_to_the_picture(seed):
 
 def test_a_hint_is_about_the_selected_piece():
     table = dealt(30)
-    true = finish(true_fits(table.puzzle))
+    true = true_fits(table)
     assert [table.puzzle.fit_ends[0][find_hint(table, true, piece).fits[0]] for piece in range(30)] == [
         *range(30)
     ]
@@ -145,7 +145,7 @@ def test_pulling_a_piece_moves_nothing_and_frees_what_hung_on_it(piece):
 def test_tidying_sorts_in_reading_order_and_keeps_clear():
     table = dealt(60)
     keys = arranging.shape_keys(table.puzzle)
-    arranging.tidy(table, table.everything, keys, 1.6, round_board=True)
+    arranging.tidy(table, table.everything, keys, 1.6, near=0j)
     reading = np.lexsort((table.position.real, table.position.imag.round(2)))
     assert (np.diff(keys[reading]) >= 0).all()
     assert (table.puzzle.open_share[reading[:4]] == 0.5).all()

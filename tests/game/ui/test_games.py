@@ -5,6 +5,8 @@ import pygame
 import pytest
 from PIL import Image
 
+from game.table.play import Ended, Playing
+from game.table.watching import Watching
 from game.ui.play.keys import ARROWS, NUDGE
 from game.ui.setup import SetupScreen
 from solver.geometry import spin
@@ -15,7 +17,7 @@ PHONE = (390, 844)
 
 def finish_by_hand(player, touch=False):
     for _ in range(60):
-        if player.screen.finished:
+        if player.table.finished:
             break
         table = player.table
         own, other = table.puzzle.fit_ends
@@ -24,7 +26,7 @@ def finish_by_hand(player, touch=False):
         )
         player.screen.scene.fit()
         player.settle()
-    assert player.screen.finished
+    assert player.table.finished
     assert shows_the_picture(player.table)
 
 
@@ -56,7 +58,7 @@ def test_by_hints_alone(start, fiendish):
             assert player.table.group_count == 12 - joined
             player.press("Hint")
             assert len(player.screen.hinting.pieces) == shown
-    assert player.screen.finished
+    assert player.table.finished
     assert shows_the_picture(player.table)
     assert player.screen.game.hints == 11
 
@@ -73,19 +75,19 @@ def test_by_auto_solve_with_pause_step_take_over_undo_and_replay(start):
         player.settle()
         assert table.group_count == groups
     player.click(player.spot(int(table.sizes.argmax())))
-    assert player.screen.watching is None
+    assert isinstance(player.mode, Playing)
     player.key(pygame.K_z, pygame.KMOD_CTRL)
     assert state(table) == begun
 
     player.press("Auto-solve")
     player.click(player.control("Speed") + 90)
-    player.until(lambda: player.screen.finished)
+    player.until(lambda: player.table.finished)
     assert shows_the_picture(table)
     solved = state(table)
     player.press("Replay")
     assert state(table) == begun
     player.until(lambda: table.group_count < 12)
-    player.until(lambda: player.screen.replay is None)
+    player.until(lambda: isinstance(player.mode, Ended))
     assert state(table) == solved
 
 
@@ -180,7 +182,7 @@ def test_an_unreadable_picture_leaves_the_game_as_it_is(start, tmp_path):
     (tmp_path / "notes.jpg").write_text("no picture")
     player.drop_files(tmp_path / "notes.jpg")
     assert player.screen is playing
-    assert "notes.jpg is not a" in player.app.notice
+    assert "notes.jpg is not a" in player.notice
 
 
 @pytest.mark.parametrize("size", [(800, 600), (1, 1), (3000, 9)])
@@ -199,10 +201,10 @@ def test_an_own_picture_is_cropped_played_and_exported_without_its_metadata(star
     if size == (800, 600):
         assert player.table.puzzle.art.picture.size == pytest.approx((400, 300), abs=3)
     player.press("Auto-solve")
-    player.until(lambda: player.screen.watching)
-    player.screen.watching.set_speed(600)
-    player.until(lambda: player.screen.finished)
-    player.press("Save picture")
+    player.until(lambda: isinstance(player.mode, Watching))
+    player.mode.set_speed(600)
+    player.until(lambda: player.table.finished)
+    player.press("Save the picture")
     player.key(pygame.K_s, pygame.KMOD_CTRL)
     player.settle()
     written = [*(tmp_path / "downloads").iterdir(), *(tmp_path / "data").iterdir()]

@@ -9,8 +9,8 @@ from pathlib import Path
 import pygame
 import pytest
 
-from game import library
 from game.host.folder_store import FolderStore
+from game.storage import library
 from game.table.game import Game
 from solver.work import finish
 from tests.game.games import dealt, state
@@ -97,7 +97,7 @@ def test_closing_during_a_replay_keeps_the_game_finished(start):
     player.press("Replay")
     player.post(pygame.QUIT)
     player.until(lambda: not player.app.running, seconds=0)
-    assert reopen(start).screen.finished
+    assert reopen(start).screen.table.finished
 
 
 def test_a_full_disk_is_told_harms_nothing_and_is_caught_up_with(start, monkeypatch):
@@ -109,7 +109,7 @@ def test_a_full_disk_is_told_harms_nothing_and_is_caught_up_with(start, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         join_by_hint(player, 2)
-        assert "No space left" in player.app.notice
+        assert "No space left" in player.notice
         assert reopen(start).table.group_count == 11
         player.press("All puzzles")
         player.press("Unsaved 0")
@@ -142,5 +142,5 @@ def test_a_damaged_save_is_reported_and_left_untouched(start, tmp_path):
     join_by_hint(start(direct=True, pieces=12))
     (record,) = (tmp_path / "data").glob("*.state")
     record.write_bytes(damaged := record.read_bytes()[:-9])
-    assert "1 saved game left untouched" in start().app.notice
+    assert "1 saved game left untouched" in start().notice
     assert record.read_bytes() == damaged

@@ -6,9 +6,11 @@ import pytest
 from PIL import Image
 
 from game.host.base import UserFile
-from game.ui.gallery import thumbnail
+from game.sources.gallery import thumbnail
+from game.table.play import Ended
+from game.ui.header import CUT_IT, LOOSE
 from game.ui.review import ReviewScreen
-from game.ui.setup import CUT_IT, LOOSE, SetupScreen
+from game.ui.setup import SetupScreen
 from solver.photo.render import Scene, grid_cut, photograph
 from tests.game.games import state
 from tests.game.ui.test_never_lost import reopen
@@ -57,8 +59,8 @@ def test_review_play_hint_reopen_solve_and_guide(start, photos, tmp_path):
     player = reopen(start)
     assert state(player.table) == state(table)
     player.key(pygame.K_a)
-    player.until(lambda: player.screen.finished)
-    player.press("Save guide")
+    player.until(lambda: player.table.finished)
+    player.press("Save the guide")
     with Image.open(tmp_path / "downloads" / "1 guide.jpg") as guide:
         assert np.asarray(guide).std() > 20
 
@@ -68,13 +70,13 @@ def test_part_of_a_puzzle_is_never_called_complete_and_hints_offer_guesses(start
     assert not player.table.puzzle.source.complete
     player.key(pygame.K_a)
     player.settle()
-    if player.screen.finished:
+    if isinstance(player.mode, Ended):
         player.press("Play on")
     groups = player.table.group_count
     for _ in range(2):
         player.press("Hint")
     hinting = player.screen.hinting
-    assert hinting.hint.kind == "unsure"
+    assert player.mode.hint.kind == "unsure"
     assert 2 <= len(hinting.pieces) == len(set(hinting.pieces))
     player.press("Hint")
     assert player.table.group_count == groups
@@ -92,4 +94,4 @@ def test_the_player_can_overrule_the_proposal_and_is_told_how_to_take_a_better_p
     assert player.app.kit.named("Play").action is None
     player.key(pygame.K_RETURN)
     player.settle()
-    assert "plain surface" in player.app.notice
+    assert "plain surface" in player.notice

@@ -10,7 +10,7 @@ import pytest
 from game.host.base import UserFile
 from game.ui.play.screen import PlayScreen
 from tests.game.games import state
-from tests.game.table.test_saves import SAMPLES
+from tests.game.storage.test_saves import SAMPLES
 
 KEYS = [getattr(pygame, f"K_{name}") for name in "rrhhhabtnxpgfz012"]
 KEYS += [pygame.K_SPACE, pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_LEFT, pygame.K_UP, pygame.K_DOWN]

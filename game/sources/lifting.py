@@ -5,7 +5,8 @@ import math
 import numpy as np
 from PIL import Image
 
-from game.table.puzzle import FINDING, FIT, Art, Photos, Puzzle, Records
+from game.sources.photographed import FINDING, Photographed
+from game.table.puzzle import FIT, Art, Photos, Puzzle, Records
 from solver.arrays import Complexes, Floats
 from solver.geometry import Box, areas, as_complex, as_points
 from solver.photo.model import Assembly, Piece, Seam
@@ -18,7 +19,7 @@ FREE_TURN_STEP = 30
 
 
 def lift_puzzle(
-    title: str, pieces: list[Piece], assembly: Assembly, jpegs: list[bytes], reductions: list[float]
+    pieces: list[Piece], assembly: Assembly, jpegs: list[bytes], reductions: list[float]
 ) -> Work[tuple[Puzzle, Floats]]:
     """The puzzle, and the angle at which each piece lay. Each JPEG is its photo scaled by its reduction."""
     placed = np.array(
@@ -38,12 +39,14 @@ def lift_puzzle(
     findings = np.array([(s.edge_index, len(s.candidates), s.compared, s.possible) for s in seams], FINDING)
     candidates = np.array([piece for seam in seams for piece in seam.candidates], np.int32)
     photo = np.array([piece.photo for piece in pieces])
-    source = Photos(jpegs, photo, seen, assembly.groups, findings, candidates, assembly.complete)
+    source = Photographed(
+        Photos(jpegs, photo, seen), assembly.groups, findings, candidates, assembly.complete
+    )
     step = FREE_TURN_STEP if assembly.cells is None else 90
     fits = _fits(seams, len(assembly.seams), pieces, outlines, centres / side)
     lay = np.angle(((seen - seen.mean(axis=1, keepdims=True)) * outlines.conj()).sum(axis=1), deg=True)
     angles = lay if assembly.cells is None else np.round(lay / 90) * 90
-    return Puzzle(title, "", outlines, art, fits, source, step), angles % 360
+    return Puzzle("", outlines, art, fits, source, step), angles % 360
 
 
 def _thinned(outline: Floats) -> Complexes:

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from game.table.recipe import Recipe, whole_count
+from game.sources.recipe import Recipe, whole_count
 from solver import OUTLINES, outline_cells
 from solver.make.edge_styles import CUTS
 from solver.work import InputError

@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from game.table import archive, jpegs
-from game.table.archive import DamagedError, Members, read_array, read_json, require
-from game.table.cutting import toothed_puzzle
+from game.sources.generated import Teeth, toothed_puzzle
+from game.sources.photographed import FINDING, Photographed
+from game.storage import archive, jpegs
+from game.storage.archive import DamagedError, Members, read_array, read_json, require
 from game.table.game import Game
 from game.table.history import ENTRY, MOST_ENTRIES, History
-from game.table.puzzle import FINDING, FIT, MOST_PIECES, Art, Photos, Puzzle, Records, Teeth
+from game.table.puzzle import FIT, MOST_PIECES, Art, Photos, Puzzle, Records
 from game.table.table import MOST_TRAYS, Table
 from solver.make.edge_styles import CUTS
 from solver.work import InputError, Progress, Work, portion
@@ -44,14 +45,14 @@ def state_members(game: Game, **extra: str) -> Members:
     table = game.table
     fields = {
         "version": VERSION,
-        "title": table.puzzle.title,
+        "title": game.title,
         "pieces": table.puzzle.count,
         "progress": table.progress,
         "finished": bool(table.finished),
         "saved_at": time.time(),
         "seconds": game.seconds,
         "hints": game.hints,
-        "auto_joins": game.auto_joins,
+        "auto_joins": table.history.auto_joins,
         "trays": game.trays,
         "view": game.view,
         "cursor": table.history.cursor,
@@ -73,14 +74,14 @@ def puzzle_members(puzzle: Puzzle) -> Work[Members]:
     if isinstance(source, Teeth):
         fields |= {"kind": "teeth", "cut": source.cut, "fiendish": source.fiendish}
         members["teeth.bin"] = source.profiles.astype("i1").tobytes()
-    else:
+    elif isinstance(source, Photographed):
         fields |= {"kind": "photos", "complete": bool(source.complete)}
-        members |= {f"photos/{index:04}.jpg": jpeg for index, jpeg in enumerate(source.jpegs)}
+        members |= {f"photos/{index:04}.jpg": jpeg for index, jpeg in enumerate(source.photos.jpegs)}
         members |= {
             "outlines.bin": puzzle.outlines.astype("<c8").tobytes(),
             "fits.bin": puzzle.found_fits.tobytes(),
-            "photo.bin": source.photo.astype("<i4").tobytes(),
-            "photo-outlines.bin": source.outlines.astype("<c8").tobytes(),
+            "photo.bin": source.photos.photo.astype("<i4").tobytes(),
+            "photo-outlines.bin": source.photos.outlines.astype("<c8").tobytes(),
             "groups.bin": source.groups.astype("<i4").tobytes(),
             "findings.bin": source.findings.tobytes(),
             "candidates.bin": source.candidates.astype("<i4").tobytes(),
@@ -103,7 +104,7 @@ def read_summary(members: Members) -> dict[str, Any]:
 def read_game(members: Members) -> Work[Game]:
     fields = read_summary(members)
     count, cursor, trays = fields["pieces"], fields["cursor"], fields["trays"]
-    puzzle = yield from _read_puzzle(members, fields["title"], count)
+    puzzle = yield from _read_puzzle(members, count)
     entries = read_array(members, "moves.bin", ENTRY, -1)
     require(count <= cursor <= len(entries) <= MOST_ENTRIES, "moves are missing")
     require(_within(entries["piece"], count) and _within(entries["group"], count), "a move names no piece")
@@ -120,10 +121,11 @@ def read_game(members: Members) -> Work[Game]:
     )
     view = tuple(view) if usable and view[2] > 0.1 else None
     thumbnail = members.get("thumbnail.jpg", b"")
-    return Game(table, fields["seconds"], fields["hints"], fields["auto_joins"], trays, view, thumbnail)
+    table.history.earlier_auto_joins = max(0, fields["auto_joins"] - table.history.auto_joins)
+    return Game(table, fields["title"], fields["seconds"], fields["hints"], trays, view, thumbnail)
 
 
-def _read_puzzle(members: Members, title: str, count: int) -> Work[Puzzle]:
+def _read_puzzle(members: Members, count: int) -> Work[Puzzle]:
     fields = read_json(
         members,
         "puzzle.json",
@@ -147,7 +149,7 @@ def _read_puzzle(members: Members, title: str, count: int) -> Work[Puzzle]:
     code, step = "".join(filter(str.isprintable, fields["code"][:100])), fields["turn_step"]
     if fields["kind"] == "photos":
         outlines, fits, photos = _read_photos(members, count)
-        return Puzzle(title, code, outlines, art, fits, photos, step)
+        return Puzzle(code, outlines, art, fits, photos, step)
 
     profiles = read_array(members, "teeth.bin", "i1", count, 4, -1)
     require(0 < profiles.shape[2] <= 32 and _within(profiles + 1, 3), "its teeth are not teeth")
@@ -158,10 +160,10 @@ def _read_puzzle(members: Members, title: str, count: int) -> Work[Puzzle]:
     require(repeats.max(initial=0) <= 200, "too many of its sides are alike")
     require(fields.get("cut") in CUTS, "its cut is unknown")
     teeth = Teeth(profiles, fields["cut"], bool(fields.get("fiendish")))
-    return (yield from portion(toothed_puzzle(title, code, teeth, art, step), 0.9, 1))
+    return (yield from portion(toothed_puzzle(code, teeth, art, step), 0.9, 1))
 
 
-def _read_photos(members: Members, count: int) -> tuple[Records, Records, Photos]:
+def _read_photos(members: Members, count: int) -> tuple[Records, Records, Photographed]:
     outlines = read_array(members, "outlines.bin", "<c8", count, -1)
     fits = read_array(members, "fits.bin", FIT, -1)
     findings = read_array(members, "findings.bin", FINDING, len(fits))
@@ -169,6 +171,9 @@ def _read_photos(members: Members, count: int) -> tuple[Records, Records, Photos
         archive.in_folder(members, "photos"),
         read_array(members, "photo.bin", "<i4", count),
         read_array(members, "photo-outlines.bin", "<c8", *outlines.shape),
+    )
+    source = Photographed(
+        photos,
         read_array(members, "groups.bin", "<i4", count),
         findings,
         read_array(members, "candidates.bin", "<i4", -1),
@@ -176,11 +181,11 @@ def _read_photos(members: Members, count: int) -> tuple[Records, Records, Photos
     )
     points = outlines.shape[1]
     require(3 <= points <= 4096 and 0.1 < np.abs(outlines).max() < 50, "its outlines have no sensible size")
-    numbers = fits["piece"], fits["mate"], photos.groups, photos.candidates
+    numbers = fits["piece"], fits["mate"], source.groups, source.candidates
     require(all(_within(values, count) for values in numbers), "a fit names no piece")
     require(_within(fits["span"], points) and _within(fits["mate_span"], points), "a fit is off its outline")
     require(_within(photos.photo, len(photos.jpegs)), "a photo is missing")
-    return outlines, fits, photos
+    return outlines, fits, source
 
 
 def _within(values: Records, limit: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from PIL import Image
 
-from game.table.archive import Members, damage, in_folder, require
+from game.storage.archive import Members, damage, in_folder, require
 from solver.work import Progress, Work
 
 MOST_PIXELS = 40_000_000

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from game.table import archive, jpegs
+from game.storage import archive, jpegs
+from game.storage.saves import export_game, import_game
 from game.table.game import Game
-from game.table.saves import export_game, import_game
 from solver.work import InputError, finish
 from tests.game.games import dealt, shows_the_picture, state
 from tests.game.table.test_rules import auto_solve
@@ -44,8 +44,8 @@ def test_a_game_comes_back_with_its_history():
     table.carry([1, 2], 3, 90, tray=1)
     auto_solve(table)
     table.undo()
-    game = load(finish(export_game(Game(table, 61.5, 2, 3, 1, (1, 2, 30)))))
-    assert (game.seconds, game.hints, game.auto_joins, game.trays, game.view) == (61.5, 2, 3, 1, (1, 2, 30))
+    game = load(finish(export_game(Game(table, "Mine", 61.5, 2, 1, (1, 2, 30)))))
+    assert (game.title, game.seconds, game.hints, game.trays, game.view) == ("Mine", 61.5, 2, 1, (1, 2, 30))
     assert state(game.table) == state(table)
     game.table.redo()
     assert game.table.finished

@@ -1,21 +1,19 @@
 """Makes a puzzle from a recipe and a picture."""
 
-import numpy as np
 from PIL import Image
 
 import solver
-from game.table.puzzle import FIT, Art, Puzzle, Teeth
-from game.table.recipe import Recipe
-from solver.arrays import Complexes, Ints
-from solver.make.edge_styles import piece_outlines
+from game.sources.generated import Teeth, toothed_puzzle
+from game.sources.recipe import Recipe
+from game.table.puzzle import Art, Puzzle
+from solver.arrays import Ints
 from solver.work import Progress, Work, portion
 
 PLAIN_COLOURS = ((234, 219, 190), (64, 142, 150))
 PLAIN_ASPECT = 1.5
-_OUTWARD = np.array([-1j, 1, 1j, -1])
 
 
-def cut_puzzle(recipe: Recipe, title: str, picture: Image.Image | None, aspect: float = 0) -> Work[Puzzle]:
+def cut_puzzle(recipe: Recipe, picture: Image.Image | None, aspect: float = 0) -> Work[Puzzle]:
     """Cut a picture or, with none, make pieces of two alternating colours.
 
     `aspect` is that of the full picture, when a reduced copy is to get the very same cut.
@@ -29,28 +27,7 @@ def cut_puzzle(recipe: Recipe, title: str, picture: Image.Image | None, aspect: 
     yield Progress(0.9, "Cutting")
     art = _art(picture, made.cells, made.turns)
     teeth = Teeth(made.profiles, recipe.cut, recipe.fiendish)
-    return (yield from portion(toothed_puzzle(title, recipe.code, teeth, art, 90 * recipe.turned), 0.9, 1))
-
-
-def toothed_puzzle(title: str, code: str, teeth: Teeth, art: Art, turn_step: int) -> Work[Puzzle]:
-    """Draw the outlines, and ask the solver which sides fit."""
-    drawn = []
-    for start in range(0, len(teeth.profiles), 250):
-        drawn.append(
-            piece_outlines(teeth.profiles[start : start + 250], teeth.cut).view(np.complex64)[..., 0]
-        )
-        yield Progress(start / len(teeth.profiles), "Cutting")
-    outlines = np.concatenate(drawn)
-    (piece, mate), (side, mate_side) = np.divmod(solver.matching_sides(teeth.profiles).T, 4)
-    fits = np.zeros(len(piece), FIT)
-    fits["piece"], fits["mate"], fits["certainty"] = piece, mate, 1
-    fits["offset"], fits["turn"] = _OUTWARD[side], (side - mate_side + 2) % 4 * 90
-    fits["span"], fits["mate_span"] = side_spans(outlines, side), side_spans(outlines, mate_side)
-    return Puzzle(title, code, outlines, art, fits, teeth, turn_step)
-
-
-def side_spans(outlines: Complexes, sides: Ints) -> Ints:
-    return (sides[:, None] + np.arange(2)) % 4 * int(outlines.shape[1] // 4)
+    return (yield from portion(toothed_puzzle(recipe.code, teeth, art, 90 * recipe.turned), 0.9, 1))
 
 
 def _art(picture: Image.Image | None, cells: Ints, turns: Ints) -> Art:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from game.host.base import StorageError, Store
-from game.table import archive, saves
-from game.table.archive import DamagedError
+from game.storage import archive, saves
+from game.storage.archive import DamagedError
 from game.table.game import Game
 from solver.work import InputError, Work, portion
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from game.library import Slot
+from game.jobs import Failure, Job
+from game.storage.library import Slot
 from game.table.game import Game
-from game.table.puzzle import Photos
-from game.ui.jobs import Failure, Job
 from solver.work import Work
 
 INTERVAL = 2.0  # seconds
@@ -29,7 +28,7 @@ class Autosave:
     def unsaved(self) -> bool:
         """A puzzle that was only looked at is not worth a place on the shelf; an import is."""
         table = self.game.table
-        begun = table.history.begun or self.slot.record or isinstance(table.puzzle.source, Photos)
+        begun = table.history.begun or self.slot.record or table.puzzle.source.photos
         return bool(begun) and self._saved != self._state()
 
     def hurry(self) -> None:
@@ -55,4 +54,4 @@ class Autosave:
 
     def _state(self) -> tuple[object, ...]:
         game = self.game
-        return game.table.revision, game.hints, game.trays, game.seconds // CLOCK_INTERVAL
+        return game.table.revision, game.hints, game.trays, game.title, game.seconds // CLOCK_INTERVAL

@@ -1,0 +1,1 @@
+"""Saved games: the file format, and the shelf that keeps them."""

@@ -1,0 +1,104 @@
+"""Builds each screen and shows it. A screen's modules load when it is first wanted, to start sooner."""
+
+import gc
+import importlib
+
+from PIL import Image
+
+from game.host.base import UserFile
+from game.storage import jpegs
+from game.storage.autosave import Autosave
+from game.storage.library import Slot
+from game.table.game import Game
+from game.ui.launch import Launch
+from game.ui.screen import Blank, Screen
+from game.ui.shell import Shell
+from game.view.portrait import reference_of
+from game.view.texture import Texture
+from solver.work import Progress, Work, portion
+
+THUMBNAIL_SIDE = 480
+
+
+class Navigator:
+    """The `Screens` of a shell."""
+
+    def __init__(self, shell: Shell, launch: Launch) -> None:
+        self._shell = shell
+        self._watch, self._for_screenshot = launch.watch, launch.screenshot is not None
+        self.current: Screen = Blank(shell)
+        self._previous: Screen = self.current
+
+    def home(self) -> Work[None]:
+        from game.ui.start import StartScreen
+
+        shell = self._shell
+        yield from shell.saves_written()
+        shell.autosaves = [autosave for autosave in shell.autosaves if autosave.failing]
+        screen = StartScreen(shell)
+        yield from screen.load()
+        self._previous = self._show(screen)
+
+    def set_up(
+        self, name: str, picture: Image.Image | None = None, file: UserFile | None = None
+    ) -> Work[None]:
+        from game.ui.setup import SetupScreen
+
+        self._show(
+            SetupScreen(self._shell, name, (yield from Texture.of(picture)) if picture else None, file)
+        )
+
+    def review(self, files: list[UserFile], first: Image.Image | None, direct: bool = False) -> Work[None]:
+        from game.ui.review import ReviewScreen
+
+        screen = ReviewScreen(self._shell)
+        yield from portion(screen.add(files, first), 0, 0.5 if direct else 1)
+        if direct:
+            yield from portion(screen.play(), 0.5, 1)
+        else:
+            self._show(screen)
+
+    def play(self, game: Game, slot: Slot) -> Work[None]:
+        for module in ("game.view.scene", "game.ui.play.watching", "game.ui.play.hinting"):
+            importlib.import_module(module)  # a browser compiles each, and all at once would stall the page
+            yield Progress(0)
+        from game.ui.play.screen import PlayScreen
+
+        shell, puzzle = self._shell, game.table.puzzle
+        texture = yield from portion(Texture.of(puzzle.art.picture), 0, 0.1)
+        lid, part = yield from portion(reference_of(puzzle, texture), 0.1, 0.3)
+        game.thumbnail = game.thumbnail or jpegs.to_jpeg(lid.fitted(THUMBNAIL_SIDE, THUMBNAIL_SIDE, part))
+        _ = puzzle.fit_ends  # worked out now, rather than at the first drop
+        yield Progress(0.3)
+        screen = PlayScreen(shell, game, texture, (lid, part))
+        yield from portion(screen.paint_first(), 0.3, 1)
+        # A game that could not be saved comes back with its autosave, which knows that it is behind.
+        autosave = next(
+            (each for each in shell.autosaves if each.game is game), Autosave(game, slot, shell.warn)
+        )
+        if not self._for_screenshot:
+            shell.autosaves = [*(each for each in shell.autosaves if each is not autosave), autosave]
+        self._previous = self._show(screen)
+        if self._watch:
+            self._watch = False
+            yield from screen.watch(flat_out=self._for_screenshot)
+        # Free the last game now, and spare later collections from walking everything that stays.
+        if gc.get_freeze_count():
+            gc.unfreeze()
+            gc.collect()
+        gc.freeze()
+
+    def back(self) -> None:
+        if isinstance(self._previous, Blank):
+            self._shell.wait_for(self.home())
+        else:
+            self._shell.notice = None
+            self._show(self._previous)
+
+    def _show(self, screen: Screen) -> Screen:
+        shell = self._shell
+        if shell.notice and shell.notice.began < shell.wait_began:  # a later one is about the new screen
+            shell.notice = None
+        self.current, shell.stale = screen, True
+        shell.kit.controls, shell.kit.focus, shell.kit.hover = [], "", ""
+        return screen
