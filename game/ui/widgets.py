@@ -13,7 +13,7 @@ from game.view.surfaces import Colour
 Action = Callable[[], object]
 TARGET = 44  # the least size of anything that a finger must hit
 MARGIN = 10  # between a floating card and the edge of its area
-SPOTS = ("midbottom", "midtop", "bottomleft", "bottomright", "topleft", "topright", "center")
+SPOTS = ("midbottom", "midtop", "bottomleft", "bottomright", "topleft", "topright")
 
 
 class Control(NamedTuple):
@@ -102,7 +102,7 @@ class Kit(Paint):
         on: bool = False,
         key: str = "",
     ) -> None:
-        """With no action it is disabled. The styles are accent, raised, flat, stacked and row."""
+        """Disabled with no action. Styles: accent, raised, floating, flat, stacked and row."""
         label = name if label is None else label
         tip = f"{name}  ({key})" if key and style != "row" else "" if label else name
         lit = self.region(Control(name, rect, action, tip=tip)) and action is not None
@@ -110,6 +110,8 @@ class Kit(Paint):
         if style == "accent" and action:
             ink = theme.ON_ACCENT
             self.panel(rect, theme.ACCENT_HOVER if lit else theme.ACCENT, 10)
+        elif style == "floating":
+            self.panel(rect, theme.HOVER if lit else theme.PANEL, 12, theme.FAINT)
         elif style in ("raised", "accent") or lit or (on and style != "row"):
             self.panel(
                 rect,
@@ -191,10 +193,10 @@ class Kit(Paint):
 
 
 def clear_spot(size: Point, area: FRect, avoid: list[FRect], spots: Sequence[str] = SPOTS) -> FRect:
-    """A rectangle at the first of these spots of an area where it covers nothing, or else covers least."""
+    """A rectangle at the first of an area's spots that covers nothing, or else spares the first to avoid."""
     inner = area.inflate(-2 * MARGIN, -2 * MARGIN)
     rects = [FRect((0, 0), size).move_to(**{spot: getattr(inner, spot)}) for spot in spots]
-    return min(rects, key=lambda rect: sum(math.prod(rect.clip(other).size) for other in avoid))
+    return min(rects, key=lambda rect: [math.prod(rect.clip(other).size) for other in avoid])
 
 
 def split(rect: FRect, count: int, gap: float) -> list[FRect]:

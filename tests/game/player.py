@@ -83,6 +83,12 @@ class Player:
         self.post(pygame.MOUSEWHEEL, precise_x=0, precise_y=notches)
         self.frames()
 
+    def trackpad_swipe(self, shift):
+        self.app.pointer.handle(
+            pygame.Event(pygame.MOUSEWHEEL, precise_x=0, precise_y=1, pan=shift), self.app.now
+        )
+        self.frames()
+
     def finger(self, kind, point, finger=0):
         width, height = self.host.screen.size
         self.post(kind, x=point.real / width, y=point.imag / height, finger_id=finger)

@@ -21,7 +21,7 @@ def draw_cues(kit: Kit, framing: Framing, reference: Reference, commands: dict[s
 
     def chip(name: str, icon: str, label: str, action: Action | None) -> None:
         spot.width = kit.width_of(label)
-        kit.button(name, spot.copy(), action, icon, label)
+        kit.button(name, spot.copy(), action, icon, label, "floating")
         spot.top -= TARGET + 6
 
     away = ~table.members(framing.within(area)) & scene.visible
