@@ -1,7 +1,9 @@
 """The `jagsaw` command. Each subcommand is a module here with `run(options) -> int`, imported when used."""
 
 import argparse
+import glob
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -12,18 +14,27 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 INTERRUPTED = 130
+SHELL_EXPANDS_WILDCARDS = os.name != "nt"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot spell every file's name
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        return _run(arguments)
+        return _run(arguments if SHELL_EXPANDS_WILDCARDS else _expanded(arguments))
     except KeyboardInterrupt:
         print("jagsaw: stopped", file=sys.stderr)
         return INTERRUPTED
 
 
-def _run(arguments: Sequence[str] | None) -> int:
+def _expanded(arguments: Sequence[str]) -> list[str]:
+    """Expand * and ? as a Unix shell does. On Windows a bracket is only part of a name."""
+    return [name for each in arguments for name in sorted(glob.glob(each.replace("[", "[[]"))) or [each]]
+
+
+def _run(arguments: Sequence[str]) -> int:
     options = _parser().parse_args(arguments)
     from solver.work import InputError  # brings numpy, which --help can do without
 
@@ -86,6 +97,9 @@ def _parser() -> argparse.ArgumentParser:
     web.add_argument("--serve", action="store_true", help="also serve it on 127.0.0.1")
     # A browser keeps saved games by port, so the default must not vary.
     web.add_argument("--port", type=int, default=7420, metavar="N", help="where to serve (default: 7420)")
+
+    for writer in (play, make, solve, scan, web):
+        writer.add_argument("--force", action="store_true", help="overwrite files that Jagsaw did not write")
     return parser
 
 

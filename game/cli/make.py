@@ -3,6 +3,7 @@
 import argparse
 import secrets
 
+from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
 from solver import generate, generate_fiendish
 from solver.teeth.files import write_puzzle
@@ -12,6 +13,7 @@ DEFAULT_PIECES = 100
 
 
 def run(options: argparse.Namespace) -> int:
+    check_outputs([(options.output, "puzzle file")], [], options.force)
     pieces = DEFAULT_PIECES if options.pieces is None else options.pieces
     seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
     outline = options.outline or "rectangle"

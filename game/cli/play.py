@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pygame
 
+from game.cli.outputs import check_outputs
 from game.host.base import UserFile
 from game.host.desktop import DesktopHost
 from game.host.refusals import picture_format, undecodable
@@ -32,7 +33,10 @@ def run(options: argparse.Namespace) -> int:
         watch=options.watch,
         screenshot=options.screenshot,
     )
-    return _play(launch if options.source is None else _with_source(launch, options.source))
+    if options.source is not None:
+        launch = _with_source(launch, options.source)
+    check_outputs([(options.screenshot, "picture")], [file.path for file in launch.files], options.force)
+    return _play(launch)
 
 
 def play_photos(paths: Sequence[Path]) -> int:

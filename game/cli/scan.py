@@ -8,21 +8,27 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
+from game.host.own_pictures import write_picture
 from game.host.pictures import open_picture
+from game.host.refusals import picture_format, undecodable
 from solver.photo import Scan, scan
 from solver.photo.guide import Entry, guide
 from solver.photo.stitch import placed_outline, stitch
-from solver.work import InputError
 
-_PICTURE_TYPES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".pdf")
 _MOST_GROUPS_NAMED = 8
 
 
 def run(options: argparse.Namespace) -> int:
-    for path in (options.picture, options.guide):
-        if path and path.suffix.lower() not in _PICTURE_TYPES:
-            raise InputError(f"{path.name}: a picture's name must end in one of {', '.join(_PICTURE_TYPES)}")
+    check_outputs(
+        [(options.json, "JSON result"), (options.picture, "picture"), (options.guide, "picture")],
+        options.photos,
+        options.force,
+    )
+    for path in options.photos:
+        if not picture_format(path):
+            raise undecodable(path.name, path)
     if options.json or options.picture or options.guide or not options.play:
         _solve(options)
     if options.play:
@@ -40,19 +46,25 @@ def _solve(options: argparse.Namespace) -> None:
         sizes.append(photo.size)
         return photo
 
-    result = show_progress(scan((measured(open_picture(path)) for path in paths), len(paths)))
+    result = show_progress(scan((measured(_open_photo(path)) for path in paths), len(paths)))
     print("\n".join(_summary(result, paths)))
     pieces, assembly = result.pieces, result.assembly
     entries = [
         Entry(piece.photo, piece.outline, placed_outline(piece, transform), int(group))
         for piece, transform, group in zip(pieces, assembly.transforms, assembly.groups, strict=True)
     ]
+    # Drawn before anything is written, as --force lets an output take a photo's place.
+    sheet = options.guide and show_progress(guide(map(_open_photo, paths), sizes, entries))
     if options.json:
         options.json.write_text(json.dumps(_document(result, entries), separators=(",", ":")) + "\n")
     if options.picture:
-        _save(show_progress(stitch(pieces, assembly)), options.picture)
+        write_picture(show_progress(stitch(pieces, assembly)), options.picture)
     if options.guide:
-        _save(show_progress(guide(map(open_picture, paths), sizes, entries)), options.guide)
+        write_picture(sheet, options.guide)
+
+
+def _open_photo(path: Path) -> Image.Image:
+    return open_picture(path, trim=False)  # outlines are given in the file's own pixels
 
 
 def _summary(result: Scan, paths: list[Path]) -> Iterator[str]:
@@ -104,7 +116,3 @@ def _document(result: Scan, entries: list[Entry]) -> dict[str, object]:
             for outline in outlines
         ],
     }
-
-
-def _save(picture: Image.Image, path: Path) -> None:
-    picture.save(path, quality=90, compress_level=1)

@@ -6,23 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
+from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
 from solver import DEFAULT_SECONDS, Solution, solving, solving_colours
 from solver.arrays import Ints
 from solver.teeth.files import read_puzzle
-from solver.work import InputError
 
 _LISTED_GROUPS = 8
 
 
 def run(options: argparse.Namespace) -> int:
-    for output in filter(None, [options.json, options.picture]):  # now, not after a long search
-        if not output.parent.is_dir():
-            raise InputError(f"{output}: there is no such folder.")
-        if output.exists() and output.samefile(options.file):
-            raise InputError(f"{output}: that would overwrite the puzzle.")
-    if options.picture and options.picture.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
-        raise InputError(f"{options.picture}: a picture's name must end in .png, .jpg or .webp.")
+    check_outputs(
+        [(options.json, "JSON result"), (options.picture, "picture")], [options.file], options.force
+    )
     seconds = DEFAULT_SECONDS if options.seconds is None else options.seconds
     pieces = show_progress(read_puzzle(options.file))
     solution = show_progress(
@@ -71,6 +67,7 @@ def _write_json(path: Path, solution: Solution) -> None:
 
 
 def _write_picture(path: Path, pieces: Ints, solution: Solution) -> None:
-    from solver.teeth.drawing import draw_solution  # Pillow takes longer to import than most puzzles to solve
+    from game.host.own_pictures import write_picture  # Pillow loads more slowly than most puzzles solve
+    from solver.teeth.drawing import draw_solution
 
-    show_progress(draw_solution(pieces, solution)).save(path)
+    write_picture(show_progress(draw_solution(pieces, solution)), path)

@@ -20,7 +20,7 @@ WEB = ASSETS / "web"
 
 def run(options: argparse.Namespace) -> int:
     site = options.out or Path("build/web")
-    build_site(site)
+    build_site(site, options.force)
     print(f"Built the site in {site}", flush=True)
     if options.serve:
         with site_server(site, options.port) as server:
@@ -29,12 +29,12 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def build_site(site: Path) -> None:
-    """Write the site to a folder that is new, empty, or holds an earlier build."""
+def build_site(site: Path, force: bool = False) -> None:
+    """Write the site to a folder that is new, empty, or holds an earlier build; with `force`, to any."""
     if importlib.util.find_spec("pygbag") is None:
         raise InputError("building the site needs pygbag: pip install pygbag==0.9.3")
-    if site.exists() and any(site.iterdir()) and not (site / ARCHIVE).exists():
-        raise InputError(f"{site} holds other files: choose a new or empty folder")
+    if site.exists() and any(site.iterdir()) and not (force or _is_built(site)):
+        raise InputError(f"{site} holds other files: choose a new or empty folder, or add --force")
     with tempfile.TemporaryDirectory() as scratch:
         stage = Path(scratch, "jagsaw")  # a copy, because pygbag may rewrite what it packs
         _stage(stage)
@@ -45,7 +45,7 @@ def pack(stage: Path, template: Path, site: Path) -> None:
     """Have pygbag turn a folder with a main.py into a site."""
     options = ["--build", "--no_opt", "--template", str(template), "--icon", str(ICON)]
     packing = subprocess.run(
-        [sys.executable, "-m", "pygbag", *options, stage], cwd=stage.parent, capture_output=True
+        [sys.executable, "-X", "utf8", "-m", "pygbag", *options, stage], cwd=stage.parent, capture_output=True
     )
     built = stage / "build/web"
     if packing.returncode or not (built / "index.html").exists():
@@ -57,6 +57,11 @@ def pack(stage: Path, template: Path, site: Path) -> None:
 def site_server(folder: Path, port: int = 0) -> ThreadingHTTPServer:
     """A server for this machine alone. Call it 127.0.0.1: pygbag treats "localhost" specially."""
     return ThreadingHTTPServer(("127.0.0.1", port), functools.partial(_Handler, directory=str(folder)))
+
+
+def _is_built(site: Path) -> bool:
+    page = site / "index.html"
+    return (site / ARCHIVE).exists() and (not page.exists() or ARCHIVE.encode() in page.read_bytes())
 
 
 def _stage(stage: Path) -> None:
