@@ -1,6 +1,7 @@
 """The desktop's own file dialog. It blocks, and may want a main thread, so it runs in a child process."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -36,5 +37,6 @@ class FileDialog:
             if process.returncode:
                 return [pygame.event.Event(NOTICE, text=NO_DIALOG)]
             answer.seek(0)
-            paths = [Path(name) for name in json.load(answer) if name]
+            # On macOS xdialog takes the paths from osascript's log, and so returns its other lines too.
+            paths = [Path(name) for name in json.load(answer) if os.path.exists(name)]
         return [pygame.event.Event(FILES, files=[UserFile.at(path) for path in paths])] if paths else []

@@ -16,6 +16,7 @@ from solver.work import T, Work
 
 DRAFT = "+draft"  # quoting removes "+" from names, so no record ends like this
 ABANDONED_AFTER = 3600  # seconds; a younger draft may belong to another window
+RETRY_PAUSES = (0.01, 0.05, 0.25)  # seconds
 
 
 class FolderStore:
@@ -62,7 +63,16 @@ class FolderStore:
                 file.write(data)
                 file.flush()
                 os.fsync(handle)  # or a power cut could leave the new name on an empty file
-            os.replace(draft, path)
+            _rename(draft, path)
         except OSError:
             os.unlink(draft)
             raise
+
+
+def _rename(draft: str, path: Path) -> None:
+    """Windows refuses while another window, or a virus scanner, has either file open."""
+    for pause in RETRY_PAUSES:
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(pause)
+    return os.replace(draft, path)

@@ -41,11 +41,12 @@ def open_mixer() -> bool:
 @cache
 def _sound(name: str) -> pygame.mixer.Sound:
     partials = _PARTIALS[name]
-    wave = np.zeros(int(RATE * max(start + 5 * decay for start, _, decay, _ in partials)), np.float32)
+    # A browser keeps to its own format, whatever we ask for.
+    rate, bits, channels = pygame.mixer.get_init() or (RATE, -16, CHANNELS)
+    wave = np.zeros(int(rate * max(start + 5 * decay for start, _, decay, _ in partials)), np.float32)
     for start, pitch, decay, loudness in partials:
-        ringing = wave[int(start * RATE) :]
-        seconds = np.arange(len(ringing), dtype=np.float32) / RATE
+        ringing = wave[int(start * rate) :]
+        seconds = np.arange(len(ringing), dtype=np.float32) / rate
         ringing += loudness * np.sin(2 * np.pi * pitch * seconds) * np.exp(-seconds / decay)
-    return pygame.mixer.Sound(
-        buffer=np.repeat((wave.clip(-1, 1) * 32767).astype(np.int16), CHANNELS).tobytes()
-    )
+    samples = wave.clip(-1, 1) if abs(bits) == 32 else (wave.clip(-1, 1) * 32767).astype(np.int16)
+    return pygame.mixer.Sound(buffer=np.repeat(samples, channels).tobytes())

@@ -4,18 +4,24 @@ import base64
 import io
 import zlib
 
+import numpy as np
 import pytest
 from PIL import Image
 
+from game.host.pictures import open_picture
 from tests.game.host.flags import (
     ORIENTATION,
+    SPACES,
     STORED_AS,
     assert_flag,
+    assert_flag_in_light,
     claiming_png,
+    cut_out,
+    encoded_flag,
     flag,
-    quarters,
     save,
     swapped_profile,
+    tagged_avif,
 )
 
 FIRST_DOWNLOAD_BYTES = 1_500_000
@@ -75,21 +81,41 @@ def test_pictures_open_whatever_their_name(tab, tmp_path, kind):
     assert_flag(read_picture(tab, save(flag(), tmp_path / "Été à la mer.TXT", kind)))
 
 
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "PNG", "AVIF"])
 @pytest.mark.parametrize("orientation", STORED_AS)
-def test_photos_come_out_upright_and_small_enough(tab, tmp_path, orientation):
+def test_photos_come_out_upright_and_small_enough(tab, tmp_path, orientation, kind):
     exif = Image.Exif()
     exif[ORIENTATION] = orientation
     stored = flag((960, 640)).transpose(STORED_AS[orientation])
-    assert_flag(read_picture(tab, save(stored, tmp_path / "a.jpg", "JPEG", exif=exif), 96))
+    assert_flag(read_picture(tab, save(stored, tmp_path / "a.jpg", kind, exif=exif), 96))
 
 
 def test_colours_come_out_as_on_the_desktop(tab, tmp_path):
     stored = Image.merge("RGB", flag().split()[::-1])
     assert_flag(read_picture(tab, save(stored, tmp_path / "a.jpg", "JPEG", icc_profile=swapped_profile())))
     assert_flag(read_picture(tab, save(flag().convert("CMYK"), tmp_path / "a.jpg", "JPEG")))
-    assert (
-        quarters(read_picture(tab, save(Image.new("RGBA", (8, 8)), tmp_path / "a.png", "PNG"))) == 255
-    ).all()
+
+
+@pytest.mark.parametrize("space", SPACES)
+def test_wide_gamut_and_hdr_come_out_in_srgb(tab, tmp_path, space):
+    assert_flag_in_light(read_picture(tab, tagged_avif(tmp_path / "a.avif", encoded_flag(space), space)))
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP"])
+def test_broken_exif_is_ignored(tab, tmp_path, kind):
+    assert_flag(read_picture(tab, save(flag(), tmp_path / "photo", kind, exif=b"Exif\0\0MM\0*\0\0")))
+
+
+def test_a_cut_out_gets_the_desktops_backdrop(tab, tmp_path):
+    path = save(cut_out("white"), tmp_path / "a.png", "PNG")
+    assert np.abs(np.asarray(read_picture(tab, path), int) - open_picture(path)).max() <= 2
+
+
+def test_a_sound_has_its_length_and_so_its_pitch(tab):
+    seconds = tab.python(
+        "from game.view import sounds\nsounds.open_mixer()\nsounds._sound('hint').get_length()"
+    )
+    assert seconds == pytest.approx(0.51, abs=0.01)
 
 
 @pytest.mark.parametrize(

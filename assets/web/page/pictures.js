@@ -1,6 +1,7 @@
 // Decodes a picture with the browser's own codecs, off the page's thread.
 
-// Resolves to upright sRGB pixels, four bytes each, with no side over `longest`.
+// Resolves to upright RGBA pixels with no side over `longest`, and [width, height, opaque, hdr].
+// They are sRGB, unless `hdr` names their primaries and transfer.
 export async function decode(path, longest, maxPixels) {
   const blob = new Blob([FS.readFile(path)]);
   if ((await pixelCount(blob)) > maxPixels) throw new RangeError();

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from benchmarks.photos import Result, agreement, misfit
 from game.cli import main
@@ -39,6 +39,19 @@ def test_scan_writes_json_a_picture_and_a_guide(rendering, tmp_path, monkeypatch
         assert guide.width > guide.height > 500
 
 
+def test_pieces_cut_out_on_transparency_scan_in_the_files_own_pixels(rendering, tmp_path):
+    photo = rendering.photos[0].convert("RGBA")
+    mask = Image.new("L", photo.size)
+    for laid in rendering.laid:
+        ImageDraw.Draw(mask).polygon(laid.outline.ravel().tolist(), 255)
+    photo.putalpha(mask)
+    photo.save(tmp_path / "cut-out.png")
+    assert main(["scan", str(tmp_path / "cut-out.png"), "--json", str(tmp_path / "a.json")]) == 0
+    document = json.loads((tmp_path / "a.json").read_text())
+    assert document["complete"]
+    assert {rendering.identify(0, np.array(piece["outline"])) for piece in document["pieces"]} == {*range(6)}
+
+
 def test_scan_reports_a_piece_that_the_frame_cuts(rendering, tmp_path, capsys):
     photo = rendering.photos[0]
     right = max(laid.outline[:, 0].mean() for laid in rendering.laid)
@@ -65,7 +78,7 @@ def test_the_manuals_example_runs(rendering, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     rendering.photos[0].save("pieces.jpg", quality=95)
     (example,) = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / "photo-solver.md").read_text(), re.DOTALL
+        r"```python\n(.*?)```", (ROOT / "docs" / "photo-solver.md").read_text("utf-8"), re.DOTALL
     )
     exec(example, {})
     assert capsys.readouterr().out.startswith("6 pieces, complete: True")

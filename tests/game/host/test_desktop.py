@@ -102,15 +102,18 @@ def test_pictures_are_read_as_work(host):
 @pytest.mark.parametrize(
     ("library", "kind", "words"),
     [
-        ("def open_file(title, multiple): return ['photos/é 1.jpg']", FILES, "é 1.jpg"),
+        ("def open_file(title, multiple): return ['12:00 osascript[7] log', 'é 1.jpg']", FILES, "é 1.jpg"),
         ("raise ImportError", NOTICE, "Drop your file"),
     ],
 )
 def test_the_dialog_answers_later(host, tmp_path, monkeypatch, library, kind, words):
     (tmp_path / "xdialog.py").write_text(library, encoding="utf-8")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "é 1.jpg").touch()
     host.choose_files()
     end = time.monotonic() + 20
     while not (answers := of_type(host, kind)) and time.monotonic() < end:
         time.sleep(0.01)
     assert words in str(answers[0].dict)
+    assert "osascript" not in str(answers[0].dict)

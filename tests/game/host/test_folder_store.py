@@ -78,6 +78,16 @@ def test_two_windows_never_mix_their_bytes(store):
         assert finish(store.read("game")) in versions
 
 
+def test_a_file_that_is_held_for_a_moment_is_still_replaced(store, monkeypatch):
+    def held(*_):
+        monkeypatch.undo()
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    monkeypatch.setattr(os, "replace", held)
+    finish(store.write("game", b"data"))
+    assert finish(store.read("game")) == b"data"
+
+
 def test_a_slow_disk_does_not_stall_the_caller(store, monkeypatch):
     disk = threading.Event()
     monkeypatch.setattr(os, "fsync", lambda handle: disk.wait(5))
