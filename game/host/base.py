@@ -67,7 +67,7 @@ class Host(Protocol):
         A browser gives positions but no deltas, and of pygame's polled state only `key.get_mods`.
         """
 
-    def present(self, changed: object = None) -> None:
+    def present(self) -> None:
         """Show the whole of `screen`."""
 
     async def next_frame(self, idle: bool) -> None:

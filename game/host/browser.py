@@ -55,7 +55,7 @@ class BrowserHost:
         events = [event for event in pygame.event.get() if event.type >= pygame.USEREVENT]
         return events + [self._translate(report) for report in json.loads(self._page.takeEvents() or "[]")]
 
-    def present(self, changed: object = None) -> None:
+    def present(self) -> None:
         os.write(self._device, self.screen.get_buffer())  # type: ignore[arg-type]
 
     async def next_frame(self, idle: bool) -> None:

@@ -92,7 +92,7 @@ class DesktopHost:
             self._dropped = []
         return events
 
-    def present(self, changed: object = None) -> None:
+    def present(self) -> None:
         self.window.flip()
 
     async def next_frame(self, idle: bool) -> None:
