@@ -1,6 +1,26 @@
 """From photos of loose pieces to an assembled puzzle."""
 
 from solver.photo.model import Assembly, Found, Piece, Seam
-from solver.photo.pipeline import Scan, assemble, scan
+from solver.photo.pipeline import (
+    Scan,
+    assemble,
+    assemble_pieces,
+    assembling_pieces,
+    scan,
+    scan_photos,
+    scanning_photos,
+)
 
-__all__ = ["Assembly", "Found", "Piece", "Scan", "Seam", "assemble", "scan"]
+__all__ = [
+    "Assembly",
+    "Found",
+    "Piece",
+    "Scan",
+    "Seam",
+    "assemble",
+    "assemble_pieces",
+    "assembling_pieces",
+    "scan",
+    "scan_photos",
+    "scanning_photos",
+]

@@ -5,9 +5,16 @@ Photo points are (x, y) in the upright, full-size photo, whose first pixel cover
 
 from dataclasses import dataclass
 
+import numpy as np
 from PIL import Image
 
-from solver.arrays import Floats, Ints
+from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import areas
+from solver.photo.ranking import logistic
+
+GUESSES = 3  # that are offered for each open side or loose group
+_CAUTION = 3  # log odds are divided by this, as the stages count some evidence more than once
+_SHORTEST_CHORD = 1e-3  # piece widths
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +38,10 @@ class Found:
 
 @dataclass(frozen=True)
 class Seam:
-    """Two stretches of outline that mate. A span is (first, last) point, clockwise, and may wrap round."""
+    """The record of a match, certain or guessed, on a grid or not: two stretches of outline that mate.
+
+    A span is (first, last) point, clockwise, and may wrap round.
+    """
 
     piece: int
     span: tuple[int, int]
@@ -41,7 +51,7 @@ class Seam:
     candidates: tuple[int, ...]  # pieces that the index left for this stretch
     compared: int  # stretches that were aligned with this one
     possible: int  # stretches that there were to choose from
-    certainty: float  # from 0 to 1
+    certainty: float  # above 0.5 if certain, and below for a guess; it ranks them, and is no probability
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,3 +64,16 @@ class Assembly:
     seams: list[Seam]  # every pair of neighbours within a group, in the order in which they were joined
     guesses: list[Seam]  # the best candidates for stretches left open, likeliest first
     complete: bool
+
+
+def edge_indices(stretches: Complexes) -> Floats:
+    """`Seam.edge_index` for (..., points) stretches in piece widths. A knob's is positive."""
+    indices: Floats = (
+        areas(stretches) / np.abs(stretches[..., -1] - stretches[..., 0]).clip(_SHORTEST_CHORD) ** 2
+    )
+    return indices
+
+
+def certainties(log_odds: Floats, certain: bool) -> list[float]:
+    """`Seam.certainty` for some matches."""
+    return [(certain + chance) / 2 for chance in logistic(log_odds / _CAUTION).tolist()]

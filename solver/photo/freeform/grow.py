@@ -1,67 +1,140 @@
-"""Growing groups in rounds, the joins that most clearly beat their rivals first.
+"""Growing groups in waves, the joins that most clearly beat their rivals first.
 
 A match between two pieces implies a pose for their whole groups. That pose is weighed along every seam
 that it would close, so a join that closes loops outscores a single seam, and one that overlaps is dropped.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from solver.photo.freeform.layout import Layout
-from solver.photo.freeform.matches import Matches, match
-from solver.photo.freeform.options import Options, Ranking
-from solver.photo.freeform.stretches import propose
-from solver.work import Progress, Work, portion
+from solver.arrays import Floats, Ints
+from solver.photo.freeform.contact import sums
+from solver.photo.freeform.groups import PosedGroups
+from solver.photo.freeform.match import SECTOR, Matches, claims_of, match, rivals
+from solver.photo.freeform.propose import propose
+from solver.photo.pacing import Pausing
+from solver.photo.rows import slices, stacked, taken
 
-MOST_ROUNDS = 150
-CLEAR_LEAD = 3.0
-DEPTH = 4  # of a fresh search among the outline that is still free
-KEPT = 6
+_MOST_WAVES = 150
+_CLEAR_LEAD = 3.0  # a score; a join that leads by this never waits
+_FRONT, _CLOSE_BEHIND = (
+    20,
+    0.75,
+)  # others wait unless they have this share of the lead of the best one in so many
+_ROUNDING = 0.01  # by which two trials of one join differ in score
+_NEW_SEARCH = 0.8  # the share of the free outline that may be left since the last search
+_DEPTH, _KEPT = 4, 6  # of such a search: proposals for each stretch, and matches for each sector
+_MOST_COVERED = 0.25  # the share of an open match's sectors that may have a neighbour already
+_HEEDED = 8  # pieces round each end of a match that a first trial looks at
+_BATCH = 100
 
 
-def grow(layout: Layout, matches: Matches, least: float) -> Work[None]:
+class Ranking(NamedTuple):
+    """Joins of two groups, each given by a match of two of their pieces. All arrays are (joins,)."""
+
+    rows: Ints  # of the matches
+    scores: Floats
+    leads: Floats  # over the best rival
+    priorities: Floats  # the same, once doubts are counted
+
+
+def grow(posed: PosedGroups, matches: Matches, least: float) -> Pausing[None]:
     """Join groups for as long as some join scores `least`."""
-    options = Options(layout, matches)
-    searched = np.inf
-    for _ in range(MOST_ROUNDS):
-        groups = len(np.unique(layout.groups))
-        if groups == 1:
+    joins, searched = OpenJoins(posed, matches), len(posed.free)
+    for _ in range(_MOST_WAVES):
+        if not np.ptp(posed.groups):
             return
-        done = 1 - groups / len(layout.groups)
-        ranking = yield from portion(options.rank(), done, done)
-        if (yield from portion(_join_clearest(layout, options, ranking, least), done, done)):
-            continue
-        # With less free outline left to compete, weaker matches come to the top.
-        if layout.free.sum() > 0.8 * min(searched, len(layout.free)):
+        if (yield from joins.make_clearest(least)):
+            yield from posed.refit()
+        elif posed.free.sum() > _NEW_SEARCH * searched:
             return
-        searched = layout.free.sum()
-        proposals = yield from portion(
-            propose(layout.judge.shapes, layout.free, layout.groups, DEPTH), done, done
-        )
-        options = Options(
-            layout, (yield from portion(match(layout.judge, proposals.pairs, KEPT), done, done))
-        )
+        else:  # with less free outline left to compete, weaker matches come to the top
+            searched = int(posed.free.sum())
+            proposals = yield from propose(posed.outlines, posed.free, posed.groups, _DEPTH)
+            joins = OpenJoins(posed, (yield from match(posed.scorer, proposals.pairs, _KEPT)))
 
 
-def _join_clearest(layout: Layout, options: Options, ranking: Ranking, least: float) -> Work[bool]:
-    """Make the joins that lead their rivals by most. Returns whether there were any to try."""
-    rows = np.flatnonzero((ranking.priorities > 0) & (ranking.scores >= least))
-    if not len(rows):
-        return False
-    rows = rows[np.argsort(-ranking.priorities[rows])]
-    # Close calls wait, as the joins before them may close a loop that decides them.
-    bar = min(0.75 * ranking.priorities[rows[len(rows) // 20]], CLEAR_LEAD)
-    for row in rows[ranking.priorities[rows] >= bar].tolist():
-        anchor = layout.smaller_first(ranking.anchors.take(slice(row, row + 1)))
-        if layout.groups[anchor.pieces] == layout.groups[anchor.mates]:
-            continue
-        # The ranking looked only at the pieces close by, and either group may have grown since.
-        trial = layout.attempt_whole(anchor)
-        score = float(trial.scores[0])
-        loss = ranking.scores[row] - score
-        if score >= least and loss < 0.5 * ranking.priorities[row] + 0.01:
-            layout.join(trial.pairs, ranking.leads[row] - max(loss, 0))
-        else:
-            options.correct(ranking.rows[row], score)
-        yield Progress(0, "Putting pieces together")
-    yield from layout.refit()
-    return True
+class OpenJoins:
+    """The joins that some matches imply, weighed again only where the groups have changed."""
+
+    def __init__(self, posed: PosedGroups, matches: Matches) -> None:
+        self._posed, self._matches, self._claims = posed, matches, matches.claims
+        self._scores, self._doubts = np.full(len(matches.scores), np.nan), np.zeros(len(matches.scores))
+        self._seen: Ints = np.zeros((len(posed.groups), _HEEDED), np.intp)
+
+    def rank(self) -> Pausing[Ranking]:
+        """Weigh every join that is still open, and find its best rival."""
+        yield "Putting pieces together"
+        posed, pairs = self._posed, self._matches.pairs
+        around = yield from _surroundings(posed)
+        changed, self._seen = (around != self._seen).any(axis=1), around
+        self._scores[changed[pairs.pieces] | changed[pairs.mates]] = np.nan
+        rows = self._open_rows()
+        stale = rows[np.isnan(self._scores[rows])]
+        claims = [taken(self._claims, np.flatnonzero(~np.isnan(self._scores[self._claims.joins])))]
+        for part in slices(len(stale), _BATCH):
+            yield None
+            anchors = posed.smaller_first(pairs.take(stale[part]))
+            trial = posed.attempt(anchors, around[anchors.pieces], around[anchors.mates])
+            self._scores[stale[part]], self._doubts[stale[part]] = trial.scores, trial.doubts
+            contact = trial.contact.take(trial.scores[trial.joins[trial.contact.rows]] > 0)
+            claims.append(claims_of(posed.scorer, contact, stale[part][trial.joins[contact.rows]]))
+        self._claims = stacked(claims)
+        yield None
+        scores, claimed = self._scores[rows], self._claims.of(rows, len(self._scores))
+        groups, places = (
+            posed.groups[posed.outlines.owners[claimed.mate_points]],
+            posed.places(claimed.mate_points),
+        )
+        leads = priorities = scores - rivals(claimed, scores, groups, places)
+        if self._doubts.any():
+            yield None
+            doubted = scores - self._doubts[rows]
+            priorities = doubted - rivals(claimed, doubted, groups, places)
+        return Ranking(rows, scores, leads, priorities)
+
+    def make_clearest(self, least: float) -> Pausing[bool]:
+        """Make the joins that lead their rivals by most. Returns whether there were any to try."""
+        posed, ranking = self._posed, (yield from self.rank())
+        order = np.flatnonzero((ranking.priorities > 0) & (ranking.scores >= least))
+        if not len(order):
+            return False
+        order = order[np.argsort(-ranking.priorities[order])]
+        # Close calls wait, as the joins before them may close a loop that decides them.
+        bar = min(_CLOSE_BEHIND * ranking.priorities[order[len(order) // _FRONT]], _CLEAR_LEAD)
+        for row, expected, lead, priority in zip(
+            *taken(ranking, order[ranking.priorities[order] >= bar]), strict=True
+        ):
+            anchor = posed.smaller_first(self._matches.pairs.take(slice(row, row + 1)))
+            movers, stayers = (np.flatnonzero(posed.groups == posed.groups[end]) for end in anchor[:2])
+            if movers[0] == stayers[0]:
+                continue
+            # The ranking looked only at the pieces close by, and either group may have grown since.
+            trial = posed.attempt(anchor, movers[None], stayers[None])
+            self._scores[row] = score = trial.scores[0]
+            if score >= least and expected - score < priority / 2 + _ROUNDING:
+                posed.join(trial.pairs, lead - max(expected - score, 0))
+            yield None
+        return True
+
+    def _open_rows(self) -> Ints:
+        """The matches between free stretches of different groups, one for each pose of those groups."""
+        posed, (pairs, scores, claims) = self._posed, self._matches
+        covered = ~posed.free[np.minimum(claims.sectors * SECTOR + SECTOR // 2, len(posed.free) - 1)]
+        mostly_free = sums(claims.joins, covered - _MOST_COVERED, len(scores)) < 0
+        rows = np.flatnonzero(mostly_free & (posed.groups[pairs.pieces] != posed.groups[pairs.mates]))
+        return rows[posed.motions(pairs.take(rows)).firsts()]
+
+
+def _surroundings(posed: PosedGroups) -> Pausing[Ints]:
+    """The nearest pieces of each piece's group, itself included: (pieces, heeded), filled up with -1."""
+    around = np.full((len(posed.groups), _HEEDED), -1)
+    around[:, 0] = np.arange(len(around))
+    for group in np.flatnonzero(np.bincount(posed.groups) > 1):
+        members = np.flatnonzero(posed.groups == group)
+        for part in slices(len(members), _BATCH):
+            apart = np.abs(posed.poses.shift[members[part], None] - posed.poses.shift[members])
+            around[members[part], : len(members)] = np.sort(members[np.argsort(apart, axis=1)[:, :_HEEDED]])
+        yield None
+    return around

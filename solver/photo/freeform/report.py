@@ -1,92 +1,80 @@
-"""From a layout to an `Assembly`: groups set square, and seams told in the pieces' own outline points."""
+"""From posed groups to an `Assembly`: groups set square, and seams told in the pieces' own outline points."""
 
 import numpy as np
 
-from solver.arrays import Complexes, Floats, Ints
-from solver.geometry import as_complex, as_points
-from solver.photo import trace
-from solver.photo.freeform.contact import Pairs, feel
-from solver.photo.freeform.layout import Layout
-from solver.photo.freeform.matches import SECTOR
-from solver.photo.freeform.shapes import STEP
-from solver.photo.freeform.survey import Survey
-from solver.photo.model import Seam
-from solver.photo.poses import pose_matrix
-from solver.work import Progress, Work
+from solver.arrays import Complexes, Floats
+from solver.geometry import Box, Pose
+from solver.graph import ranked
+from solver.photo.freeform.calibrate import Matching
+from solver.photo.freeform.contact import Pairs, find_contact
+from solver.photo.freeform.groups import PosedGroups
+from solver.photo.freeform.grow import OpenJoins
+from solver.photo.freeform.match import SECTOR
+from solver.photo.model import GUESSES, Assembly, Seam, certainties, edge_indices
+from solver.photo.pacing import Pausing
+
+_SQUARING_POINTS = 4000  # enough to find a group's box
+_SQUARING_ANGLES = 45  # tried in a quarter turn, and again within the best one's step
 
 
-def ranked_groups(groups: Ints) -> Ints:
-    """The groups numbered from the largest down."""
-    _, numbers, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    return np.argsort(np.argsort(-sizes, kind="stable"))[numbers]
+def report(matching: Matching, posed: PosedGroups, whole: bool, least: float) -> Pausing[Assembly]:
+    """The assembly, at about the photos' own scale. A guess must score `least`."""
+    yield from posed.refit()
+    seams = yield from _records(matching, posed.seams, posed.leads.clip(0), certain=True)
+    ranking, groups = (yield from OpenJoins(posed, matching.matches).rank()), ranked(posed.groups)
+    leads = np.minimum(ranking.leads, ranking.scores - matching.fluke)
+    best = np.argsort(-leads)
+    best = best[ranking.scores[best] > least][: 0 if whole else GUESSES * groups.max()]
+    guesses = yield from _records(
+        matching, matching.matches.pairs.take(ranking.rows[best]), leads[best], certain=False
+    )
+    outlines, squarings = posed.outlines, []
+    for group in range(groups.max() + 1):
+        yield None
+        squarings.append(_squaring(posed.places(outlines.sample(np.flatnonzero(groups == group), 1)[0])))
+    poses = Pose(*np.array(squarings)[groups].T) @ posed.poses @ Pose(1, -outlines.centres)
+    transforms = (Pose(outlines.calibration.width, 0) @ poses).matrix() @ outlines.calibration.matrices
+    return Assembly(groups, transforms, None, seams, guesses, whole and not groups.any())
 
 
-def square_transforms(layout: Layout, survey: Survey) -> Work[Floats]:
-    """From photo points to frames in which each group has its smallest box, at the origin, lying down.
-
-    The unit is a pixel of a typical photo.
-    """
-    shapes = layout.judge.shapes
-    zoom = np.median(survey.camera.lenses.widths)
-    turns, shifts = layout.turns.copy(), layout.shifts.copy()
-    for group in np.unique(layout.groups):
-        members = layout.groups == group
-        places = layout.places(shapes.spread(np.flatnonzero(members), 1)[0])
-        turn = _squaring_turn(places[:: len(places) // 4000 + 1])
-        corner = complex(*as_points(turn * places).min(axis=0))
-        turns[members] *= turn * zoom
-        shifts[members] = (turn * shifts[members] - corner) * zoom
-        yield Progress(1, "Setting the groups square")
-    return pose_matrix(turns, shifts) @ survey.camera.matrices()
-
-
-def describe_seams(survey: Survey, pairs: Pairs, certainties: Floats) -> Work[list[Seam]]:
+def _records(matching: Matching, pairs: Pairs, leads: Floats, certain: bool) -> Pausing[list[Seam]]:
     """A `Seam` for each pair that touches."""
-    shapes, claims = survey.judge.shapes, survey.matches.claims
-    outlines = []
-    for outline in survey.camera.corrected():
-        outlines.append(as_complex(outline))
-        yield Progress(0, "Describing the seams")
-    order = np.argsort(claims.sectors)
-    sectors, claimants = claims.sectors[order], shapes.owners[claims.mate_points[order]]
-    seams = []
-    for row, (piece, mate) in enumerate(zip(pairs.pieces.tolist(), pairs.mates.tolist(), strict=True)):
-        contact = feel(shapes, pairs.take(slice(row, row + 1)), stride=1)
-        seam = contact.take(contact.touching(2 * survey.judge.noise))
+    outlines, claims, records = matching.scorer.outlines, matching.matches.claims, []
+    for row, certainty in enumerate(certainties(leads, certain)):
+        yield "Fitting the pieces together"
+        piece, mate = int(pairs.pieces[row]), int(pairs.mates[row])
+        contact = find_contact(outlines, pairs.take(slice(row, row + 1)), stride=1)
+        seam = contact.take(contact.touching(2 * matching.scorer.noise))
         if len(seam.points) < 2:
             continue
-        start = np.diff(seam.points, prepend=seam.points[-1] - shapes.counts[piece]).argmax()
+        start = np.diff(seam.points, prepend=seam.points[-1] - outlines.counts[piece]).argmax()
         points, mate_points = np.roll(seam.points, -start), np.roll(seam.mate_points, -start)
-        middle, curve = points[len(points) // 2], shapes.points[points]
-        low, high = np.searchsorted(sectors, [middle // SECTOR - 1, middle // SECTOR + 2])
-        seams.append(
+        middle = int(points[len(points) // 2])
+        candidates = outlines.owners[claims.mate_points[np.abs(claims.sectors - middle // SECTOR) <= 1]]
+        records.append(
             Seam(
                 piece=piece,
-                span=_span(outlines[piece], curve),
+                span=tuple(outlines.sources[points[[0, -1]]].tolist()),
                 mate=mate,
-                mate_span=_span(outlines[mate], shapes.points[mate_points[::-1]]),
-                edge_index=trace.area(as_points(curve)) / max(float(abs(curve[-1] - curve[0])), STEP) ** 2,
-                candidates=tuple(sorted({mate, *claimants[low:high].tolist()} - {piece})),
-                compared=int(survey.proposals.compared[middle]),
-                possible=survey.proposals.possible,
-                certainty=float(certainties[row]),
+                mate_span=tuple(outlines.sources[mate_points[[-1, 0]]].tolist()),
+                edge_index=float(edge_indices(outlines.points[points])),
+                candidates=tuple(sorted({mate, *candidates.tolist()} - {piece})),
+                compared=int(matching.proposals.compared[middle]),
+                possible=matching.proposals.possible,
+                certainty=certainty,
             )
         )
-        yield Progress(row / len(certainties), "Describing the seams")
-    return seams
+    return records
 
 
-def _span(outline: Complexes, curve: Complexes) -> tuple[int, int]:
-    first, last = np.abs(outline - curve[[0, -1], None]).argmin(axis=1).tolist()
-    return first, last
-
-
-def _squaring_turn(places: Complexes) -> complex:
-    angle = 0.0
-    for reach in (np.pi / 4, np.pi / 90):
-        angles = angle + np.linspace(-reach, reach, 46)
-        turned = np.exp(1j * angles)[:, None] * places
+def _squaring(places: Complexes) -> Pose:
+    """The pose that gives points their smallest box, lying down, with its corner at the origin."""
+    rotation, few = 1 + 0j, places[:: len(places) // _SQUARING_POINTS + 1]
+    for reach in (np.pi / 4, np.pi / 2 / _SQUARING_ANGLES):
+        rotations = rotation * np.exp(1j * np.linspace(-reach, reach, _SQUARING_ANGLES + 1))
+        turned = rotations[:, None] * few
         widths, heights = np.ptp(turned.real, axis=1), np.ptp(turned.imag, axis=1)
         best = (widths * heights).argmin()
-        angle = angles[best]
-    return complex(np.exp(1j * angle) * (1j if heights[best] > widths[best] else 1))
+        rotation = rotations[best]
+    rotation *= 1j if heights[best] > widths[best] else 1
+    return Pose(rotation, -Box.around(rotation * places).low)

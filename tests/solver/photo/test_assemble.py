@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from solver.geometry import area, centroid, normals, resample, smooth
 from solver.photo import Piece, assemble, scan
 from solver.photo.pipeline import MOST_PIECES
 from solver.photo.render import Scene, grid_cut, photograph
 from solver.photo.stitch import placed_outline
-from solver.photo.trace import area, centroid, normals, resample, smooth
 from solver.work import InputError, finish
 from tests.solver.photo.freeform.cutting import cut as free_cut
 

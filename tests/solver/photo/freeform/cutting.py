@@ -7,10 +7,8 @@ from PIL import Image
 from scipy.interpolate import CubicSpline
 from scipy.spatial import Voronoi
 
-from solver.geometry import as_complex, as_points
-from solver.photo import trace
+from solver.geometry import Pose, as_complex, as_points, centroid, normals, project, resample, smooth
 from solver.photo.model import Piece
-from solver.photo.poses import project, rigid_fit
 
 PIXELS = 150  # across a piece
 KNOB = np.array([-0.2, -0.08 + 0.02j, -0.07 + 0.09j, -0.12 + 0.18j, 0.27j])
@@ -39,7 +37,7 @@ class Puzzle:
         ]
         placed, home = np.concatenate(placed), np.concatenate([self.homes[first], self.homes[second]])
         placed *= home.std() / placed.std()
-        turn, shift = rigid_fit(placed, home)
+        turn, shift = Pose.fit(placed, home)
         return np.abs(turn * placed + shift - home).max()
 
 
@@ -63,8 +61,8 @@ def cut(seed, columns, rows, edge="knobs", cells="random", border="straight", **
     homes = []
     for ring in rings:
         outline = np.concatenate([lines[a, b][:-1] for a, b in zip(ring, np.roll(ring, -1), strict=True)])
-        outline = trace.resample(as_points(_bend(outline, columns, rows, border)), 500)
-        homes.append(as_complex(trace.smooth(outline, 1)))
+        outline = resample(as_points(_bend(outline, columns, rows, border)), 500)
+        homes.append(as_complex(smooth(outline, 1)))
     order = rng.permutation(len(homes))
     place = np.argsort(order).tolist()
     homes = [homes[index] for index in order]
@@ -79,8 +77,8 @@ def _photograph(rng, homes, noise=0.003, swelling=0.0, scales=(1,), printed=Fals
     pieces = []
     for index, home in enumerate(homes):
         slot, photo = divmod(index, len(scales))
-        errors = trace.smooth(rng.normal(size=len(home)), 6)
-        seen = home + as_complex(trace.normals(as_points(home))) * (swelling + noise * errors / errors.std())
+        errors = smooth(rng.normal(size=len(home)), 6)
+        seen = home + as_complex(normals(as_points(home))) * (swelling + noise * errors / errors.std())
         turn = np.exp(2j * np.pi * rng.random()) * PIXELS * scales[photo]
         centre = complex(slot % across + 1, slot // across + 1) * 2 * abs(turn)
         outline = as_points((seen - home.mean()) * turn + centre)
@@ -100,7 +98,7 @@ def _voronoi(rng, columns, rows):
         corners = as_complex(diagram.vertices)
         rings = [np.array(diagram.regions[region]) for region in diagram.point_region[: len(seeds)]]
         rings = [ring[np.argsort(np.angle(corners[ring] - corners[ring].mean()))] for ring in rings]
-        seeds = as_complex(np.array([trace.centroid(as_points(corners[ring])) for ring in rings]))
+        seeds = as_complex(np.array([centroid(as_points(corners[ring])) for ring in rings]))
     return corners, rings
 
 

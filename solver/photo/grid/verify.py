@@ -1,21 +1,17 @@
-"""Keeping only the joins that are certain.
+"""Keeping only the joins that are certain."""
 
-Belief propagation is an optimist: it finds the best arrangement even of pieces that do not belong together.
-Here each seam must stand out from its rivals, which show how good a fit chance alone can produce.
-"""
-
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from solver.arrays import Bools, Floats, Ints
-from solver.photo.beliefs import Beliefs, rivals
-from solver.photo.layout import Layout, lay_out
-from solver.photo.match import Matches, look_up, pair_keys
-from solver.photo.odds import CHANCE_LEVEL, Odds
-from solver.photo.sides import Sides, following
-from solver.work import Progress, Work
+from solver.graph import components
+from solver.photo.grid.match import Comparisons, look_up, pair_keys
+from solver.photo.grid.odds import CHANCE_LEVEL, Odds
+from solver.photo.grid.sides import Sides
+from solver.photo.pacing import Pausing
+from solver.photo.ranking import sum_of_others
+from solver.square import DIRECTIONS, Layout, direction_of, following, piece_of, sides_of
 
 # These four are log odds.
 _CERTAIN = 5.5
@@ -28,77 +24,81 @@ _LOOSEST = 3.5  # times the usual gap
 _WIDEST_GAP = 0.016  # piece widths, on average along a seam, where there is too little else to go by
 
 
-class Evidence(NamedTuple):
+class Round(NamedTuple):
+    """What a round of matching found."""
+
     sides: Sides
-    matches: Matches
-    alone: Floats  # (pairs,) log odds of each match judged by itself
+    compared: Comparisons
     odds: Odds
-    beliefs: Beliefs
+    beliefs: Floats  # (pairs,) log odds, given all the other pairs
 
 
-def certain_layout(evidence: Evidence, layout: Layout) -> Work[Layout]:
-    """The parts of a likely layout that leave no doubt."""
-    count, inner = len(layout.groups), max(int((~evidence.sides.flat).sum()), 2)
-    at = look_up(pair_keys(evidence.matches.pairs), layout.seams)
-    seams, at = layout.seams[at >= 0], at[at >= 0]
+def certain_joins(last: Round, layout: Layout, seams: Ints) -> Pausing[Ints]:
+    """Those of a likely layout's (seams, 2) that leave no doubt."""
+    yield "Checking the joins"
+    sides, compared, odds, beliefs = last
+    count, inner, alone = len(layout.groups), sides.choices, odds.of(compared)
+    closed = [
+        g
+        for g in np.flatnonzero(np.bincount(layout.groups) >= 4).tolist()
+        if is_closed(sides, layout, seams, g)
+    ]
+    at = look_up(pair_keys(compared.pairs), pair_keys(seams))
+    seams, at = seams[at >= 0], at[at >= 0]
     if not len(seams):
-        return lay_out(count, seams)
-    # How much likelier each match is to look as it does if it is true: the logarithm of that ratio.
-    worst = np.log(evidence.odds.hopeless)
-    support = np.logaddexp(evidence.alone + np.log(inner), worst)
-    yield Progress(0.1, "Checking the joins")
-    doubtful = _replaceable(evidence.matches.pairs, support - worst, seams, at, count)
-    yield Progress(0.3, "Checking the joins")
-    gaps = np.exp(evidence.matches.clues[at, 0])
-    # Print can vouch for a spoilt seam, but not for a piece that fits nowhere.
+        return seams
+    worst = np.log(odds.hopeless)
+    support = np.logaddexp(alone + np.log(inner), worst)
+    doubtful = _replaceable(compared.pairs, support - worst, seams, at, count)
+    yield None
+    gaps = compared.gaps[at]
     doubtful |= ~np.isin(np.arange(count), seams[gaps < _LOOSEST * np.median(gaps)] // 4)
     labels: Ints = np.arange(count)
-    misfit = _like_strays(evidence.odds.of_print(evidence.matches)[at], support[at], seams, count)
-    for group in np.flatnonzero(np.bincount(layout.groups) >= 4).tolist():
+    misfit = _like_strays(odds.of_print(compared)[at], support[at], seams, count)
+    for group in closed:
         own = layout.groups == group
-        if is_closed(evidence.sides, layout, group) and np.median(gaps[own[seams[:, 0] // 4]]) < _WIDEST_GAP:
+        if np.median(gaps[own[seams[:, 0] // 4]]) < _WIDEST_GAP:
             labels[own & ~misfit] = count + group
     usable = ~doubtful[seams // 4].any(axis=1)
     seams, at, gaps = seams[usable], at[usable], gaps[usable]
     rarity = _INDEPENDENCE * np.log(inner)
-    standing = np.logaddexp(_margins(evidence)[at] + rarity, worst)
-    # A few sides are a poor sample of what chance can do.
+    standing = np.logaddexp(_margins(compared.pairs, alone)[at] + rarity, worst)
     needed = _CERTAIN + 30 / inner + np.log(np.clip(3 * (1 - 2 * len(at) / inner), 0.05, 1))
-    believed = evidence.beliefs.log_odds[at] > _BELIEVED
+    believed = beliefs[at] > _BELIEVED
     blocks = _blocks(seams, 4 * count)
     weakest = np.sort(standing[blocks], axis=1)[:, :2].sum(axis=1)  # any two seams can part a block
     firm = np.minimum(standing[blocks].sum(axis=1) - 2 * rarity - 2, weakest) - rarity > needed
     firm &= believed[blocks].all(axis=1)
-    labels = _merged(labels, seams[blocks[firm].ravel()] // 4)
+    labels = components(2 * count, *labels[seams[blocks[firm].ravel()] // 4].T)[labels]
     while True:
-        yield Progress(0.6, "Checking the joins")
+        yield None
         ends = labels[seams // 4]
         _, border, lengths = np.unique(pair_keys(ends), return_inverse=True, return_counts=True)
         totals = np.bincount(border, standing)[border] - rarity
         snug = (lengths[border] > 1) | (gaps < _WIDEST_GAP)
         joining = (ends[:, 0] != ends[:, 1]) & believed & snug & (totals > needed)
         if not joining.any():
-            return lay_out(count, seams[ends[:, 0] == ends[:, 1]])
-        labels = _merged(labels, seams[joining] // 4)
+            return seams.compress(ends[:, 0] == ends[:, 1], axis=0)
+        labels = components(2 * count, *ends[joining].T)[labels]
 
 
-def is_closed(sides: Sides, layout: Layout, group: int) -> bool:
+def is_closed(sides: Sides, layout: Layout, seams: Ints, group: int) -> bool:
     """Whether a group is a whole puzzle, with a border all round it."""
-    own = layout.groups == group
-    outer = np.setdiff1d(np.flatnonzero(np.repeat(own, 4)), layout.seams)
-    if own.sum() < 2 or sides.flat[outer].all():
-        return bool(own.sum() > 1)
+    own = np.flatnonzero(layout.groups == group)
+    outer = np.setdiff1d(sides_of(own), seams)
+    if len(own) < 2 or sides.flat[outer].all():
+        return len(own) > 1
     # In a full rectangle, the odd border side may be badly traced.
-    facing = (outer + layout.turns[outer // 4]) % 4
-    full = (layout.cells[own].max(axis=0) + 1).prod() == own.sum()
-    return bool(full and all(sides.flat[outer[facing == way]].mean() > 0.6 for way in range(4)))
+    facing = direction_of(outer, layout.turns[piece_of(outer)])
+    full = (layout.cells[own].max(axis=0) + 1).prod() == len(own)
+    return bool(full and all(sides.flat[outer[facing == way]].mean() > 0.6 for way in DIRECTIONS))
 
 
-def _margins(evidence: Evidence) -> Floats:
+def _margins(pairs: Ints, alone: Floats) -> Floats:
     """The log odds of each match against all the other candidates for its sides, taken or not."""
-    odds = np.tile(np.exp(np.clip(evidence.alone, -50, 50)), 2)
-    others = rivals(evidence.matches.pairs.T.ravel(), odds).reshape(2, -1).mean(axis=0)
-    margins: Floats = evidence.alone - np.log(others + np.exp(CHANCE_LEVEL))
+    odds = np.tile(np.exp(np.clip(alone, -50, 50)), 2)
+    others = sum_of_others(pairs.T.ravel(), odds).reshape(2, -1).mean(axis=0)
+    margins: Floats = alone - np.log(others + np.exp(CHANCE_LEVEL))
     return margins
 
 
@@ -142,18 +142,3 @@ def _blocks(seams: Ints, side_count: int) -> Ints:
         rounds.append(following(mates[rounds[-1]]) % side_count)
     blocks = numbers[np.column_stack(rounds)]
     return blocks[(blocks >= 0).all(axis=1)]
-
-
-def _merged(labels: Ints, links: Ints) -> Ints:
-    """Labels made equal across (links, 2) pairs of pieces."""
-    neighbours = defaultdict(list)
-    for first, second in labels[links].tolist():
-        neighbours[first].append(second)
-        neighbours[second].append(first)
-    roots = np.arange(labels.max() + 1)
-    while neighbours:
-        root, waiting = neighbours.popitem()
-        for label in waiting:
-            roots[label] = root
-            waiting += neighbours.pop(label, [])
-    return roots[labels]

@@ -1,0 +1,132 @@
+"""Describing the four sides of every piece. Each runs clockwise from one sharpened corner to the next."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.geometry import Pose, area, as_complex, perimeter, smooth, unit
+from solver.photo.grid.corners import Corners
+from solver.photo.model import edge_indices
+from solver.photo.pacing import Pausing
+from solver.photo.register.calibration import Calibration
+from solver.photo.rows import slices, stacked
+from solver.square import following, piece_of
+
+SAMPLES = 160  # along a side
+PROBES = np.arange(4, SAMPLES - 4, 4)  # the samples that are compared; the corners are too worn
+_BLUR = 1 / 700  # of the way round an outline: about a pixel
+_WORN, _STRAIGHT = 0.035, 0.13  # piece widths from a corner: between these a side points at the true corner
+_PARALLEL = 0.05  # the sine of an angle at which two sides meet too far off to tell
+_FLAT_SHARE = 0.2  # a border side wanders less than this share of what a knobbed one does
+_KNOBBED = 0.75  # the quantile of all sides that is sure to be knobbed
+_FLAT_NOISE = 0.004  # piece widths that tracing makes any side wander
+_SHORTEST_FLAT = 0.5  # piece widths; a shorter straight side comes from a wrong corner
+_BATCH = 200  # sides
+
+
+class Cuttable(NamedTuple):
+    """A piece, ready to be cut into sides."""
+
+    outline: Floats
+    colours: Floats  # (points, depths, 3) along its rim
+    corners: Corners
+
+
+class Tracing(NamedTuple):
+    """Sides as they lie in their photos."""
+
+    points: Complexes  # (sides, SAMPLES) evenly spaced photo points
+    colours: Floats  # (sides, SAMPLES, depths, 3)
+    spans: Ints  # (sides, 2) first and last point of the outline
+
+
+class Sides(NamedTuple):
+    """Sides as they were cut, each with its chord along the x axis and centred on the origin."""
+
+    points: Complexes  # (sides, SAMPLES)
+    tangents: Complexes  # (sides, SAMPLES)
+    colours: Floats
+    poses: Pose  # (sides,) back to level points
+    lengths: Floats  # (sides,) of the chords
+    indices: Floats  # (sides,) edge index: positive for a knob
+    flat: Bools  # (sides,) on the puzzle's border
+
+    @property
+    def inner(self) -> Ints:
+        return np.flatnonzero(~self.flat)
+
+    @property
+    def choices(self) -> int:
+        """How many sides a mate has to be found among; at least 2, for the sake of logarithms."""
+        return max(len(self.inner), 2)
+
+
+def trace_sides(cuts: list[tuple[Cuttable, int]]) -> Pausing[Tracing]:
+    """Cut each piece at the given one of its choices of corners."""
+    traced = []
+    for piece, choice in cuts:
+        traced.append(_trace(piece.outline, piece.colours, piece.corners.places[choice]))
+        yield None
+    return stacked(traced)
+
+
+def describe(tracing: Tracing, pieces: Ints, calibration: Calibration) -> Pausing[Sides]:
+    """The traced sides of these pieces, with the photos' distortions undone."""
+    parts = []
+    for part in slices(len(tracing.points), _BATCH):
+        yield None
+        sides = np.arange(part.stop - part.start)
+        level, moves = calibration.level(tracing.points[part], pieces[piece_of(part.start + sides)])
+        moves[:, 0] += moves[following(sides, -1), -1]  # a corner moves with both its sides
+        moves[:, -1] = moves[following(sides), 0]
+        cut = level + moves
+        headings, middles = unit(cut[:, -1] - cut[:, 0]), (cut[:, -1] + cut[:, 0]) / 2
+        points = ((cut - middles[:, None]) * headings.conj()[:, None]).astype(np.complex64)
+        tangents = unit(np.gradient(points, axis=1))
+        parts.append((points, tangents, headings, middles, edge_indices(points), _wander(points)))
+    points, tangents, headings, middles, indices, wander = map(np.concatenate, zip(*parts, strict=True))
+    lengths = 2 * points[:, -1].real
+    straight = wander < max(_FLAT_SHARE * np.quantile(wander, _KNOBBED), _FLAT_NOISE)
+    flat = straight & (lengths > _SHORTEST_FLAT)
+    return Sides(points, tangents, tracing.colours, Pose(headings, middles), lengths, indices, flat)
+
+
+def _trace(outline: Floats, colours: Floats, places: Floats) -> Tracing:
+    count = len(outline)
+    line = as_complex(smooth(outline, count * _BLUR))
+    per_width = abs(area(outline)) ** 0.5 / perimeter(outline) * count
+    tips = np.rint(places * count).astype(np.intp)
+    worn = max(1, round(_WORN * per_width))
+    corners = _sharpen(line, tips, np.arange(worn, max(worn + 2, round(_STRAIGHT * per_width))))
+    spans = np.column_stack([tips, np.append(tips[1:], tips[0] + count)])
+    points, sources = [], []
+    for side, (first, last) in enumerate(spans):
+        kept = np.concatenate([[first], np.arange(first + worn, last - worn + 1), [last]])
+        path = line[kept % count]
+        path[[0, -1]] = corners[side], corners[following(side)]
+        along = np.concatenate([[0], np.cumsum(np.abs(np.diff(path)))])
+        wanted = np.linspace(0, along[-1], SAMPLES)
+        points.append(np.interp(wanted, along, path))
+        sources.append(np.rint(np.interp(wanted, along, kept)).astype(np.intp))
+    return Tracing(np.array(points), colours[np.array(sources) % count], spans % count)
+
+
+def _sharpen(line: Complexes, tips: Ints, arm: Ints) -> Complexes:
+    """Where the two sides would meet at each tip, were it not worn."""
+    before, after = line[(tips[:, None] - arm) % len(line)], line[(tips[:, None] + arm) % len(line)]
+    back, ahead = unit(before @ (arm - arm.mean())), unit(after @ (arm - arm.mean()))
+    crossing = (back.conj() * ahead).imag
+    reach = ((after.mean(axis=1) - before.mean(axis=1)).conj() * ahead).imag
+    meeting = before.mean(axis=1) + back * reach / np.where(np.abs(crossing) > _PARALLEL, crossing, _PARALLEL)
+    move = meeting - line[tips]
+    corners: Complexes = line[tips] + unit(move) * np.minimum(np.abs(move), np.abs(after[:, 0] - line[tips]))
+    return corners
+
+
+def _wander(points: Complexes) -> Floats:
+    """How far each side strays from its best straight line, on average."""
+    centred = points[:, PROBES] - points[:, PROBES].mean(axis=1, keepdims=True)
+    heading = unit((centred * centred.real).sum(axis=1, keepdims=True))
+    wander: Floats = np.abs((centred * heading.conj()).imag).mean(axis=1)
+    return wander
