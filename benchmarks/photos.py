@@ -17,7 +17,7 @@ from PIL import Image, ImageDraw
 
 from benchmarks.scoreboard import Cost, Scoreboard, process_cost
 from solver.arrays import Complexes, Floats, Ints
-from solver.photo.trace import area, centroid
+from solver.geometry import area, centroid
 
 # CPU seconds allowed, and what the best other solver took on this class of machine.
 TIME_TARGETS = {

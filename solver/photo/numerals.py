@@ -7,8 +7,8 @@ from solver.arrays import Complexes
 from solver.geometry import as_points
 
 _SUBSAMPLES = 3
-_ADVANCE = 0.8  # in digit heights
-_STROKE = 0.17
+_DIGIT, _PADDING = 0.52, 0.4  # badge heights: of a digit, and of the room at both ends
+_ADVANCE, _STROKE = 0.8, 0.17  # digit heights
 
 
 def _arc(centre: complex, across: float, down: float, start: int, end: int) -> Complexes:
@@ -35,8 +35,8 @@ _DIGITS = [
 def badge(number: int, height: int) -> Image.Image:
     """An RGBA label, `height` pixels high: a white number on a dark pill."""
     digits = [int(digit) for digit in str(number)]
-    size = 0.52 * height * _SUBSAMPLES
-    width = max(height, round(height * (0.4 + 0.52 * _ADVANCE * len(digits))))
+    size = _DIGIT * height * _SUBSAMPLES
+    width = max(height, round(height * (_PADDING + _DIGIT * _ADVANCE * len(digits))))
     image = Image.new("RGBA", (width * _SUBSAMPLES, height * _SUBSAMPLES))
     pen = ImageDraw.Draw(image)
     pen.rounded_rectangle((0, 0, image.width - 1, image.height - 1), image.height // 2, (16, 18, 22, 225))

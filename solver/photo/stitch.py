@@ -1,19 +1,19 @@
 """Pictures of an assembly: each piece warped into its group's frame, and all the groups side by side."""
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from solver.arrays import Floats, Ints
-from solver.geometry import as_complex, as_points
+from solver.geometry import area, as_complex, as_points, project
+from solver.geometry import shelve as shelve
 from solver.photo.model import Assembly, Piece
-from solver.photo.poses import project
-from solver.photo.trace import area
-from solver.work import Progress, Work
+from solver.photo.segment.raster import soft_mask
+from solver.work import Progress, Work, blocking
 
-BACKGROUND = (30, 33, 38)
-_MOST_PIXELS = 16e6
-_WIDEST_PIECE = 220
-_SUBSAMPLES = 3
+SHEET_COLOUR = (30, 33, 38)
+_MOST_PIXELS = 16e6  # bounds the memory
+_WIDEST_PIECE = 220  # pixels; a piece's own picture holds little more
+_MARGIN = 0.15  # pieces' widths round each group
 
 
 def placed_outline(piece: Piece, transform: Floats) -> Floats:
@@ -31,29 +31,35 @@ def cut_out(piece: Piece, transform: Floats, scale: float) -> tuple[Image.Image,
     return picture, (float(low[0] / scale), float(low[1] / scale))
 
 
-def stitch(pieces: list[Piece], assembly: Assembly) -> Work[Image.Image]:
+def drawing_assembly(pieces: list[Piece], assembly: Assembly) -> Work[Image.Image]:
     """One picture of all the groups, the largest first."""
     placed = []
     for piece, transform in zip(pieces, assembly.transforms, strict=True):
         placed.append(placed_outline(piece, transform))
         yield Progress(0, "Stitching the picture")
     offsets, extent = arrange(placed, assembly.groups)
-    width = float(np.median([abs(area(outline)) for outline in placed])) ** 0.5
-    scale = min(1, _WIDEST_PIECE / width, float(_MOST_PIXELS / extent.prod()) ** 0.5)
-    sheet = Image.new("RGB", (int(extent[0] * scale), int(extent[1] * scale)), BACKGROUND)
+    scale = min(1, _WIDEST_PIECE / usual_side(placed), float(_MOST_PIXELS / extent.prod()) ** 0.5)
+    sheet = Image.new("RGB", (int(extent[0] * scale), int(extent[1] * scale)), SHEET_COLOUR)
     for index, piece in enumerate(pieces):
         outline = (piece.outline - piece.origin) * piece.scale
-        lay_piece(sheet, piece.picture, outline, (placed[index] + offsets[index]) * scale)
+        paste_piece(sheet, piece.picture, outline, (placed[index] + offsets[index]) * scale)
         yield Progress((index + 1) / len(pieces), "Stitching the picture")
     return sheet
 
 
-def lay_piece(sheet: Image.Image, picture: Image.Image, outline: Floats, target: Floats) -> None:
+draw_assembly = blocking(drawing_assembly)
+stitch = drawing_assembly
+
+
+def usual_side(outlines: list[Floats]) -> float:
+    """The root of the median area."""
+    return float(np.median([abs(area(outline)) for outline in outlines]) ** 0.5)
+
+
+def paste_piece(sheet: Image.Image, picture: Image.Image, outline: Floats, target: Floats) -> None:
     """Paste what a (points, 2) outline encloses in a picture onto a sheet, so that it lands on `target`."""
     warped, low = _warp(picture, outline, target)
-    mask = Image.new("L", (warped.width * _SUBSAMPLES, warped.height * _SUBSAMPLES))
-    ImageDraw.Draw(mask).polygon(((target - low) * _SUBSAMPLES).ravel().tolist(), fill=255)
-    sheet.paste(warped, tuple(low.tolist()), mask.reduce(_SUBSAMPLES))
+    sheet.paste(warped, tuple(low.tolist()), soft_mask(target - low, warped.size))
 
 
 def arrange(placed: list[Floats], groups: Ints) -> tuple[Floats, Floats]:
@@ -62,22 +68,9 @@ def arrange(placed: list[Floats], groups: Ints) -> tuple[Floats, Floats]:
     low, high = np.full((count, 2), np.inf), np.full((count, 2), -np.inf)
     np.minimum.at(low, groups, [outline.min(axis=0) for outline in placed])
     np.maximum.at(high, groups, [outline.max(axis=0) for outline in placed])
-    margin = 0.15 * float(np.median([np.ptp(outline, axis=0).mean() for outline in placed]))
+    margin = _MARGIN * float(np.median([np.ptp(outline, axis=0).mean() for outline in placed]))
     corners, extent = shelve(high - low + margin)
     return (corners - low + margin)[groups], extent + margin
-
-
-def shelve(sizes: Floats) -> tuple[Floats, Floats]:
-    """Put (boxes, 2) widths and heights in rows, in order: their top left corners, and the size of it all."""
-    row_width = max(sizes[:, 0].max(), 1.25 * sizes.prod(axis=1).sum() ** 0.5)
-    corners = np.zeros(sizes.shape)
-    x = y = bottom = 0.0
-    for box, (width, height) in enumerate(sizes):
-        if x + width > row_width:
-            x, y = 0.0, bottom
-        corners[box] = x, y
-        x, bottom = x + width, max(bottom, y + height)
-    return corners, (corners + sizes).max(axis=0)
 
 
 def _warp(picture: Image.Image, outline: Floats, target: Floats) -> tuple[Image.Image, Ints]:

@@ -5,19 +5,21 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 
 from solver.arrays import Complexes, Floats
-from solver.geometry import as_complex, as_points
-from solver.photo.poses import pose_matrix, project
+from solver.geometry import Pose, area, as_complex, as_points, centroid, project, resample
 from solver.photo.render.cut import Cut
 from solver.photo.render.tables import BORDER, draw_table
-from solver.photo.segment.raster import bounds, planes
-from solver.photo.trace import area, centroid, resample
+from solver.photo.segment.raster import bounds, planes, soft_mask
 
-_SUPERSAMPLE = 4
+_SUBSAMPLES = 4  # along a pixel, so that true outlines hold to a fraction of one
 _BLEED = 2  # pixels of print beyond the cut, so that border pieces have no black rim
 _CARDBOARD = (150, 138, 120)
+_ASPECT = 1.4  # of the rows of pieces, about that of a photo
+_PENUMBRA = 0.4  # of a shadow's length
+_RIM, _GLEAM = 90, 250  # parts of a side: one is pressed down; levels of slope that give a level of light
+_INK_RANGE, _INK_BLACK = 0.92, 10  # print is neither white nor black: the share of the range, and levels
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def photograph(picture: Image.Image, cut: Cut, scene: Scene, seed: int = 0) -> R
         for outline in outlines:
             _cast_shadow(canvas, outline, lamp, scene)
         for outline, view in zip(outlines, views, strict=True):
-            _lay_piece(
+            _draw_piece(
                 canvas, back if rng.random() < scene.face_down else printed, outline, view, lamp, scene
             )
         photos.append(_expose(canvas, lamp, scene, rng))
@@ -94,27 +96,27 @@ def _frame(
 ) -> tuple[list[Floats], tuple[int, int]]:
     """For each shape the matrix from the picture into the photo, and the photo's size."""
     poses = _scatter(shapes, scene.gap * scene.side, rng)
-    spread = np.concatenate([project(pose, shape) for pose, shape in zip(poses, shapes, strict=True)])
-    lean = scene.slant * np.exp(2j * np.pi * rng.random()) / (2 * np.abs(spread).max())
+    scattered = np.concatenate([project(pose, shape) for pose, shape in zip(poses, shapes, strict=True)])
+    lean = scene.slant * np.exp(2j * np.pi * rng.random()) / (2 * np.abs(scattered).max())
     zoom = 1 + scene.zoom * rng.uniform(-1, 1) * (scene.photos > 1)
     lens = np.array([[zoom, 0, 0], [0, zoom, 0], [lean.real, lean.imag, 1]])
-    seen = as_points(project(lens, spread))
+    seen = as_points(project(lens, scattered))
     inner = np.ptp(seen, axis=0) + 2 * scene.margin * scene.side
     size = np.ceil(inner / (1 - 2 * BORDER * (scene.table == "mat")))
-    centring = pose_matrix(1 + 0j, complex(*(size - seen.min(axis=0) - seen.max(axis=0)) / 2))
+    centring = Pose(1, complex(*(size - seen.min(axis=0) - seen.max(axis=0)) / 2)).matrix()
     return [centring @ lens @ pose for pose in poses], (int(size[0]), int(size[1]))
 
 
 def _scatter(shapes: list[Complexes], gap: float, rng: np.random.Generator) -> list[Floats]:
     """Poses in rough rows. With no gap, every other piece slides up against the one before."""
     pitch = 2 * max(np.abs(shape - shape.mean()).max() for shape in shapes) + gap
-    columns = int(np.ceil((1.4 * len(shapes)) ** 0.5))
+    columns = int(np.ceil((_ASPECT * len(shapes)) ** 0.5))
     poses: list[Floats] = []
     placed: list[Complexes] = []
     for number, shape in enumerate(shapes):
         row, column = divmod(number, columns)
-        turn = np.exp(2j * np.pi * rng.random())
-        turned = (shape - shape.mean()) * turn
+        rotation = np.exp(2j * np.pi * rng.random())
+        turned = (shape - shape.mean()) * rotation
         room = pitch / 2 - gap / 2 - np.abs(turned).max()
         place = pitch * complex(column - (columns - 1) / 2, row - len(shapes) / columns / 2)
         place += room * np.exp(2j * np.pi * rng.random())
@@ -124,27 +126,26 @@ def _scatter(shapes: list[Complexes], gap: float, rng: np.random.Generator) -> l
             while (distance := np.abs(as_complex(mine)[:, None] + place - as_complex(other)).min()) > 1:
                 place += heading * (distance - 0.5)
         placed.append(turned + place)
-        poses.append(pose_matrix(turn, place - shape.mean() * turn))
+        poses.append(Pose(rotation, place - shape.mean() * rotation).matrix())
     return poses
 
 
 def _mask(outline: Floats, box: tuple[int, int, int, int], shift: complex = 0) -> Image.Image:
     """The smooth-edged inside of an outline, within a box of the photo."""
     left, top, right, bottom = box
-    mask = Image.new("L", ((right - left) * _SUPERSAMPLE, (bottom - top) * _SUPERSAMPLE))
-    points = (outline + np.array([shift.real - left, shift.imag - top])) * _SUPERSAMPLE
-    ImageDraw.Draw(mask).polygon(points.ravel().tolist(), fill=255)
-    return mask.reduce(_SUPERSAMPLE)
+    return soft_mask(
+        outline - (left - shift.real, top - shift.imag), (right - left, bottom - top), _SUBSAMPLES
+    )
 
 
 def _cast_shadow(canvas: Image.Image, outline: Floats, lamp: complex, scene: Scene) -> None:
     length = scene.shadow * scene.side
     box = bounds(outline, canvas.size, 3 * length + 2)
-    shadow = _mask(outline, box, -lamp * length).filter(ImageFilter.GaussianBlur(0.4 * length))
+    shadow = _mask(outline, box, -lamp * length).filter(ImageFilter.GaussianBlur(_PENUMBRA * length))
     canvas.paste((0, 0, 4), box, shadow.point([level // 2 for level in range(256)]))
 
 
-def _lay_piece(
+def _draw_piece(
     canvas: Image.Image, printed: Image.Image, outline: Floats, view: Floats, lamp: complex, scene: Scene
 ) -> None:
     """Draw the side wall that faces the camera, then the top face with its pressed rim."""
@@ -154,12 +155,14 @@ def _lay_piece(
     for depth in (1, 0.5):
         canvas.paste(tuple(level // 2 for level in _CARDBOARD), box, _mask(outline, box, wall * depth))
     mask = _mask(outline, box)
-    backward = np.linalg.inv(view) @ pose_matrix(1 + 0j, complex(*box[:2]))
+    backward = np.linalg.inv(view) @ Pose(1, complex(*box[:2])).matrix()
     terms = (backward / backward[2, 2]).ravel()[:8].tolist()
     face = printed.transform(mask.size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BICUBIC)
-    down, across = np.gradient(np.asarray(mask.filter(ImageFilter.GaussianBlur(scene.side / 90)), np.float32))
-    gleam = -(across * lamp.real + down * lamp.imag) * scene.side / 250
-    canvas.paste(_image(planes(face) * 0.92 + 10 + gleam), box, mask)
+    down, across = np.gradient(
+        np.asarray(mask.filter(ImageFilter.GaussianBlur(scene.side / _RIM)), np.float32)
+    )
+    gleam = -(across * lamp.real + down * lamp.imag) * scene.side / _GLEAM
+    canvas.paste(_image(planes(face) * _INK_RANGE + _INK_BLACK + gleam), box, mask)
 
 
 def _expose(canvas: Image.Image, lamp: complex, scene: Scene, rng: np.random.Generator) -> Image.Image:

@@ -6,8 +6,11 @@ import numpy as np
 
 from solver.arrays import Floats, Ints
 from solver.generator import distinct_shapes, shared_edges
+from solver.geometry import area, as_complex, perimeter, resample
 from solver.make.edge_styles import piece_outlines
-from solver.photo.trace import area, perimeter, resample
+
+_POINTS_PER_SIDE = 40
+_NEAR, _CORNER = 0.6, 5  # spacings within which points touch; points that touch where only corners meet
 
 
 class Cut(NamedTuple):
@@ -31,12 +34,12 @@ def grid_cut(rows: int, columns: int, seed: int = 0) -> Cut:
 def cut_polygons(polygons: list[Floats]) -> Cut:
     """Any polygons, (points, 2) in either direction, that tile a picture."""
     outlines = [polygon if area(polygon) > 0 else polygon[::-1] for polygon in polygons]
-    spacing = float(np.mean([area(outline) for outline in outlines])) ** 0.5 / 40
-    points = [resample(line, round(perimeter(line) / spacing)) @ np.array([1, 1j]) for line in outlines]
+    spacing = float(np.mean([area(outline) for outline in outlines])) ** 0.5 / _POINTS_PER_SIDE
+    points = [as_complex(resample(line, round(perimeter(line) / spacing))) for line in outlines]
     neighbours = {
         (first, second)
         for second in range(len(points))
         for first in range(second)
-        if np.count_nonzero(np.abs(points[first][:, None] - points[second]).min(axis=1) < 0.6 * spacing) > 5
+        if (np.abs(points[first][:, None] - points[second]).min(axis=1) < _NEAR * spacing).sum() > _CORNER
     }
     return Cut(outlines, None, neighbours)

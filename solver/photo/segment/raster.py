@@ -1,5 +1,6 @@
 """The few image operations that neither numpy nor Pillow has. Arrays are (..., row, column)."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,10 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.work import Progress, Work
+from solver.graph import components, numbered
+from solver.work import Pausing
+
+_STRIP = 4_000_000  # pixels reduced between pauses
 
 
 def label(mask: Bools) -> Ints:
@@ -21,15 +25,8 @@ def label(mask: Bools) -> Ints:
     counts = np.searchsorted(starts, ends - width - 1) - first
     lower = np.repeat(np.arange(len(starts)), counts)
     upper = np.arange(len(lower)) + np.repeat(first + counts - np.cumsum(counts), counts)
-    root = np.arange(len(starts))
-    while len(lower):
-        root[np.maximum(lower, upper)] = np.minimum(lower, upper)
-        while not np.array_equal(root, higher := root[root]):
-            root = higher
-        lower, upper = root[lower], root[upper]
-        lower, upper = lower[lower != upper], upper[lower != upper]
     numbers = np.zeros(len(changes) + 1, np.intp)
-    numbers[1::2] = np.cumsum(root == np.arange(len(root)))[root]
+    numbers[1::2] = numbered(components(len(starts), lower, upper)) + 1
     return np.repeat(numbers, np.diff(changes, prepend=0, append=flat.size)).reshape(height, -1)[:, 1:]
 
 
@@ -59,6 +56,11 @@ def erode(mask: Bools, radius: int) -> Bools:
     return ~dilate(~mask, radius)
 
 
+def opening(mask: Bools, radius: int) -> Bools:
+    """Remove what is too thin for an octagon to pass along."""
+    return dilate(erode(mask, radius), radius)
+
+
 def blur(values: Floats, passes: int = 1) -> Floats:
     """A binomial blur whose variance is half of `passes`."""
     for _ in range(passes):
@@ -71,10 +73,10 @@ def blur(values: Floats, passes: int = 1) -> Floats:
     return values
 
 
-def resize(values: Floats | Bools, size: tuple[int, int]) -> Floats:
+def resize(values: Floats | Bools, size: Sequence[int]) -> Floats:
     """One plane, interpolated or averaged to (width, height)."""
     plane = Image.fromarray(values.astype(np.float32, copy=False))
-    return np.asarray(plane.resize(size, Image.Resampling.BILINEAR))
+    return np.asarray(plane.resize((size[0], size[1]), Image.Resampling.BILINEAR))
 
 
 def planes(image: Image.Image) -> Floats:
@@ -107,7 +109,7 @@ def nearest(plane: NDArray[Any], points: Complexes) -> NDArray[Any]:
     return np.asarray(plane.take(rows.clip(0, height - 1) * width + columns.clip(0, width - 1)))
 
 
-def paint(outlines: list[Floats], size: tuple[int, ...]) -> Bools:
+def paint(outlines: list[Floats], size: Sequence[int]) -> Bools:
     """The mask, (height, width), of the pixels that outlines enclose or pass through."""
     canvas = Image.new("L", (size[0], size[1]))
     pen = ImageDraw.Draw(canvas)
@@ -116,21 +118,34 @@ def paint(outlines: list[Floats], size: tuple[int, ...]) -> Bools:
     return np.asarray(canvas) > 0
 
 
-def bounds(outline: Floats, size: tuple[int, ...], margin: float = 0) -> tuple[int, int, int, int]:
+def soft_mask(outline: Floats, size: Sequence[int], subsamples: int = 3) -> Image.Image:
+    """The anti-aliased inside of an outline, to paste through."""
+    mask = Image.new("L", (size[0] * subsamples, size[1] * subsamples))
+    ImageDraw.Draw(mask).polygon((outline * subsamples).ravel().tolist(), fill=255)
+    return mask.reduce(subsamples)
+
+
+def stamp(outline: Floats, size: Sequence[int]) -> tuple[tuple[slice, slice], Bools]:
+    """The window round an outline in a plane of (width, height), and the outline's mask within it."""
+    left, top, right, bottom = bounds(outline, size)
+    return np.s_[top:bottom, left:right], paint([outline - (left, top)], (right - left, bottom - top))
+
+
+def bounds(outline: Floats, size: Sequence[int], margin: float = 0) -> tuple[int, int, int, int]:
     """The whole pixels round an outline, as left, top, right and bottom, within an image's size."""
     left, top = np.maximum(outline.min(axis=0) - margin, 0).astype(int).tolist()
     right, bottom = np.minimum(outline.max(axis=0) + margin + 1, size).astype(int).tolist()
     return left, top, right, bottom
 
 
-def reduce(image: Image.Image, factor: int) -> Work[Image.Image]:
+def reduce(image: Image.Image, factor: int) -> Pausing[Image.Image]:
     """An RGB image made `factor` times smaller, a strip at a time."""
     if factor == 1:
         return image
     small = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)))
-    rows = factor * (4_000_000 // (image.width * factor) + 1)
+    rows = factor * (_STRIP // (image.width * factor) + 1)
     for top in range(0, image.height, rows):
-        yield Progress(top / image.height)
+        yield
         strip = image.reduce(factor, (0, top, image.width, min(top + rows, image.height)))
         small.paste(strip, (0, top // factor))
     return small

@@ -1,204 +1,161 @@
-"""Where to look for pieces: on which surface, in which part of the photo, and at what size."""
-
-from dataclasses import dataclass, replace
+"""Where to look for pieces: on which background, in which part of the photo, and at what size."""
 
 import numpy as np
 from PIL import Image
 
+import solver.photo.segment.parameters as p
 from solver.arrays import Bools
-from solver.photo.segment.choice import merits
-from solver.photo.segment.likeness import TINY, is_piece, shows_pieces, shows_specks
+from solver.geometry import area, as_points
+from solver.photo.segment.background import Background, Backgrounds
+from solver.photo.segment.candidates import Region, within
+from solver.photo.segment.passes import (
+    Reduction,
+    Segmentation,
+    coarse_pass,
+    fine_pass,
+    is_piece,
+    shows_pieces,
+    shows_specks,
+)
 from solver.photo.segment.raster import bounds, dilate, paint, reduce
-from solver.photo.segment.shapes import Shape
-from solver.photo.segment.surface import Surface, Surfaces
-from solver.photo.segment.survey import Survey, glance, study
-from solver.photo.trace import area, contains, trace
-from solver.work import Progress, Work, portion
-
-_SHORTEST = 24  # pixels across a reduced photo
-_QUICK_PIXELS = 2.5e5
-_GLANCE_PIXELS = 4e5
-_STUDY_PIXELS = 1.8e6
-_STUDY_SIDE = 64  # pixels along a piece at which rough outlines are best
-_SURFACES = 3
-_MOST_STRAYS = 24  # places beside the main surface that get a look of their own
+from solver.photo.segment.select import merits
+from solver.photo.trace import trace
+from solver.work import Pausing
 
 
-@dataclass(frozen=True, eq=False)
-class Sighting:
-    """Pieces on one surface, surveyed in a copy of `image` that is `step` times smaller."""
-
-    image: Image.Image  # the photo, or a part of it
-    surface: Surface
-    step: int
-    survey: Survey
-    origin: tuple[int, int] = (0, 0)  # of that part
-    only: int | None = None  # if given, the pieces after so many are there just to learn from
-
-    @property
-    def side(self) -> float:
-        """The root of a usual piece's area, in photo pixels."""
-        return float(self.survey.usual**0.5 * self.step)
-
-
-def search(image: Image.Image) -> Work[list[Sighting]]:
-    """The pieces on the surface that has most, and then any that lie beside it, as on the table by a mat."""
-    step = _step(image, _GLANCE_PIXELS)
-    small = yield from portion(reduce(image, step), 0, 0.05)
-    if min(small.size) < _SHORTEST:
+def search(image: Image.Image) -> Pausing[list[Segmentation]]:
+    """The pieces on the first background that has any, and then those beside it, as on the table by a mat."""
+    if not (source := (yield from _reduced(image, p.COARSE_PIXELS))):
         return []
-    surfaces = Surfaces(small)
-    tried: list[Surface] = []
-    for attempt in range(_SURFACES + 1):
-        surface = (
-            (yield from portion(surfaces.next(), 0.05, 0.15)) if attempt < _SURFACES else surfaces.patterned()
-        )
-        if surface is None:
+    backgrounds = Backgrounds(source.small)
+    others: list[Background | None] = []
+    for attempt in range(p.BACKGROUNDS + 1):
+        background = (yield from backgrounds.next()) if attempt < p.BACKGROUNDS else backgrounds.patterned()
+        if not background:
             continue
-        first = Sighting(image, surface, step, (yield from portion(glance(small, surface), 0.15, 0.4)))
-        if first.survey.pieces and (first.survey.usual > TINY**2 or shows_specks(first.survey)):
-            main = yield from portion(_look_closer(first, small), 0.4, 0.95)
-            yield Progress(0.95)
-            if shows_pieces(main.survey):
-                taken = dilate(main.surface.bare | _on_cells(main, main.survey.pieces), 1)
-                surfaces.rule_out(taken)
-                if other := (yield from portion(surfaces.next(), 0.95, 0.95)):
-                    tried.append(other)
-                sightings = [main]
-                for other in tried:
-                    sightings += yield from portion(_strays(main, small, other, taken), 0.95, 1)
-                return sightings
-        tried.append(surface)
+        coarse = yield from coarse_pass(source, background)
+        if coarse.pieces and (coarse.usual > p.TINY**2 or shows_specks(coarse)):
+            main = yield from _look_closer(coarse)
+            yield
+            if shows_pieces(main):
+                taken = dilate(main.background.bare | _on_cells(main, main.pieces), 1)
+                backgrounds.rule_out(taken)
+                results = [main]
+                for other in filter(None, [*others, (yield from backgrounds.next())]):
+                    results += yield from _strays(source, other, main.side, taken)
+                return results
+        others.append(background)
     return []
 
 
-def first_sight(image: Image.Image, zoomed: bool = False) -> Work[bool]:
-    """Whether a quick look shows several pieces."""
-    step = _step(image, _QUICK_PIXELS)
-    small = yield from portion(reduce(image, step), 0, 0.2)
-    if min(small.size) < _SHORTEST:
+def quick_look(image: Image.Image, zoomed: bool = False) -> Pausing[bool]:
+    """Whether a coarse pass shows three or more pieces."""
+    if not (source := (yield from _reduced(image, p.QUICK_PIXELS))):
         return False
-    surfaces = Surfaces(small)
-    for _ in range(2):
-        surface = yield from portion(surfaces.next(), 0.2, 0.5)
-        if surface is None or surface.bare.mean() < 0.12:
+    backgrounds = Backgrounds(source.small)
+    for _ in range(p.BACKGROUNDS):
+        background = yield from backgrounds.next()
+        if not background or background.bare.mean() < p.LEAST_BARE:
             continue
-        survey = yield from portion(glance(small, surface, levels=3), 0.5, 1)
-        if step > 1 and not zoomed and shows_specks(survey):
-            centres = np.array([shape.centre for shape in survey.pieces])
+        seen = yield from coarse_pass(source, background, quick=True)
+        if source.step > 1 and not zoomed and shows_specks(seen):
+            centres = as_points(np.array([region.centre for region in seen.pieces])) * source.step
             crowded = centres[np.median(np.abs(centres - centres[:, None]).sum(axis=2), axis=0).argmin()]
-            part = image.crop(bounds(crowded[None] * step, image.size, 6 * survey.usual**0.5 * step))
-            return (yield from portion(first_sight(part, zoomed=True), 1, 1))
-        if len(survey.pieces) > 2 and shows_pieces(survey):
+            part = image.crop(bounds(crowded[None], image.size, p.ZOOM_REACH * seen.side))
+            return (yield from quick_look(part, zoomed=True))
+        if len(seen.pieces) > 2 and shows_pieces(seen):
             return True
     return False
 
 
-def point_out(image: Image.Image, point: tuple[float, float]) -> Work[Sighting | None]:
-    """The likeliest shape round a point, however unlike a piece."""
-    step = _step(image, _GLANCE_PIXELS)
-    small = yield from portion(reduce(image, step), 0, 0.1)
-    if min(small.size) < _SHORTEST or not (0 <= point[0] < image.width and 0 <= point[1] < image.height):
+def search_at(image: Image.Image, point: complex) -> Pausing[Segmentation | None]:
+    """The likeliest region round a point, however unlike a piece."""
+    source = yield from _reduced(image, p.COARSE_PIXELS)
+    if not (source and 0 <= point.real < image.width and 0 <= point.imag < image.height):
         return None
     reaches = [max(image.size) / 4, max(image.size)]
-    if surface := (yield from portion(Surfaces(small).next(), 0.1, 0.2)):
-        survey = yield from portion(glance(small, surface), 0.2, 0.5)
-        if shows_pieces(survey) or shows_specks(survey):
-            reaches = [sides * survey.usual**0.5 * step for sides in (3, 1.7)]
+    if background := (yield from Backgrounds(source.small).next()):
+        seen = yield from coarse_pass(source, background)
+        if shows_pieces(seen) or shows_specks(seen):
+            reaches = [sides * seen.side for sides in p.POINT_REACHES]
     for reach in reaches:
-        if sighting := (yield from portion(_look_round(image, point, reach), 0.5, 1)):
-            return sighting
+        if result := (yield from _look_round(image, point, reach)):
+            return result
     return None
+
+
+def _reduced(image: Image.Image, pixels: float) -> Pausing[Reduction | None]:
+    """An image with a copy of about so many pixels, unless that is too narrow to hold a piece."""
+    step = _step(image, pixels)
+    small = yield from reduce(image, step)
+    return Reduction(image, small, step) if min(small.size) >= p.SHORTEST else None
 
 
 def _step(image: Image.Image, pixels: float) -> int:
     return max(1, round(float(image.width * image.height / pixels) ** 0.5))
 
 
-def _look_closer(first: Sighting, small: Image.Image) -> Work[Sighting]:
-    """Survey again if the pieces were small or had tinted the surface's colour, and then study them."""
-    survey, step = first.survey, first.step
-    suspects = [s for s in survey.candidates if s.flaws < 1 and 0.3 < s.area / survey.usual < 2]
-    surface = first.surface.without(_on_cells(first, suspects))
-    finer = max(round(first.side / _STUDY_SIDE), _step(first.image, _STUDY_PIXELS))
-    if first.side / step < 0.7 * _STUDY_SIDE and finer < step:
-        step = finer
-        small = yield from portion(reduce(first.image, step), 0, 0.1)
-    if step != first.step or np.abs(surface.colour - first.surface.colour).max() > 12:
-        survey = yield from portion(glance(small, surface), 0.1, 0.6)
-    if survey.pieces:
-        survey = yield from portion(study(survey), 0.6, 1)
-    return Sighting(first.image, surface, step, survey)
+def _look_closer(coarse: Segmentation) -> Pausing[Segmentation]:
+    """The fine pass, on a larger copy if the pieces are small, against a background that they do not tint."""
+    image, background = coarse.source.image, coarse.background
+    sized = [region for region in coarse.candidates if within(region.area / coarse.usual, p.SUSPECT_AREA)]
+    bare = background.bare & ~_on_cells(coarse, [r for r in sized if r.flaws < p.SUSPECT_FLAWS])
+    if bare.any():
+        background = Background(background.cells, bare)
+    step = max(round(coarse.side / p.FINE_SIDE), _step(image, p.FINE_PIXELS))
+    if coarse.usual < p.COARSEST_SIDE**2 and step < coarse.source.step:
+        coarse = yield from coarse_pass(Reduction(image, (yield from reduce(image, step)), step), background)
+    return (yield from fine_pass(coarse._replace(background=background)))
 
 
-def _look_round(image: Image.Image, point: tuple[float, float], reach: float) -> Work[Sighting | None]:
-    """The best shape that holds a point, judged by the surface within reach of it."""
-    box = bounds(np.array([point]), image.size, reach)
-    part = image.crop(box)
-    step = _step(part, _QUICK_PIXELS)
-    small = yield from portion(reduce(part, step), 0, 0.1)
-    if min(small.size) < _SHORTEST:
+def _look_round(image: Image.Image, point: complex, reach: float) -> Pausing[Segmentation | None]:
+    """The best region that holds a point, judged by the background within reach of it."""
+    box = bounds(as_points(np.array([point])), image.size, reach)
+    if not (source := (yield from _reduced(image.crop(box), p.QUICK_PIXELS))):
         return None
-    spot = (point[0] - box[0]) / step, (point[1] - box[1]) / step
-    surfaces = Surfaces(small)
-    for _ in range(2):
-        if not (surface := (yield from portion(surfaces.next(), 0.1, 0.3))):
+    spot = (point - complex(*box[:2])) / source.step
+    least = (p.POINT_SMALLEST * reach / source.step) ** 2
+    backgrounds = Backgrounds(source.small)
+    for _ in range(p.BACKGROUNDS):
+        if not (background := (yield from backgrounds.next())):
             break
-        survey = yield from portion(glance(small, surface), 0.3, 0.7)
-        if survey.pieces:
-            survey = yield from portion(study(survey), 0.7, 1)
-        least = (reach / step / 9) ** 2
-        held = [s for s in survey.candidates if s.area > least and not s.framed and contains(s.outline, spot)]
-        if held:
-            usual = max(survey.usual, min(shape.area for shape in held))
-            known = [shape for shape in held if shape in survey.pieces]
-            best = known[0] if known else held[merits(held, usual, survey.worth.clip(0, 0.25) * 4).argmax()]
-            others = [
-                s
-                for s in survey.pieces
-                if not s.framed and not contains(best.outline, s.centre) and s not in held
-            ]
-            return Sighting(
-                part, surface, step, replace(survey, usual=best.area, pieces=[best, *others]), box[:2], 1
-            )
+        seen = yield from fine_pass((yield from coarse_pass(source._replace(origin=box[:2]), background)))
+        if held := [r for r in seen.candidates if r.area > least and not r.framed and r.holds(spot)]:
+            usual = max(seen.usual, min(region.area for region in held))
+            likeliest = held[merits(held, usual, (seen.worth / p.WORTH_TRUST).clip(0, 1)).argmax()]
+            best = next((region for region in held if region in seen.pieces), likeliest)
+            others = [r for r in seen.pieces if not (r.framed or best.holds(r.centre) or r in held)]
+            return seen._replace(usual=best.area, pieces=[best, *others], wanted=1)
     return None
 
 
-def _strays(main: Sighting, small: Image.Image, surface: Surface, taken: Bools) -> Work[list[Sighting]]:
-    """The pieces on another surface, if any shows as a hole in it. Their cells are added to `taken`."""
-    cell = main.image.width / taken.shape[1]
-    holes = [
-        line.mean(axis=0)
-        for line in trace(surface.bare, 8)
-        if 0.6 < -area(line) * (cell / main.side) ** 2 < 3
-    ]
+def _strays(source: Reduction, other: Background, side: float, taken: Bools) -> Pausing[list[Segmentation]]:
+    """The pieces on another background, if any shows as a hole in it. Their cells are added to `taken`."""
+    cell = source.image.width / taken.shape[1]
+    holes = [line for line in trace(other.bare, 8) if within(-area(line) * (cell / side) ** 2, p.STRAY_HOLE)]
+    spots = [complex(x, y) for x, y in (hole.mean(axis=0) for hole in holes) if not taken[int(y), int(x)]]
 
-    def claim(sighting: Sighting, shape: Shape) -> bool:
-        inside = paint([(shape.outline * sighting.step + sighting.origin) / cell], taken.shape[::-1])
-        new = np.count_nonzero(inside & taken) < 0.3 * np.count_nonzero(inside)
-        if not (new and is_piece(shape, (main.side / sighting.step) ** 2)):
-            return False
-        taken[inside] = True
-        return True
+    def claim(seen: Segmentation, region: Region) -> bool:
+        inside = paint([(region.outline * seen.source.step + seen.source.origin) / cell], taken.shape[::-1])
+        new = np.count_nonzero(inside & taken) < p.STRAY_OVERLAP * np.count_nonzero(inside)
+        if claimed := bool(new) and is_piece(region, (side / seen.source.step) ** 2):
+            taken[inside] = True
+        return claimed
 
-    found = []
-    for x, y in [hole for hole in holes if not taken[int(hole[1]), int(hole[0])]][:_MOST_STRAYS]:
-        yield Progress(0)
-        sighting = yield from _look_round(main.image, (x * cell, y * cell), 1.7 * main.side)
-        if sighting and claim(sighting, sighting.survey.pieces[0]):
-            found.append(sighting)
-    # Pieces that touch each other or the surface's edge leave no hole of their own.
-    if found and (survey := (yield from glance(small, surface))).pieces:
-        rest = yield from _look_closer(
-            Sighting(main.image, surface, _step(main.image, _GLANCE_PIXELS), survey), small
-        )
-        missed = [shape for shape in rest.survey.pieces if not shape.framed and claim(rest, shape)]
-        found.append(replace(rest, survey=replace(rest.survey, pieces=missed)))
-    return found
+    results = []
+    for spot in spots[: p.MOST_STRAYS]:
+        seen = yield from _look_round(source.image, spot * cell, p.POINT_REACHES[-1] * side)
+        if seen and claim(seen, seen.pieces[0]):
+            results.append(seen)
+    # Pieces that touch each other or the background's edge leave no hole of their own.
+    if results and (coarse := (yield from coarse_pass(source, other))).pieces:
+        rest = yield from _look_closer(coarse)
+        results.append(rest._replace(pieces=[r for r in rest.pieces if not r.framed and claim(rest, r)]))
+    return results
 
 
-def _on_cells(sighting: Sighting, shapes: list[Shape]) -> Bools:
-    """The surface's cells that shapes cover."""
-    grid = sighting.surface.bare.shape[::-1]
-    scale = np.array(grid) * sighting.step / sighting.image.size
-    return paint([shape.outline * scale for shape in shapes], grid)
+def _on_cells(seen: Segmentation, regions: list[Region]) -> Bools:
+    """The background's cells that regions cover."""
+    grid = seen.background.bare.shape[::-1]
+    scale = np.array(grid) * seen.source.step / seen.source.image.size
+    return paint([region.outline * scale for region in regions], grid)

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 from scipy.spatial import KDTree
 
+from solver.geometry import area, centroid, resample
 from solver.photo.render import TABLES, Scene, cut_polygons, grid_cut, photograph
 from solver.photo.segment import find_pieces, looks_like_pieces, piece_at
-from solver.photo.trace import area, centroid, resample
 from solver.work import finish
 
 ASSETS = Path(__file__).parents[3] / "assets"

@@ -1,11 +1,11 @@
 import numpy as np
 from PIL import Image
 
+from solver.geometry import resample
 from solver.photo import Assembly, Piece
 from solver.photo.guide import Entry, guide
 from solver.photo.numerals import badge
 from solver.photo.stitch import cut_out, placed_outline, stitch
-from solver.photo.trace import resample
 from solver.work import finish
 
 RED, BLUE = (220, 0, 0), (0, 0, 220)

@@ -5,11 +5,10 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
+from solver.geometry import area, smooth
 from solver.photo.segment import raster
-from solver.photo.trace import area, centroid, contains, normals, perimeter, resample, smooth, trace
+from solver.photo.trace import trace
 from solver.work import finish
-
-SQUARE = np.array([[1.0, 1], [5, 1], [5, 5], [1, 5]])
 
 
 @pytest.fixture(params=range(12))
@@ -63,17 +62,3 @@ def test_blurring_and_sampling_are_scipys():
 def test_reducing_in_strips_leaves_no_seams():
     image = Image.linear_gradient("L").resize((2101, 2003)).convert("RGB")
     assert finish(raster.reduce(image, 3)).tobytes() == image.reduce(3).tobytes()
-
-
-def test_measures_of_a_square():
-    assert (area(SQUARE), area(SQUARE[::-1]), perimeter(SQUARE)) == (16, -16, 16)
-    assert centroid(np.insert(SQUARE, 1, [2, 1], axis=0)) == pytest.approx([3, 3])
-    assert contains(SQUARE, (2, 4))
-    assert not contains(SQUARE, (6, 4))
-
-
-def test_resampling_goes_by_distance():
-    points = resample(SQUARE, 8)
-    assert points[:4].tolist() == [[1, 1], [3, 1], [5, 1], [5, 3]]
-    assert normals(points)[1].tolist() == [0, -1]
-    assert resample(SQUARE, 3, closed=False).tolist() == [[1, 1], [5, 3], [1, 5]]

@@ -1,0 +1,160 @@
+"""What the pieces lie on: where it shows, and its colour under the photo's uneven light."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PIL import Image, ImageChops
+
+import solver.photo.segment.parameters as p
+from solver.arrays import Bools, Floats, Ints
+from solver.photo.segment.raster import blur, dilate, erode, label, opening, planes, resize
+from solver.work import Pausing
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """All grids cover the whole photo."""
+
+    cells: Floats  # (3, rows, columns) the photo, much reduced
+    bare: Bools  # (rows, columns) cells in which nothing but the background shows
+
+    @cached_property
+    def colour(self) -> Floats:
+        """What the photo would be without the pieces, (3, fewer rows, fewer columns)."""
+        return _corrected(_lighting(self.cells, self.bare), self.cells, self.bare, p.COLOUR_REACH)
+
+    @cached_property
+    def axes(self) -> Floats:
+        """Orthonormal colours, (3, 3): the way that more light changes the background, and two tints."""
+        light = np.median(self.colour.reshape(3, -1), axis=1) + p.BLACK
+        axes = np.linalg.qr(np.stack([light, [1, 0, -1], [-1, 2, -1]], axis=1))[0].T
+        return np.asarray(axes * np.sign(axes[0] @ light), np.float32)
+
+
+class Backgrounds:
+    """Large areas of one slowly changing colour, likeliest first: a mat, say, and then the table."""
+
+    def __init__(self, image: Image.Image) -> None:
+        shrink = max(1, (image.width * image.height / p.CELLS) ** 0.5)
+        size = max(2, round(image.width / shrink)), max(2, round(image.height / shrink))
+        self._cells = planes(image.resize(size, Image.Resampling.BOX))
+        grey = image.convert("L")
+        changes = [ImageChops.difference(grey, ImageChops.offset(grey, *way)) for way in ((2, 0), (0, 2))]
+        rough = ImageChops.add(changes[0], changes[1]).resize(size, Image.Resampling.BOX)
+        self._roughness = blur(np.asarray(rough, np.float32))
+        slope = np.hypot(*(np.linalg.norm(np.gradient(self._cells, axis=axis), axis=0) for axis in (1, 2)))
+        calm = slope <= p.CALM[0] * np.quantile(slope, p.CALM_QUANTILE) + p.CALM[1]
+        self._patches = label(calm)
+        middle = np.outer(*(np.hanning(length) + 0.1 for length in calm.shape))
+        # A background runs between the pieces, so its patches reach further than those of the flattest print.
+        self._votes = calm * middle * _variances(self._patches)[self._patches]
+
+    def next(self) -> Pausing[Background | None]:
+        """The likeliest plain background that is left, if any is large enough."""
+        if np.count_nonzero(self._votes) < p.SMALLEST_BACKGROUND * self._votes.size:
+            return None
+        alike = _commonest_colour(self._cells, self._votes)
+        seed = alike & (self._patches == np.bincount(self._patches[alike], self._votes[alike]).argmax())
+        bare = yield from _grow_region(self._cells, self._roughness, seed)
+        self.rule_out(dilate(bare | alike, 1))
+        return Background(self._cells, bare)
+
+    def patterned(self) -> Background | None:
+        """A background of several colours, such as a checked cloth: the colours that occur all over."""
+        rows, columns = np.indices(self._votes.shape)
+        across = p.PATTERN_BLOCKS
+        blocks = rows * across // len(rows) * across + columns * across // rows.shape[1]
+        red, green, blue = np.log(self._cells + p.BLACK)
+        hues = ((np.stack([red, blue]) - green) * p.PATTERN_BINS[0]).round().clip(-15, 15)  # 5 bits each
+        bins = (((green * p.PATTERN_BINS[1]).round() * 32 + hues[0]) * 32 + hues[1]).astype(np.intp)
+        seen = np.unique(bins * across**2 + blocks) // across**2
+        bare = (np.bincount(seen) > p.PATTERN_REACH * across**2)[bins]
+        bare = opening(erode(dilate(bare, 1), 1), 2)
+        return Background(self._cells, bare) if bare.mean() > p.SMALLEST_PATTERN else None
+
+    def rule_out(self, known: Bools) -> None:
+        """Start no later background from these cells."""
+        self._votes[known] = 0
+
+
+def interpolate(values: Floats, known: Bools, reach: float) -> Floats:
+    """Normalised convolution: knots that follow (planes, rows, columns) where known, blurred by `reach`."""
+    rows, columns = (-(-length // p.CELLS_PER_KNOT) for length in known.shape)
+    sums = np.array([resize(plane * known, (columns, rows)) for plane in (*values, np.float32(1))])
+    total = np.zeros_like(sums)
+    for width, weight in ((reach, 1), (p.WIDER_BLUR[0] * reach, p.WIDER_BLUR[1]), p.WIDEST_BLUR):
+        total += weight * _gaussian(rows, width) @ sums @ _gaussian(columns, width)
+    return np.asarray(total[:-1] / (total[-1] + 1e-30))
+
+
+def _lighting(cells: Floats, known: Bools) -> Floats:
+    """A field too stiff to bend into a piece. Correcting it once lets it follow slopes and glare."""
+    return _corrected(interpolate(cells, known, p.LIGHT_REACH), cells, known, p.LIGHT_REACH)
+
+
+def _corrected(field: Floats, cells: Floats, known: Bools, reach: float) -> Floats:
+    return field + interpolate(cells - _enlarge(field, known), known, reach)
+
+
+def _enlarge(field: Floats, like: Bools) -> Floats:
+    return np.array([resize(plane, like.shape[::-1]) for plane in field])
+
+
+def _gaussian(length: int, width: float) -> Floats:
+    """The matrix of a blur. Its tails are cut short of denormal numbers, which are slow."""
+    places = np.arange(length, dtype=np.float32) / width
+    return np.asarray(np.exp(-np.minimum((places[:, None] - places) ** 2 / 2, 25)) / width)
+
+
+def _variances(patches: Ints) -> Floats:
+    """The mean squared distance of each patch's cells from its middle, plus 1."""
+    numbers = patches.ravel()
+    sizes = np.bincount(numbers) + 1e-9
+    variances = np.ones(len(sizes))
+    for places in np.indices(patches.shape).reshape(2, -1):
+        variances += np.bincount(numbers, places**2) / sizes - (np.bincount(numbers, places) / sizes) ** 2
+    return variances
+
+
+def _commonest_colour(cells: Floats, votes: Floats) -> Bools:
+    """The voting cells whose colour is near the one with the most votes."""
+    red, green, blue = cells.astype(np.intp) >> 4
+    bins = red << 8 | green << 4 | blue
+    winners = (bins == np.bincount(bins.ravel(), votes.ravel()).argmax()) & (votes > 0)
+    distance = np.linalg.norm(cells - cells[:, winners].mean(axis=1)[:, None, None], axis=0)
+    return np.asarray(winners | (distance < p.SEED_COLOUR) & (votes > 0))
+
+
+def _grow_region(cells: Floats, roughness: Floats, bare: Bools) -> Pausing[Bools]:
+    """Extend a background over the cells that its colour, carried outward, predicts."""
+
+    def beyond(errors: Floats, times: float, more: float) -> Floats:
+        return errors - (times * float(np.median(errors[bare][::7])) + more)
+
+    smooth = roughness < p.TOO_SMOOTH[0] * np.quantile(roughness[bare], p.CALM_QUANTILE) - p.TOO_SMOOTH[1]
+    rounds = settled = 0
+    while settled < p.SETTLING:
+        yield
+        expected = _enlarge(_lighting(cells, bare), bare)
+        error = cells - expected
+        light = np.maximum(expected, 0) + p.BLACK
+        brightness = np.sqrt((light**2).sum(axis=0))
+        lighter = np.abs((error * light).sum(axis=0) / brightness)
+        tint = np.sqrt(np.maximum((error**2).sum(axis=0) - lighter**2, 0))
+        excess = np.maximum(beyond(lighter, *p.LIGHTER_LIMIT), p.TINT_WEIGHT * beyond(tint, *p.TINT_LIMIT))
+        excess[smooth] = np.inf
+        # Light changes most where it is already changing, as round a glare.
+        slack = p.GLARE_SLACK * np.hypot(*np.gradient(brightness)) + (0 if settled else p.GROWING_SLACK)
+        patches = label(excess <= slack)
+        # Print that is merely similar lies behind a piece's edge.
+        reached = np.bincount(patches[bare], minlength=patches.max() + 1) > p.LEAST_FOOTHOLD * bare.size
+        reached[0] = False
+        close = (excess <= 0) | reached[patches]
+        if not close.any():
+            break
+        rounds += 1
+        stalled = close.sum() < bare.sum() + p.LEAST_GROWTH * bare.size
+        settled += bool(settled or stalled or rounds > p.MOST_GROWING)
+        bare = close
+    return bare
