@@ -22,8 +22,10 @@ _LEGEND = """\
 # each read clockwise. ^ is a bump, v is a cavity and _ is flat.
 """
 _SEPARATORS = str.maketrans(",;\"'", "    ")
+_COMMENT = re.compile(r"#(?!n/a\b|name\?|(value|ref|num|null|div/0)!).*")  # not a spreadsheet's error
+_SIDE_NAMES = ["top right bottom left", "up right down left", "north east south west", "n e s w"]
 _SIDES = re.compile(r"[v_^]+")
-_COLOUR = re.compile(r"[0-9]{1,9}")
+_COLOUR = re.compile(r"[0-9]{1,9}(\.0*)?")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]*)?")
 _BOARD = re.compile(r"([0-9]{1,9})(?:(?: ?[x×] ?| )([0-9]{1,9}))?")
 _MOST_HEADING_LINES = 50  # so that a long file of something else is refused at once
@@ -54,19 +56,28 @@ def read_puzzle(path: Path) -> Work[Ints]:
 
 def _read(file: TextIO, size: int) -> Work[Ints]:
     board: tuple[int, int] | None = None
-    teeth = None  # per side, or 0 for colours; the first piece decides
+    teeth = 0  # per side, or 0 for colours; the first piece decides
+    header: list[str] = []
+    columns: list[int] = []  # where the header puts the four sides
     rows: list[str] = []
     for number, position, fields in _lines(file):
         if number % _LINES_PER_PAUSE == 0:
             yield Progress(position / max(size, position), "Reading the pieces")
         if not fields:
             continue
-        if teeth is None and board is None and (match := _BOARD.fullmatch(" ".join(fields))):
-            board = int(match[1]), int(match[2] or match[1])
-            continue
-        if teeth is None:
-            if number <= _MOST_HEADING_LINES and _is_heading(fields):
+        if not rows:
+            if board is None and (match := _BOARD.fullmatch(" ".join(fields))):
+                board = int(match[1]), int(match[2] or match[1])
                 continue
+            if number <= _MOST_HEADING_LINES and _is_heading(fields):
+                header = fields
+                continue
+            columns = _side_columns(header) if len(header) == len(fields) else []
+        if columns:
+            if len(fields) != len(header):
+                raise InputError(f"line {number} has {len(fields)} fields, but the header has {len(header)}")
+            fields = [fields[column] for column in columns]
+        if not rows:
             teeth = len(fields[0]) if _SIDES.search(fields[0]) else 0
         if problem := _problem(fields, teeth):
             raise InputError(f"line {number} {problem}")
@@ -83,7 +94,7 @@ def _read(file: TextIO, size: int) -> Work[Ints]:
     if teeth:
         values = bytes.maketrans(_TEETH.encode(), b"\xff\x00\x01")
         return np.frombuffer("".join(rows).encode().translate(values), np.int8).reshape(-1, 4, teeth)
-    colours = np.loadtxt(rows, np.int32, ndmin=2)
+    colours = np.loadtxt(rows, ndmin=2).astype(np.int32)
     if board and sorted(board) not in [sorted(found[:2]) for found in rectangles(index_colours(colours))]:
         raise InputError(f"its sides of colour 0 do not make the border of a {board[0]} by {board[1]} board")
     return colours
@@ -98,13 +109,19 @@ def _lines(file: TextIO) -> Iterator[tuple[int, int, list[str]]]:
         if len(line) == MAX_LINE:
             raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
         position += len(line)
-        yield number, position, line.partition("#")[0].translate(_SEPARATORS).lower().split()
+        yield number, position, _COMMENT.sub("", line.lower()).translate(_SEPARATORS).split()
 
 
 def _is_heading(fields: list[str]) -> bool:
     """Whether a line is a title or column names. A mistyped piece must be reported, not skipped."""
     numbers = sum(bool(_NUMBER.fullmatch(field)) for field in fields)
     return numbers < 3 and not any("^" in field or _SIDES.fullmatch(field) for field in fields)
+
+
+def _side_columns(header: list[str]) -> list[int]:
+    """The columns of the four sides, clockwise from the top, if the header names them."""
+    names = next((names for names in map(str.split, _SIDE_NAMES) if {*names} <= {*header}), [])
+    return [header.index(name) for name in names]
 
 
 def _problem(fields: list[str], teeth: int) -> str | None:

@@ -51,6 +51,11 @@ def test_files_as_people_save_them(read, save):
     assert read(save(COLOURS)).tolist() == [[0, 0, 1, 2], [0, 0, 2, 3], [0, 0, 3, 4], [0, 0, 4, 1]]
 
 
+def test_a_header_that_names_the_sides_chooses_the_columns(read):
+    assert read("Piece,North,South,West,East\n7,1.0,3.0,4.0,2.0").tolist() == [[1, 2, 3, 4]]
+    assert read("left top right bottom note\n^ v _ ^ checked").tolist() == [[[-1], [0], [1], [1]]]
+
+
 @pytest.mark.parametrize("board", ["", "2", "2x2", "2 × 2"])
 def test_the_board_line_has_several_forms(read, board):
     assert np.array_equal(read(board + COLOURS[3:]), read(COLOURS))
@@ -70,6 +75,9 @@ def test_the_board_line_has_several_forms(read, board):
         ("0 0 1 -2", "'-2'"),
         ("0 0 1 " + "9" * 30, "not a colour number"),
         ("^_ _x __ x^\n" + TEETH, "line 1 has '_x'"),
+        ("0,0,1,2\n#VALUE!,0,2,1", "line 2 has '#value!'"),
+        ("id n e s w\n1 0 0 1 2\n2 0 2 1", "line 3 has 4 fields, but the header has 5"),
+        (",top,right,bottom,left\n0,0,0,1,2", "line 2 has 5 numbers"),
         ("O 0 1 2\n0 0 2 1", "line 1 has 'o'"),
         ("words\n" * 100, "line 51 has 'words'"),
         (" ".join(["^" * 33] * 4), "limit of 32"),
