@@ -87,7 +87,7 @@ def _decide(search: Search, seconds: float, prove_unique: bool) -> Pausing[Solut
 
     timed_out = clock.expired
     clock = _Clock(seconds * (1 - _SEARCH_SHARE) + max(clock.left, 0))
-    joins = yield from clock.first(islice(search.several(start=not timed_out), _PAUSES_FOR_SEVERAL))
+    joins = yield from clock.first(islice(search.several(afresh=not timed_out), _PAUSES_FOR_SEVERAL))
     if joins is None:
         joins = yield from clock.first(search.partial())
     if joins is None or (timed_out and len(joins) < len(search.best)):

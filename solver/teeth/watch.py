@@ -55,9 +55,7 @@ class _Arrival(NamedTuple):
 
     side: int
     mate: int
-    options: int = 1
-    cell: int = 0
-    top: int = 0
+    placed: Placed = Placed(0, 0, 1)  # by default, no guess
 
 
 class _Viewer:
@@ -95,16 +93,20 @@ class _Viewer:
             return
         edge_index = int(self._edge_indices[arrival.side])
         if edge_index not in self._candidates:
-            run = self._order[
-                slice(*np.searchsorted(self._magnitudes, [abs(edge_index), abs(edge_index) + 1]))
-            ]
+            low, high = np.searchsorted(self._magnitudes, [abs(edge_index), abs(edge_index) + 1])
+            run = self._order[low:high]
             self._candidates[edge_index] = run[self._edge_indices[run] == -edge_index]
         counts = max(self.compared, 1), self._possible
         self.compared = 0
         self._arrivals.append(arrival)
         self.brought.append(self.enter(piece_of(arrival.mate)))
         yield Match(
-            arrival.side, edge_index, self._candidates[edge_index], *counts, arrival.mate, arrival.options
+            arrival.side,
+            edge_index,
+            self._candidates[edge_index],
+            *counts,
+            arrival.mate,
+            arrival.placed.options,
         )
 
     def take_back(self, doubted: set[int], stands: Callable[[_Arrival], bool]) -> Iterator[Retreat]:
@@ -180,9 +182,7 @@ def _show_search(
             awaited = (awaited or sizes[piece_of(event.top)]) - 1
             if len(growth.grid) > 1:
                 side, direction = growth.side_towards(event.cell)
-                path.append(
-                    _Arrival(side, following(event.top, direction), event.options, event.cell, event.top)
-                )
+                path.append(_Arrival(side, following(event.top, direction), event))
         elif isinstance(event, Lifted):
             del path[len(growth.grid) - 1 :]
             seen, awaited = min(seen, len(path)), 0
@@ -191,9 +191,7 @@ def _show_search(
         overdrawn = viewer.wasted - _FREE_RETREATS - record
         if finished or (not awaited and (overdrawn <= 0 or len(path) > record + overdrawn)):
             viewer.compared += growth.compared - compared
-            for retreat in viewer.take_back(
-                lifted, lambda arrival: growth.grid.get(arrival.cell) == arrival.top
-            ):
+            for retreat in viewer.take_back(lifted, lambda arrival: growth.holds(arrival.placed)):
                 yield retreat
                 if not lifted.issuperset(retreat.pieces):
                     seen = 0  # some came off only with the piece that they hung on

@@ -6,6 +6,8 @@ from scipy import ndimage
 
 import solver
 from solver.checker import faults
+from solver.teeth.index import index_teeth
+from solver.teeth.search.strategy import Search
 from solver.work import InputError, finish
 
 
@@ -86,6 +88,19 @@ def test_seeds_keep_their_puzzles():
     ] == ["eb655a2a", "f11968be", "aeab48e2"]
 
 
+def test_fiendish_seeds_keep_their_puzzles_and_the_cost_of_their_proofs():
+    """A draw is kept if its proof ends within so many pauses, so other seeds hang on their number."""
+    puzzles = [
+        solver.generate(pieces, None, outline, pieces, 1.5, "fiendish")
+        for outline in solver.OUTLINES
+        for pieces in (6, 12, 24, 48, 100, 300)
+    ]
+    assert digest([part for puzzle in puzzles for part in puzzle]) == "eb17603c"
+    assert (
+        sum(1 for puzzle in puzzles for _ in Search(finish(index_teeth(puzzle.profiles))).solutions()) == 425
+    )
+
+
 @pytest.mark.parametrize("outline", solver.OUTLINES)
 @pytest.mark.parametrize("pieces", [1, 2, 4, 7, 30, 200])
 def test_a_fiendish_puzzle_has_only_its_key_as_a_solution(outline, pieces):
@@ -112,6 +127,8 @@ def test_most_fiendish_sides_have_several_false_mates():
         {"outline": "blob"},
         {"aspect": float("nan")},
         {"edges": "odd"},
+        {"edges": "fiendish", "teeth": 5},
+        {"edges": "fiendish", "pieces": 10_001},
     ],
 )
 def test_bad_arguments_are_refused(arguments):

@@ -61,7 +61,7 @@ class Growth:
         self._void: dict[int, int] = {}  # empty cell -> flat sides that face it
         self._tight: dict[int, tuple[int, int, int]] = {}  # cell held on two sides -> its rank as a guess
         self._ranks_before: list[list[tuple[int, tuple[int, int, int] | None]]] = []
-        self._offers: dict[int, set[int]] = {}
+        self._offers: dict[tuple[int, int], set[int]] = {}
         self._changed: deque[int] = deque()
 
     def search(self, start: Start) -> Iterator[Event]:
@@ -97,6 +97,9 @@ class Growth:
                 if len(lifted) % _LIFTS_PER_PAUSE == 0:
                     yield None
             yield Lifted(lifted)
+
+    def holds(self, placed: Placed) -> bool:
+        return self.grid.get(placed.cell) == placed.top
 
     def side_towards(self, cell: int) -> tuple[int, int]:
         """A placed side that faces the cell, and the direction in which it lies from the cell."""
@@ -189,15 +192,14 @@ class Growth:
         """The tops that turn a mate of `side` in this direction, looked up in the index."""
         if side in self.settled:
             return {following(self.settled[side], -direction)}
-        kind = self.kinds[side]
-        offer = self._offers.get(4 * kind + direction)
+        if (kind := self.kinds[side]) == FLAT:
+            return set()
+        offer = self._offers.get((kind, direction))
         if offer is None:
             wanted = self.index.mates[kind]
             mates = self.index.order[self.index.starts[wanted] : self.index.starts[wanted + 1]].tolist()
-            offer = {
-                following(mate, -direction) for mate in mates if mate not in self.settled and kind != FLAT
-            }
-            self._offers[4 * kind + direction] = offer
+            offer = {following(mate, -direction) for mate in mates if mate not in self.settled}
+            self._offers[kind, direction] = offer
         return offer
 
     def _place(self, cell: int, top: int) -> None:

@@ -31,6 +31,8 @@ _COMPACT = 8  # flat sides / sqrt(pieces): twice a square's
 _PAUSES_BEFORE_BATCHES = 3  # batches are several times faster, but slower to start
 _PAUSES_PER_BEST = 16  # listing a method's best joins costs about as much as a pause
 _EVENTS_PER_PAUSE = 200
+_FIRST_TRY, _RESTART = 15, 20  # events per piece; growth that goes well needs only a few
+_PATIENCE_GROWTH = 1.5  # for each round of up to four starts, so that the search is complete
 _SMALLEST_SHARE = 8  # in a mixed box, a group under an eighth of the pieces has probably closed by chance
 
 
@@ -56,11 +58,11 @@ class Search:
                 seen.add(key)
                 yield joins
 
-    def several(self, start: bool) -> Found:
-        """Ways to make several whole puzzles. Unless `start` is set, only from joins already forced."""
+    def several(self, afresh: bool) -> Found:
+        """Ways to make several whole puzzles. Unless `afresh` is set, only from joins already forced."""
         if self.gave_way:
             yield self.best
-        if start and not self._walks and self.index.balanced():
+        elif afresh and not self._walks and self.index.balanced():
             yield from self._force()
         yield from self._merge(max(2, self.index.pieces // _SMALLEST_SHARE))
 
@@ -83,7 +85,7 @@ class Search:
             return
         if crowding > _VERY_CROWDED and int(index.counts[FLAT]) ** 2 < _COMPACT**2 * index.pieces:
             for start in starts(index):
-                if (yield from self._grow(start, {}, _patience(index, 15))):
+                if (yield from self._grow(start, {}, _patience(index, _FIRST_TRY))):
                     return
                 if not start.in_corner:
                     break
@@ -155,7 +157,7 @@ class Search:
         """An early wrong guess can cost more than all the rest, so start again, with more patience."""
         choices = starts(self.index)
         for attempt, start in zip(count(), cycle(choices)):
-            patience = _patience(self.index, 20) * 1.5 ** (attempt / min(len(choices), 4))
+            patience = _patience(self.index, _RESTART) * _PATIENCE_GROWTH ** (attempt / min(len(choices), 4))
             if (yield from self._grow(start, settled, int(patience))):
                 return
 
