@@ -54,7 +54,7 @@ def test_batches_search_a_hard_board_out_in_few_pauses():
 def test_distinct_edges_need_no_search(monkeypatch):
     monkeypatch.setattr(solve.time, "perf_counter", itertools.count().__next__)  # a second for each pause
     profiles = solver.generate(100).profiles
-    assert solver.solve(profiles, seconds=0.5).complete
+    assert solver.solve(profiles, seconds=0.5).unique
     broken = solver.solve(profiles[1:], seconds=0.5)
     assert (broken.verdict, broken.groups.max()) == ("impossible", 0)
 
