@@ -3,9 +3,6 @@
 import numpy as np
 
 from solver.arrays import Bools, Floats
-from solver.geometry import area, centroid, normals, perimeter, resample, smooth
-
-__all__ = ["area", "centroid", "normals", "perimeter", "resample", "smooth", "trace"]
 
 
 def trace(mask: Bools, shortest: int = 0) -> list[Floats]:

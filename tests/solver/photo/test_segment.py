@@ -18,6 +18,7 @@ from solver.photo.segment import (
     looks_like_pieces,
     piece_at,
 )
+from solver.photo.segment.search import search
 from solver.work import finish
 
 ASSETS = Path(__file__).parents[3] / "assets"
@@ -72,6 +73,7 @@ def test_outlines_are_true_on_every_table(table):
     "scene",
     [
         {"table": "paper", "shadow": 0.1},
+        {"table": "paper", "shadow": 0.1, "name": "aitzgorri"},
         {"face_down": 1},
         {"slant": 0.25, "unevenness": 0.7},
         {"noise": 6, "quality": 60},
@@ -117,12 +119,28 @@ def test_pieces_beside_the_mat_are_found_too(gap):
     assert sorted(numbers) == list(range(12))
 
 
-def test_small_pieces_in_a_large_photo_get_a_closer_look():
-    rendering = rendered(name="fig", grid=(4, 4), face_down=1, noise=0, unevenness=0)
+def lost_on_a_large_table(side):
+    rendering = rendered(side, "fig", (4, 4), face_down=1, noise=0, unevenness=0)
     photo = Image.new("RGB", (2800, 2000), (38, 74, 112))
     photo.paste(rendering.photos[0])
-    assert detect_pieces(photo)
-    assert_all_found(rendering, extract_pieces(photo).pieces, within=1)
+    return rendering._replace(photos=[photo])
+
+
+def test_small_pieces_in_a_large_photo_get_a_closer_look():
+    assert detect_pieces(lost_on_a_large_table(64).photos[0])
+    rendering = lost_on_a_large_table(50)
+    assert_all_found(rendering, extract_pieces(rendering.photos[0]).pieces, within=1)
+
+
+def test_pale_print_is_not_left_to_tint_the_background():
+    rendering = rendered(table="paper", face_down=1, unevenness=0)
+    photo = rendering.photos[0].copy()
+    centre = centroid(rendering.laid[0].outline)
+    ImageDraw.Draw(photo).circle(centre.tolist(), 14, photo.getpixel((3, 3)))
+    bare = finish(search(photo))[0].background.bare
+    column, row = (centre * bare.shape[1] / photo.width).astype(int)
+    assert bare.mean() > 0.3
+    assert not bare[row, column]
 
 
 def test_a_piece_of_which_only_scraps_show_is_gathered():

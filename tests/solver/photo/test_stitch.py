@@ -3,9 +3,9 @@ from PIL import Image
 
 from solver.geometry import resample
 from solver.photo import Assembly, Piece
-from solver.photo.guide import Entry, guide
+from solver.photo.guide import Entry, draw_guide, guide
 from solver.photo.numerals import badge
-from solver.photo.stitch import cut_out, placed_outline, stitch
+from solver.photo.stitch import cut_out, draw_assembly, placed_outline, stitch
 from solver.work import finish
 
 RED, BLUE = (220, 0, 0), (0, 0, 220)
@@ -38,7 +38,8 @@ def test_cut_out_puts_the_print_where_the_outline_goes():
 
 def test_stitch_sets_groups_apart_though_their_frames_coincide():
     assembly = Assembly(np.arange(3), np.array([np.eye(3)] * 3), None, [], [], False)
-    sheet = finish(stitch([half_red_piece()] * 3, assembly))
+    sheet = draw_assembly([half_red_piece()] * 3, assembly)
+    assert sheet == finish(stitch([half_red_piece()] * 3, assembly))
     assert abs(share(sheet, RED) * sheet.width * sheet.height / (3 * 40 * 80) - 1) < 0.05
 
 
@@ -47,7 +48,8 @@ def test_the_guide_is_the_same_from_a_reduced_photo_and_skips_an_empty_one():
     photo = Image.new("RGB", (400, 400), "white")
     photo.paste(piece.picture.reduce(2), (100, 200))
     entries, sizes = [Entry(0, piece.outline, placed_outline(piece, TURN), 0)], [photo.size] * 2
-    full, reduced = (finish(guide([image, photo], sizes, entries)) for image in (photo, photo.reduce(2)))
+    full = draw_guide([photo, photo], sizes, entries)
+    reduced = finish(guide([photo.reduce(2), photo], sizes, entries))
     assert np.abs(np.asarray(full, int) - np.asarray(reduced)).mean() < 3
     solution = full.crop((full.width * 2 // 3, 0, full.width, full.height // 3))
     assert share(solution, RED) > 0.3
