@@ -18,7 +18,7 @@ _BLEED = 2  # pixels of print beyond the cut, so that border pieces have no blac
 _CARDBOARD = (150, 138, 120)
 _ASPECT = 1.4  # of the rows of pieces, about that of a photo
 _PENUMBRA = 0.4  # of a shadow's length
-_RIM, _GLEAM = 90, 250  # parts of a side: one is pressed down; levels of slope that give a level of light
+_RIM, _GLEAM = 90, 250  # parts of a side: the width of the pressed rim; the rise that the lamp picks out
 _INK_RANGE, _INK_BLACK = 0.92, 10  # print is neither white nor black: the share of the range, and levels
 
 

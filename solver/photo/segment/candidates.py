@@ -142,11 +142,13 @@ def _share(marked: Bools, among: Bools) -> float:
 def regions_in(masks: Iterable[Bools], features: Features) -> Pausing[list[Region]]:
     """The regions of masks, without their whiskers and holes."""
     regions = []
-    for mask in masks:
-        yield
-        outlines = trace(opening(mask, 1), p.SHORTEST_BORDER)
-        regions += yield from measure([line for line in outlines if area(line) > p.SMALLEST_REGION], features)
     yield
+    for mask in masks:
+        opened = opening(mask, 1)
+        yield
+        outlines = trace(opened, p.SHORTEST_BORDER)
+        regions += yield from measure([line for line in outlines if area(line) > p.SMALLEST_REGION], features)
+        yield
     return regions
 
 

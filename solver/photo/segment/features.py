@@ -46,11 +46,13 @@ def measure_features(image: Image.Image, background: Background) -> Pausing[Feat
     lighter, *tints = differences = [blur(plane) for plane in mixed]
     yield
     noise = _noise(np.abs(lighter), background, p.LEAST_NOISE)
+    yield
     colour = yield from _colour(lighter, tints, noise, background)
     edge = yield from _edge(differences, background)
     texture = (yield from _texture(mixed, background)) if np.median(noise[::16, ::16]) > p.GRAINY else None
     yield
     contrast = np.sqrt(lighter**2 + tints[0] ** 2 + tints[1] ** 2)
+    yield
     return Features(colour, contrast, edge, colour_codes(differences), texture)
 
 
