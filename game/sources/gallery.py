@@ -13,8 +13,23 @@ from solver.work import InputError
 class Picture(NamedTuple):
     name: str
     title: str
-    credit: str
+    author: str
+    licence: str
     aspect: float
+
+    @property
+    def credit(self) -> str:
+        return f"{self.author} · {self.licence}"
+
+
+def licence_address(licence: str) -> str:
+    """Where a Creative Commons licence, such as "CC BY-SA 4.0", is published. Empty for any other."""
+    match licence.lower().split():
+        case "cc0", version:
+            return f"https://creativecommons.org/publicdomain/zero/{version}/"
+        case "cc", terms, version, *country:
+            return "/".join(["https://creativecommons.org/licenses", terms, version, *country, ""])
+    return ""
 
 
 def thumbnail(name: str) -> Image.Image:
@@ -28,7 +43,8 @@ def gallery() -> dict[str, Picture]:
         entry["name"]: Picture(
             entry["name"],
             entry["title"],
-            f"{entry['author']} · {entry['licence']}",
+            entry["author"],
+            entry["licence"],
             entry["size"][0] / entry["size"][1],
         )
         for entry in json.loads((ASSETS / "gallery" / "gallery.json").read_bytes())

@@ -4,6 +4,7 @@ import datetime
 import math
 import re
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from game.table.puzzle import FEWEST_PIECES, MOST_PIECES
 from solver import outline_cells
@@ -12,6 +13,9 @@ from solver.work import InputError
 
 PLAIN = "plain"  # stands in for a gallery picture in a puzzle of shapes alone
 MOST_SEEDS = 2**63
+LONGEST_MESSAGE = 2000  # letters that are searched for a code
+MOST_COUNT_CHANGE = 1.5  # the factor by which an offered count may differ from the wish
+COUNT_WEIGHT = 0.5  # a count that is 2% off is as bad as 1% of the picture cut off
 
 _CUT_LETTERS = {"jagged": "j", "classic": "c"}
 _OUTLINE_LETTERS = {
@@ -27,7 +31,8 @@ _OUTLINE_LETTERS = {
 _CUTS = {letter: name for name, letter in _CUT_LETTERS.items()}
 _OUTLINES = {letter: name for name, letter in _OUTLINE_LETTERS.items()}
 _CODE = re.compile(
-    rf"([a-z]+(?:-[a-z]+)*)-(\d{{1,9}})-([{''.join(_CUTS)}])([{''.join(_OUTLINES)}])([tu])(f?)-(\d{{1,19}})"
+    rf"(?<![a-z\d])([a-z]+(?:-[a-z]+)*)-(\d{{1,9}})"
+    rf"-([{''.join(_CUTS)}])([{''.join(_OUTLINES)}])([tu])(f?)-(\d{{1,19}})(?![a-z\d])"
 )
 
 
@@ -58,8 +63,8 @@ class Recipe:
 
     @classmethod
     def from_code(cls, text: str) -> "Recipe":
-        """Read a code, alone or at the end of a link."""
-        match = _CODE.fullmatch(text.rpartition("=")[2].strip().lower()[:100])
+        """Read a code, alone or anywhere in a link or a message."""
+        match = _CODE.search(unquote(text[:LONGEST_MESSAGE]).lower())
         if match is None:
             raise InputError(f"{text[:60]!r} is not a puzzle code. One looks like fig-96-jrt-12345.")
         gallery, pieces, cut, outline, turned, fiendish, seed = match.groups()
@@ -78,7 +83,7 @@ class Recipe:
 
 
 def whole_count(pieces: int, aspect: float, outline: str = "rectangle") -> int:
-    """A count near this one that suits the outline, as 1,008 fills a rectangle better than 1,000."""
+    """A count near this one that suits the outline, as 9 pieces show more of a square than 12."""
     if outline == "rectangle":
         return _rectangle_count(pieces, aspect)
     near = (pieces + step * sign for step in range(4) for sign in (1, -1))
@@ -93,16 +98,17 @@ def _is_symmetric(cells: Ints) -> bool:
 
 
 def _rectangle_count(pieces: int, aspect: float) -> int:
-    ideal, slack = math.sqrt(pieces / aspect), max(3, pieces // 5)
+    fewest = max(FEWEST_PIECES, math.ceil(pieces / MOST_COUNT_CHANGE))
+    most = min(MOST_PIECES, int(pieces * MOST_COUNT_CHANGE))
+    ideal = min(pieces, int(math.sqrt(pieces / aspect)))
     grids = [
         (rows, columns)
-        for rows in (1, *range(max(2, int(ideal) - 1), int(ideal) + 3))
-        for columns in range(max(1, pieces // rows - 1), pieces // rows + 3)
-        if max(FEWEST_PIECES, pieces - slack) <= rows * columns <= min(MOST_PIECES, pieces + slack)
+        for rows in range(max(1, ideal - 2), ideal + 4)
+        for columns in range(math.ceil(fewest / rows), most // rows + 1)
     ]
 
     def fault(grid: tuple[int, int]) -> float:
         rows, columns = grid
-        return abs(math.log(columns / rows / aspect)) + 4 * abs(math.log(rows * columns / pieces))
+        return abs(math.log(columns / rows / aspect)) + COUNT_WEIGHT * abs(math.log(rows * columns / pieces))
 
     return math.prod(min(grids, key=fault))

@@ -78,7 +78,7 @@ def read_json(members: Members, name: str, **types: type | tuple[type, ...]) -> 
 
 def read_array(members: Members, name: str, dtype: DTypeLike, *shape: int) -> Records:
     with damage(f"{name} is missing or has the wrong length"):
-        array = np.frombuffer(members[name], dtype).reshape(shape)
+        array = np.frombuffer(members[name], dtype).reshape(shape).copy()  # or it would be read-only
     for values in [array[field] for field in array.dtype.names or ()] or [array]:
         require(values.dtype.kind not in "fc" or (np.abs(values) < 1e6).all(), f"{name} is out of range")
     return array

@@ -11,6 +11,7 @@ from solver.work import Progress, Work
 MOST_PIXELS = 40_000_000
 BAND_PIXELS = 150_000  # a picture is kept in bands, so that no frame waits for a whole one
 BAND_QUALITY = 92
+THUMBNAIL_SIDE = 480
 _BAD_PICTURE = "a picture in it cannot be read"
 
 
@@ -38,9 +39,12 @@ def large_jpeg(picture: Image.Image) -> Work[bytes]:
     return b"".join(parts) + b"\xff\xd9"
 
 
-def from_jpeg(data: bytes) -> Image.Image:
+def from_jpeg(data: bytes, longest: int = 0) -> Image.Image:
     with damage(_BAD_PICTURE):
-        return _opened(data).convert("RGB")
+        picture = _opened(data)
+        if longest:
+            picture.thumbnail((longest, longest), reducing_gap=1)
+        return picture.convert("RGB")
 
 
 def jpeg_size(data: bytes) -> tuple[int, int]:

@@ -1,10 +1,11 @@
-"""The saved-game format, as docs/saves.md describes it.
+"""The saved-game format, as docs/maintaining/save-format.md describes it.
 
 A game has two parts: the puzzle, which is large and written once, and the state, which is written often.
 """
 
 import json
 import time
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,23 +14,32 @@ from game.sources.generated import Teeth, toothed_puzzle
 from game.sources.photographed import FINDING, Photographed
 from game.storage import archive, jpegs
 from game.storage.archive import DamagedError, Members, read_array, read_json, require
-from game.table.game import Game
+from game.storage.privacy import public_title, trimmed_photos
+from game.table.game import Game, one_line
 from game.table.history import ENTRY, MOST_ENTRIES, History
 from game.table.puzzle import FIT, MOST_PIECES, Art, Photos, Puzzle, Records
 from game.table.table import MOST_TRAYS, Table
 from solver.make.edge_styles import CUTS
 from solver.work import InputError, Progress, Work, portion
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".jagsaw"
 SUMMARY = ("game.json", "thumbnail.jpg")
 ART = np.dtype([("anchor", "<c16"), ("home", "<c16"), ("upright", "<f4")])
 NUMBER = (int, float)
 
 
+class NewerError(DamagedError):
+    """A later version of the format."""
+
+
 def export_game(game: Game) -> Work[bytes]:
-    state = state_members(game)
-    puzzle = yield from portion(puzzle_members(game.table.puzzle), 0, 0.9)
+    """A file to pass on. It holds no file name, and of any photos only what lies near the pieces."""
+    public = replace(game, title=public_title(game), review="")
+    state = state_members(state_fields(public), game.thumbnail, bytes(moves_of(game)))
+    puzzle = yield from portion(puzzle_members(game.table.puzzle), 0, 0.5)
+    if photos := game.table.puzzle.source.photos:
+        puzzle |= _photo_members((yield from portion(trimmed_photos(photos), 0.5, 0.9)))
     return (yield from portion(archive.pack(state | puzzle), 0.9, 1))
 
 
@@ -41,11 +51,14 @@ def import_game(name: str, data: bytes) -> Work[Game]:
         raise InputError(f"{name} {error}.") from None
 
 
-def state_members(game: Game, **extra: str) -> Members:
+def state_fields(game: Game) -> dict[str, Any]:
     table = game.table
-    fields = {
+    return {
         "version": VERSION,
         "title": game.title,
+        "title_from_file": game.title_from_file,
+        "code": table.puzzle.code,
+        "review": game.review,
         "pieces": table.puzzle.count,
         "progress": table.progress,
         "finished": bool(table.finished),
@@ -57,11 +70,15 @@ def state_members(game: Game, **extra: str) -> Members:
         "view": game.view,
         "cursor": table.history.cursor,
     }
-    return {
-        "game.json": json.dumps(fields | extra).encode(),
-        "thumbnail.jpg": game.thumbnail,
-        "moves.bin": table.history.entries.view(np.uint8).tobytes(),
-    }
+
+
+def moves_of(game: Game) -> memoryview:
+    """The bytes of moves.bin, uncopied: the next move may change them."""
+    return game.table.history.entries.view(np.uint8).data
+
+
+def state_members(fields: dict[str, Any], thumbnail: bytes, moves: bytes) -> Members:
+    return {"game.json": json.dumps(fields).encode(), "thumbnail.jpg": thumbnail, "moves.bin": moves}
 
 
 def puzzle_members(puzzle: Puzzle) -> Work[Members]:
@@ -76,7 +93,7 @@ def puzzle_members(puzzle: Puzzle) -> Work[Members]:
         members["teeth.bin"] = source.profiles.astype("i1").tobytes()
     elif isinstance(source, Photographed):
         fields |= {"kind": "photos", "complete": bool(source.complete)}
-        members |= {f"photos/{index:04}.jpg": jpeg for index, jpeg in enumerate(source.photos.jpegs)}
+        members |= _photo_members(source.photos.jpegs)
         members |= {
             "outlines.bin": puzzle.outlines.astype("<c8").tobytes(),
             "fits.bin": puzzle.found_fits.tobytes(),
@@ -91,14 +108,19 @@ def puzzle_members(puzzle: Puzzle) -> Work[Members]:
 
 
 def read_summary(members: Members) -> dict[str, Any]:
-    if read_json(members, "game.json", version=int)["version"] > VERSION:
-        raise DamagedError("was saved by a newer Jagsaw. Update Jagsaw to open it")
+    _check_version(members, "game.json")
     counts = dict.fromkeys(("pieces", "hints", "auto_joins", "trays", "cursor"), int)
     amounts = dict.fromkeys(("progress", "saved_at", "seconds"), NUMBER)
     fields = read_json(members, "game.json", title=str, finished=bool, **counts, **amounts)
     require(0 < fields["pieces"] <= MOST_PIECES, f"a game has at most {MOST_PIECES:,} pieces")
-    fields["title"] = "".join(filter(str.isprintable, fields["title"][:100]))
+    fields["title"] = one_line(fields["title"])
     return fields
+
+
+def read_review_summary(members: Members) -> dict[str, Any]:
+    """Here, so that the shelf can be listed without loading the photo solver."""
+    _check_version(members, "review.json")
+    return read_json(members, "review.json", shots=list, pieces=int, played=bool, saved_at=NUMBER)
 
 
 def read_game(members: Members) -> Work[Game]:
@@ -122,7 +144,14 @@ def read_game(members: Members) -> Work[Game]:
     view = tuple(view) if usable and view[2] > 0.1 else None
     thumbnail = members.get("thumbnail.jpg", b"")
     table.history.earlier_auto_joins = max(0, fields["auto_joins"] - table.history.auto_joins)
-    return Game(table, fields["title"], fields["seconds"], fields["hints"], trays, view, thumbnail)
+    game = Game(table, fields["title"], fields["seconds"], fields["hints"], trays, view, thumbnail)
+    game.title_from_file = bool(fields.get("title_from_file", not puzzle.code))  # version 1 could not rename
+    return game
+
+
+def _check_version(members: Members, name: str) -> None:
+    if read_json(members, name, version=int)["version"] > VERSION:
+        raise NewerError("was saved by a newer Jagsaw. Update Jagsaw to open it")
 
 
 def _read_puzzle(members: Members, count: int) -> Work[Puzzle]:
@@ -146,7 +175,7 @@ def _read_puzzle(members: Members, count: int) -> Work[Puzzle]:
     art = Art(
         picture, fields["unit"], places["anchor"], places["upright"], places["home"], fields["seamless"]
     )
-    code, step = "".join(filter(str.isprintable, fields["code"][:100])), fields["turn_step"]
+    code, step = one_line(fields["code"]), fields["turn_step"]
     if fields["kind"] == "photos":
         outlines, fits, photos = _read_photos(members, count)
         return Puzzle(code, outlines, art, fits, photos, step)
@@ -186,6 +215,10 @@ def _read_photos(members: Members, count: int) -> tuple[Records, Records, Photog
     require(_within(fits["span"], points) and _within(fits["mate_span"], points), "a fit is off its outline")
     require(_within(photos.photo, len(photos.jpegs)), "a photo is missing")
     return outlines, fits, source
+
+
+def _photo_members(photos: list[bytes]) -> Members:
+    return {f"photos/{index:04}.jpg": jpeg for index, jpeg in enumerate(photos)}
 
 
 def _within(values: Records, limit: int) -> bool:

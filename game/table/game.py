@@ -4,6 +4,13 @@ from dataclasses import dataclass
 
 from game.table.table import Table
 
+LONGEST_TITLE = 100
+
+
+def one_line(text: str) -> str:
+    """Text from outside, made fit for a title."""
+    return "".join(filter(str.isprintable, text[:LONGEST_TITLE])).strip()
+
 
 @dataclass(eq=False)
 class Game:
@@ -14,3 +21,5 @@ class Game:
     trays: int = 0
     view: tuple[float, float, float] | None = None  # the centre's x and y, and the width shown, in units
     thumbnail: bytes = b""  # a JPEG
+    title_from_file: bool = False  # it is the name of the player's picture, which no export may carry
+    review: str = ""  # the stored review of the photos that it was made from

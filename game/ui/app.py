@@ -8,7 +8,8 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from game.host.base import COMMAND, FILES, NOTICE, PASTE, Host
+from game.host.base import COMMAND, FILES, NOTICE, PASTE, TEXT, Host
+from game.host.own_pictures import write_picture
 from game.jobs import Failure
 from game.ui import opening
 from game.ui.launch import Launch
@@ -25,6 +26,7 @@ CATCH_UP_SECONDS = 0.007  # how long frames may follow each other without a paus
 WAITED_WORK_SECONDS = 0.04  # when the player can only wait
 PATIENCE = 0.25  # seconds before a wait gets a progress bar
 AWAY_SECONDS = 90
+RESCUE_SECONDS = 10  # the longest that a game which has failed goes on saving
 
 
 class App(Shell):
@@ -36,7 +38,7 @@ class App(Shell):
         self.running = self.focused = True
         self._screenshot = launch.screenshot
         self._last_input = self._drawn_at = self._drawing_took = 0.0
-        self._quitting = self._warned_of_loss = False
+        self._quitting = self._warned_of_loss = self._guarding = False
         self._clock = time.perf_counter()
         self._measure()
         self.wait_for(self._begin(launch))
@@ -47,7 +49,7 @@ class App(Shell):
 
     @property
     def idle(self) -> bool:
-        saving = any(autosave.saving for autosave in self.autosaves)
+        saving = any(saver.saving for saver in self.savers)
         return not (
             self.stale or self._waited or self._background or self.screen.busy or saving or self._quitting
         )
@@ -62,8 +64,9 @@ class App(Shell):
                 while self.screen.behind and not self.waiting and time.perf_counter() < end:
                     self.frame(drawn=False)
                 await self.host.next_frame(self.idle)
-        finally:
-            self._save_before_exit()
+        except (Exception, KeyboardInterrupt):
+            await self._rescue()
+            raise
 
     def frame(self, seconds: float | None = None, drawn: bool = True) -> None:
         """One frame. `seconds` stands in for the time since the last one."""
@@ -76,12 +79,7 @@ class App(Shell):
             self._handle(event)
             self.pointer.aim_at(self.screen, self.waiting)
         self.player_present = self.focused and self.now - self._last_input < AWAY_SECONDS
-        for autosave in self.autosaves:
-            autosave.run(
-                self.now,
-                start + (WAITED_WORK_SECONDS if self.waiting or not self.focused else FRAME_SECONDS / 4),
-            )
-        self.autosaves[:-1] = [each for each in self.autosaves[:-1] if each.unsaved or each.saving]
+        self._save(start + (WAITED_WORK_SECONDS if self.waiting or not self.focused else FRAME_SECONDS / 4))
         for background in list(self._background):
             background.run(start + CATCH_UP_SECONDS)
         self._background = [job for job in self._background if not job.done]
@@ -99,7 +97,7 @@ class App(Shell):
             self._draw()
         if self._screenshot and self.idle:
             self._take_screenshot(self._screenshot)
-        if self._quitting and not any(autosave.saving for autosave in self.autosaves):
+        if self._quitting and not any(saver.saving for saver in self.savers):
             self._quit()
 
     def _begin(self, launch: Launch) -> Work[None]:
@@ -107,6 +105,15 @@ class App(Shell):
         if launch.screenshot:
             self.settings.sound, self.settings.reduced_motion = False, True
         yield from opening.begin(self, launch)
+
+    def _save(self, deadline: float) -> None:
+        for saver in self.savers:
+            saver.run(self.now, deadline)
+        self.autosaves[:-1] = [each for each in self.autosaves[:-1] if each.unsaved or each.saving]
+        self.reviews[:-1] = [each for each in self.reviews[:-1] if each.unsaved or each.saving]
+        if self._guarding != any(saver.failing for saver in self.savers):
+            self._guarding, self.stale = not self._guarding, True
+            self.host.guard_leaving(self._guarding)
 
     def _measure(self) -> None:
         kit, target = self.kit, self.host.screen
@@ -119,12 +126,15 @@ class App(Shell):
             self.pointer.cancel()
             self.focused = False
             self._quitting |= event.type != pygame.WINDOWFOCUSLOST
-            for autosave in self.autosaves:
-                autosave.hurry()
+            for saver in self.savers:
+                saver.hurry()
         elif event.type == pygame.WINDOWFOCUSGAINED:
             self.focused, self._last_input = True, self.now
         elif event.type == NOTICE:
             self.say(event.text)
+        elif event.type == TEXT and self.field:
+            self.field.change(event.text)
+            self.stale, self._last_input = True, self.now
         elif event.type == PASTE and not self.waiting:
             self.screen.paste(event.text)
             self.stale = True
@@ -163,8 +173,10 @@ class App(Shell):
         kit = self.kit
         kit.controls, kit.drawn_size, self.stale, self._drawn_at = [], kit.target.size, False, self.now
         start = time.perf_counter()
+        self.field = None
         self.screen.draw(kit)
         self._drawing_took = time.perf_counter() - start
+        self._show_field()
         if self._waited and self.now - self.wait_began > PATIENCE:
             inner, progress = kit.dialog(360, 156, None), self._waited.progress
             kit.text(
@@ -179,6 +191,12 @@ class App(Shell):
         kit.tooltip()
         self.host.present()
 
+    def _show_field(self) -> None:
+        if self.field and not self.waiting:
+            self.host.edit_text(self.field.text, self.field.rect)
+        else:
+            self.host.edit_text(None)
+
     def _cancel(self) -> None:
         self._waited = None
         if isinstance(self.screen, Blank):
@@ -191,24 +209,25 @@ class App(Shell):
         self._cancel()
 
     def _take_screenshot(self, path: Path) -> None:
-        try:
-            to_image(self.kit.target).save(path, compress_level=1)
-        except (OSError, ValueError) as error:
-            raise InputError(f"{path} cannot be written: {error}") from None
+        write_picture(to_image(self.kit.target), path)
         self.running = False
 
     def _quit(self) -> None:
-        failing = any(autosave.failing for autosave in self.autosaves)
+        failing = any(saver.failing for saver in self.savers)
         if failing and not self._warned_of_loss:
-            self.warn("The game could not be saved. Use More, Save as a file, or close again to quit anyway.")
+            self.warn("Not everything could be saved. Use Save as a file, or close again to quit anyway.")
             self._quitting, self._warned_of_loss = False, True
-        elif failing or not any(autosave.unsaved for autosave in self.autosaves):
+        elif not any(saver.pending for saver in self.savers):
             self.running = False
 
-    def _save_before_exit(self) -> None:
-        """After Ctrl-C or a fault, give the last moves a moment to reach the store."""
-        deadline = time.perf_counter() + 1
-        for autosave in self.autosaves if self.running else ():
-            with suppress(Exception):
-                while (autosave.saving or autosave.unsaved) and time.perf_counter() < deadline:
-                    autosave.run(math.inf, deadline)
+    async def _rescue(self) -> None:
+        """After Ctrl-C or a fault, save without drawing. A browser's store answers only between frames."""
+        deadline = time.perf_counter() + RESCUE_SECONDS
+        for saver in self.savers:
+            saver.hurry()
+            with suppress(Exception):  # the first fault is the one to report
+                while time.perf_counter() < deadline:
+                    saver.run(math.inf, deadline)
+                    if not saver.pending:
+                        break
+                    await self.host.next_frame(False)

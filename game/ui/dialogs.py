@@ -1,14 +1,19 @@
 """Small dialogs over a screen."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import pygame
 from pygame import FRect
 
-from game.sources.recipe import Recipe
+from game.sources.recipe import LONGEST_MESSAGE, Recipe
+from game.table.game import LONGEST_TITLE, Game, one_line
+from game.ui.shell import Field, Shell
 from game.ui.widgets import TARGET, Action, Kit, split
 from game.view import theme
 from solver.work import InputError
+
+WIDTH, HEIGHT, INSET = 420, 244, 12
 
 
 class Dialog:
@@ -22,59 +27,112 @@ class Dialog:
         if event.key == pygame.K_ESCAPE:
             self.close()
 
-    def _answers(self, kit: Kit, inner: FRect, name: str, action: Action) -> None:
-        left, right = split(FRect(inner.left, inner.bottom - TARGET, inner.width, TARGET), 2, 10)
-        kit.button("Cancel", left, self.close)
-        kit.button(name, right, action, style="accent")
 
+class TextDialog(Dialog):
+    """One line of text, which the host edits."""
 
-class Confirm(Dialog):
-    def __init__(self, question: str, answer: str, action: Action, close: Action) -> None:
+    heading = advice = answer = ""
+    longest = LONGEST_MESSAGE
+
+    def __init__(self, shell: Shell, text: str, close: Action) -> None:
         super().__init__(close)
-        self._question, self._answer, self._action = question, answer, action
+        self.text, self._shell, self._fault = text[: self.longest], shell, ""
 
-    def draw(self, kit: Kit) -> None:
-        inner = kit.dialog(380, 104 + 21 * len(kit.wrap(self._question, 320)), self.close)
-        kit.paragraph(self._question, inner)
-        self._answers(kit, inner, self._answer, self._action)
+    def accept(self) -> None:
+        """Raises InputError if the text will not do."""
+        raise NotImplementedError
 
-
-class CodeDialog(Dialog):
-    """Takes a puzzle's code, typed or pasted."""
-
-    def __init__(self, text: str, play: Callable[[Recipe], None], close: Action) -> None:
-        super().__init__(close)
-        self._text, self._play = text, play
-        self._fault = ""
-
-    def draw(self, kit: Kit) -> None:
-        inner = kit.dialog(420, 236, self.close)
-        kit.text("Play a friend’s puzzle", (inner.left, inner.top + 10), 17, bold=True)
-        field = FRect(inner.left, inner.top + 36, inner.width, TARGET)
-        kit.panel(field, theme.BACKDROP, 10, theme.ACCENT)
-        width = kit.text(self._text[-36:], (field.left + 12, field.centery), width=field.width - 24)
-        kit.fill(FRect(field.left + 13 + width, field.top + 12, 1.5, 20), theme.TEXT)
-        advice = (
-            "Type or paste its code, such as fig-96-jrt-12345. A shared link needs no code: just open it."
-        )
-        kit.paragraph(
-            self._fault or advice, field.move(0, 54), 13, theme.WARNING if self._fault else theme.MUTED
-        )
-        self._answers(kit, inner, "Play", self._submit)
+    def change(self, text: str) -> None:
+        self.text, self._fault = text[: self.longest], ""
 
     def key(self, event: pygame.Event) -> None:
-        self._fault = ""
         if event.key == pygame.K_RETURN:
             self._submit()
-        elif event.key == pygame.K_BACKSPACE:
-            self._text = self._text[:-1]
-        elif event.unicode.isprintable() and event.unicode:
-            self._text = (self._text + event.unicode)[-200:]
         else:
             super().key(event)
 
+    def draw(self, kit: Kit) -> None:
+        inner = kit.dialog(WIDTH, HEIGHT, self.close)
+        kit.text(self.heading, (inner.left, inner.top + 10), 17, bold=True)
+        field = FRect(inner.left, inner.top + 36, inner.width, TARGET)
+        self._draw_field(kit, field)
+        ink = theme.WARNING if self._fault else theme.MUTED
+        kit.paragraph(self._fault or self.advice, field.move(0, TARGET + 10), 13, ink)
+        left, right = split(FRect(inner.left, inner.bottom - TARGET, inner.width, TARGET), 2, 10)
+        kit.button("Cancel", left, self.close)
+        kit.button(self.answer, right, self._submit, style="accent")
+
+    def _draw_field(self, kit: Kit, field: FRect) -> None:
+        kit.panel(field, theme.BACKDROP, 10, theme.ACCENT)
+        end = self.text[-LONGEST_TITLE:]
+        while kit.measure(end) > field.width - 2 * INSET:
+            end = end[1:]
+        width = kit.text(end, (field.left + INSET, field.centery))
+        kit.fill(
+            FRect(field.left + INSET + 1 + width, field.top + INSET, 1.5, TARGET - 2 * INSET), theme.TEXT
+        )
+        self._shell.field = Field(self.text, kit.device(field), self.change)
+
     def _submit(self) -> None:
         try:
-            self._play(Recipe.from_code(self._text))
+            self.accept()
         except InputError as error:
             self._fault = str(error)
+
+
+class CodeDialog(TextDialog):
+    heading, answer = "Play a friend’s puzzle", "Play"
+    advice = "Type its code, such as fig-96-jrt-12345, or paste the link or the message that it came in."
+
+    def __init__(self, shell: Shell, text: str, play: Callable[[Recipe], None], close: Action) -> None:
+        with suppress(InputError):
+            text = Recipe.from_code(text).code
+        super().__init__(shell, text, close)
+        self._play = play
+
+    def accept(self) -> None:
+        self._play(Recipe.from_code(self.text))
+
+    def key(self, event: pygame.Event) -> None:
+        if event.key == pygame.K_BACKSPACE:
+            self.change(self.text[:-1])
+        elif event.unicode and event.unicode.isprintable():
+            self.change(self.text + event.unicode)
+        else:
+            super().key(event)
+
+    def draw(self, kit: Kit) -> None:
+        super().draw(kit)
+        if not kit.touch:  # a code is plain letters, which a keyboard's own events give
+            self._shell.field = None
+
+
+class RenameDialog(TextDialog):
+    heading, answer, longest = "Rename this game", "Rename", LONGEST_TITLE
+    advice = "The name shows on the start screen, and goes with any file that you save from this game."
+
+    def __init__(self, shell: Shell, game: Game, close: Action) -> None:
+        super().__init__(shell, game.title, close)
+        self._game = game
+
+    def accept(self) -> None:
+        if not (title := one_line(self.text)):
+            raise InputError("A game needs a name.")
+        self._game.title, self._game.title_from_file = title, False
+        self.close()
+
+
+class ShareDialog(TextDialog):
+    """Shows a link or a code that could not be copied. In a browser the field can be copied from by hand."""
+
+    heading, answer = "Share this puzzle", "Done"
+
+    def __init__(self, shell: Shell, code: str, close: Action) -> None:
+        super().__init__(shell, shell.host.link_to(code), close)
+        self.advice = f"Jagsaw could not copy this for you. The puzzle’s code is {code}"
+
+    def change(self, text: str) -> None:
+        """It is only to be read."""
+
+    def accept(self) -> None:
+        self.close()

@@ -9,9 +9,10 @@ HEADER = 64
 CUT_IT, LOOSE = "Cut this picture", "These are loose pieces"
 
 
-def draw_header(kit: Kit, title: str, detail: str, back: Action, right: float) -> None:
+def draw_header(kit: Kit, title: str, detail: str, back: Action, right: float, spare: float = 0) -> None:
+    """`spare` is the room that the words leave for buttons at the right."""
     kit.fill(FRect(0, 0, right, HEADER), theme.BACKDROP)
     kit.shield(FRect(0, 0, right, HEADER))
     kit.button("Back", FRect(10, 10, TARGET, TARGET), back, "back", "", "flat", key="Esc")
-    kit.text(title, (62, 23 if detail else 32), 18, bold=True, width=right - 74)
-    kit.text(detail, (62, 44), 12, theme.MUTED, width=right - 74)
+    kit.text(title, (62, 23 if detail else 32), 18, bold=True, width=right - spare - 74)
+    kit.text(detail, (62, 44), 12, theme.MUTED, width=right - spare - 74)

@@ -2,22 +2,26 @@
 
 import gc
 import importlib
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from game.host.base import UserFile
-from game.storage import jpegs
+from game.host.base import StorageError, UserFile
+from game.storage import jpegs, library
 from game.storage.autosave import Autosave
-from game.storage.library import Slot
+from game.storage.jpegs import THUMBNAIL_SIDE
+from game.storage.slot import Slot
 from game.table.game import Game
 from game.ui.launch import Launch
-from game.ui.screen import Blank, Screen
+from game.ui.screen import Blank, Screen, ScrollingScreen
 from game.ui.shell import Shell
+from game.ui.widgets import counted
 from game.view.portrait import reference_of
 from game.view.texture import Texture
-from solver.work import Progress, Work, portion
+from solver.work import InputError, Progress, Work, portion
 
-THUMBNAIL_SIDE = 480
+if TYPE_CHECKING:
+    from game.sources.review import Review
 
 
 class Navigator:
@@ -26,17 +30,21 @@ class Navigator:
     def __init__(self, shell: Shell, launch: Launch) -> None:
         self._shell = shell
         self._watch, self._for_screenshot = launch.watch, launch.screenshot is not None
+        self._link = launch.code  # stays in the page's address for as long as its game is on the table
         self.current: Screen = Blank(shell)
         self._previous: Screen = self.current
 
-    def home(self) -> Work[None]:
+    def home(self, scroll: float = 0) -> Work[None]:
         from game.ui.start import StartScreen
 
         shell = self._shell
         yield from shell.saves_written()
         shell.autosaves = [autosave for autosave in shell.autosaves if autosave.failing]
+        shell.reviews = [saver for saver in shell.reviews if saver.failing]
         screen = StartScreen(shell)
-        yield from screen.load()
+        yield from screen.shelf.load()
+        screen.scroll = scroll
+        self._leave_link()
         self._previous = self._show(screen)
 
     def set_up(
@@ -48,15 +56,51 @@ class Navigator:
             SetupScreen(self._shell, name, (yield from Texture.of(picture)) if picture else None, file)
         )
 
-    def review(self, files: list[UserFile], first: Image.Image | None, direct: bool = False) -> Work[None]:
+    def review(
+        self, files: list[UserFile], first: Image.Image | None = None, direct: bool = False, keep: bool = True
+    ) -> Work[None]:
+        from game.storage.reviews import new_review
         from game.ui.review import ReviewScreen
 
-        screen = ReviewScreen(self._shell)
+        screen = ReviewScreen(self._shell, new_review())
         yield from portion(screen.add(files, first), 0, 0.5 if direct else 1)
         if direct:
             yield from portion(screen.play(), 0.5, 1)
         else:
             self._show(screen)
+        self._keep_saved(screen.review, keep)
+
+    def reopen_review(self, record: str, game: Game | None = None) -> Work[None]:
+        from game.storage.reviews import load_review, review_of
+        from game.ui.review import ReviewScreen
+
+        shell = self._shell
+        review = next((saver.review for saver in shell.reviews if saver.review.record == record), None)
+        if review is None:
+            try:
+                review, lost = yield from load_review(shell.host.store, record)
+                if lost:
+                    shell.warn(f"{counted(lost, 'photo')} of this review could not be read.")
+            except (StorageError, InputError):
+                if not (game and (photos := game.table.puzzle.source.photos)):
+                    raise
+                review = yield from review_of(photos)
+                game.review = review.record
+            self._keep_saved(review, keep=False)
+        self._show(ReviewScreen(shell, review, from_game=bool(game)))
+
+    def discard(self, review: "Review") -> Work[None]:
+        shell = self._shell
+        while any(saver.saving for saver in shell.reviews):
+            yield Progress(0, waiting=True)
+        shell.reviews = [saver for saver in shell.reviews if saver.review is not review]
+        yield from library.erase(shell.host.store, [library.Saved(review.record)], [])
+
+    def credits(self) -> None:
+        from game.ui.credits import CreditsScreen
+
+        self._shell.notice = None
+        self._show(CreditsScreen(self._shell))
 
     def play(self, game: Game, slot: Slot) -> Work[None]:
         for module in ("game.view.scene", "game.ui.play.watching", "game.ui.play.hinting"):
@@ -78,6 +122,7 @@ class Navigator:
         )
         if not self._for_screenshot:
             shell.autosaves = [*(each for each in shell.autosaves if each is not autosave), autosave]
+        self._leave_link(unless=puzzle.code)
         self._previous = self._show(screen)
         if self._watch:
             self._watch = False
@@ -91,9 +136,23 @@ class Navigator:
     def back(self) -> None:
         if isinstance(self._previous, Blank):
             self._shell.wait_for(self.home())
+        elif isinstance(self._previous, ScrollingScreen):  # the start screen, whose shelf may have changed
+            self._shell.wait_for(self.home(self._previous.scroll))
         else:
             self._shell.notice = None
             self._show(self._previous)
+
+    def _keep_saved(self, review: "Review", keep: bool) -> None:
+        from game.storage.reviews import ReviewSaver
+
+        shell = self._shell
+        if not self._for_screenshot:
+            shell.reviews.append(ReviewSaver(review, shell.host.store, shell.warn, keep))
+
+    def _leave_link(self, unless: str = "") -> None:
+        if self._link is not None and not (unless and unless in self._link.lower()):
+            self._link = None
+            self._shell.host.forget_link()
 
     def _show(self, screen: Screen) -> Screen:
         shell = self._shell

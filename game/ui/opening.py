@@ -2,18 +2,22 @@
 
 import math
 import os
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 
 from PIL import Image
 
-from game.host.base import UserFile
+from game.host.base import StorageError, UserFile
 from game.sources.cutting import PLAIN_ASPECT, cut_puzzle
 from game.sources.gallery import gallery, gallery_picture
 from game.sources.recipe import PLAIN, Recipe, whole_count
 from game.storage import archive, library, saves
+from game.storage.privacy import PICTURE_TITLE
+from game.storage.slot import Slot
 from game.table.arranging import deal
-from game.table.game import Game
+from game.table.game import Game, one_line
 from game.table.puzzle import Puzzle
 from game.ui.launch import Launch
 from game.ui.play.areas import table_area
@@ -24,13 +28,16 @@ from solver.work import InputError, Progress, Work, portion
 LONGEST_SIDE = 4096
 SMALLEST_SIDE = 8
 PLAIN_TITLE = "Shapes only"
+USUAL_PIECES = 48
 SAMPLE = "samples/loose-pieces.jpg"
 
 
 def begin(shell: Shell, launch: Launch) -> Work[None]:
-    if launch.code:
+    if launch.code and not launch.direct:  # a link, which may be a reload
+        yield from resume_or_play(shell, Recipe.from_code(launch.code), even_finished=True)
+    elif launch.code:
         yield from play_recipe(shell, _as_launched(Recipe.from_code(launch.code), launch))
-    elif launch.files and (launch.loose or _is_save(launch.files[0])):
+    elif launch.files and (launch.loose or are_saves(launch.files)):
         yield from open_files(shell, list(launch.files), launch.loose)
     elif launch.direct:
         name = "" if launch.files else launch.gallery or next(iter(gallery()))
@@ -38,7 +45,8 @@ def begin(shell: Shell, launch: Launch) -> Work[None]:
             read_picture(shell, launch.files[0]) if launch.files else gallery_image(shell, name)
         )
         aspect = picture.width / picture.height if picture else PLAIN_ASPECT
-        recipe = _as_launched(Recipe(name, whole_count(48, aspect), seed=fresh_seed()), launch)
+        pieces = whole_count(USUAL_PIECES, aspect)
+        recipe = _as_launched(Recipe(name, pieces, seed=fresh_seed()), launch)
         yield from play_picture(
             shell, recipe, title_of(launch.files[0]) if launch.files else gallery_title(name), picture
         )
@@ -48,30 +56,27 @@ def begin(shell: Shell, launch: Launch) -> Work[None]:
 
 def open_files(shell: Shell, files: list[UserFile], loose: bool = False) -> Work[None]:
     """A saved game, a picture to cut, or photos of loose pieces: whichever these seem to be."""
-    if _is_save(files[0]):
-        if files[0].path.stat().st_size > archive.MOST_BYTES:
-            raise InputError(
-                f"{files[0].name} is larger than a saved game may be: {archive.MOST_BYTES >> 20} MB."
-            )
-        game = yield from portion(saves.import_game(files[0].name, files[0].path.read_bytes()), 0, 0.6)
-        yield from portion(shell.screens.play(game, library.Slot(shell.host.store)), 0.6, 1)
-        return
-    picture = yield from read_picture(shell, files[0])
-    yield Progress(0, "Looking at the photo")
-    from solver.photo.segment import looks_like_pieces
-
-    yield Progress(0)  # a browser compiles each import, which takes a frame's time
-    if loose or len(files) > 1 or (yield from looks_like_pieces(picture)):
-        yield from shell.screens.review(files, picture, direct=loose)
+    if are_saves(files):
+        yield from _import_save(shell, files[0])
+        if files[1:]:
+            shell.say(f"Only {files[0].name} was opened. Bring saved games one at a time.")
+    elif loose or files[1:]:
+        yield from shell.screens.review(files, direct=loose)
     else:
-        yield from shell.screens.set_up("", picture, files[0])
+        picture = yield from read_picture(shell, files[0])
+        yield Progress(0, "Looking at the photo")
+        from solver.photo.segment import looks_like_pieces
+
+        yield Progress(0)  # a browser compiles each import, which takes a frame's time
+        if (yield from looks_like_pieces(picture)):
+            yield from shell.screens.review(files, picture)
+        else:
+            yield from shell.screens.set_up("", picture, files[0])
 
 
 def open_sample(shell: Shell) -> Work[None]:
     file = yield from shell.host.asset_file(SAMPLE)
-    yield from shell.screens.review(
-        [replace(file, name="Sample pieces.jpg")], (yield from read_picture(shell, file))
-    )
+    yield from shell.screens.review([replace(file, name="Sample pieces.jpg")], keep=False)
 
 
 def open_saved(shell: Shell, saved: library.Saved) -> Work[None]:
@@ -79,20 +84,40 @@ def open_saved(shell: Shell, saved: library.Saved) -> Work[None]:
     yield from portion(shell.screens.play(game, slot), 0.6, 1)
 
 
+def resume_or_play(shell: Shell, recipe: Recipe, title: str = "", even_finished: bool = False) -> Work[None]:
+    """Go on with the player's game of this very puzzle or, if there is none, begin one."""
+    for autosave in shell.autosaves:
+        if autosave.failing and autosave.game.table.puzzle.code == recipe.code:
+            return (yield from shell.screens.play(autosave.game, autosave.slot))
+    with suppress(StorageError, InputError):  # a save that will not open must not bar the puzzle
+        for saved in (yield from library.list_shelf(shell.host.store)):
+            usable = saved.summary.get("code") == recipe.code and not (saved.fault or saved.deleted)
+            if usable and (even_finished or not saved.summary["finished"]):
+                return (yield from open_saved(shell, saved))
+    return (yield from play_recipe(shell, recipe, title))
+
+
 def play_recipe(shell: Shell, recipe: Recipe, title: str = "") -> Work[None]:
     picture = yield from gallery_image(shell, recipe.gallery)
     yield from play_picture(shell, recipe, title or gallery_title(recipe.gallery), picture)
 
 
-def play_picture(shell: Shell, recipe: Recipe, title: str, picture: Image.Image | None) -> Work[None]:
-    puzzle = yield from portion(cut_puzzle(recipe, picture), 0, 0.3)
-    yield from portion(play_new(shell, title, puzzle, recipe.seed, puzzle.art.upright * 0), 0.3, 1)
+def play_picture(
+    shell: Shell, recipe: Recipe, title: str, picture: Image.Image | None, aspect: float = 0
+) -> Work[None]:
+    puzzle = yield from portion(cut_puzzle(recipe, picture, aspect), 0, 0.3)
+    game = new_game(shell, title, puzzle, recipe.seed, puzzle.art.upright * 0)
+    game.title_from_file = not recipe.gallery
+    yield from portion(play_new(shell, game), 0.3, 1)
 
 
-def play_new(shell: Shell, title: str, puzzle: Puzzle, seed: int, angles: Floats) -> Work[None]:
+def new_game(shell: Shell, title: str, puzzle: Puzzle, seed: int, angles: Floats) -> Game:
     area = table_area(shell.kit)
-    game = Game(deal(puzzle, area.width / area.height, seed, angles), title)
-    yield from shell.screens.play(game, library.Slot(shell.host.store))
+    return Game(deal(puzzle, area.width / area.height, seed, angles), title)
+
+
+def play_new(shell: Shell, game: Game) -> Work[None]:
+    return shell.screens.play(game, Slot(shell.host.store))
 
 
 def gallery_image(shell: Shell, name: str) -> Work[Image.Image | None]:
@@ -116,19 +141,29 @@ def read_picture(shell: Shell, file: UserFile) -> Work[Image.Image]:
 
 
 def title_of(file: UserFile) -> str:
-    return "".join(filter(str.isprintable, PurePath(file.name).stem))[:100] or "My picture"
+    return one_line(PurePath(file.name).stem) or PICTURE_TITLE
 
 
 def fresh_seed() -> int:
     return int.from_bytes(os.urandom(4)) % 1_000_000
 
 
+def are_saves(files: Sequence[UserFile]) -> bool:
+    return all(map(_is_save, files))
+
+
 def _is_save(file: UserFile) -> bool:
-    try:
-        with file.path.open("rb") as stream:
-            return file.name.lower().endswith(saves.SUFFIX) or stream.read(4) == b"PK\3\4"
-    except OSError as error:
-        raise InputError(f"{file.name} cannot be read: {error.strerror}") from None
+    """A file that cannot be read is refused later, as a picture."""
+    with suppress(OSError), file.path.open("rb") as stream:
+        return file.name.lower().endswith(saves.SUFFIX) or stream.read(4) == b"PK\3\4"
+    return False
+
+
+def _import_save(shell: Shell, file: UserFile) -> Work[None]:
+    if file.path.stat().st_size > archive.MOST_BYTES:
+        raise InputError(f"{file.name} is larger than a saved game may be: {archive.MOST_BYTES >> 20} MB.")
+    game = yield from portion(saves.import_game(file.name, file.path.read_bytes()), 0, 0.6)
+    yield from portion(shell.screens.play(game, Slot(shell.host.store, keep=True)), 0.6, 1)
 
 
 def _as_launched(recipe: Recipe, launch: Launch) -> Recipe:

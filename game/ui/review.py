@@ -1,147 +1,100 @@
 """Checking the pieces found in photos, before they are solved and dealt."""
 
+import datetime
 import math
-from dataclasses import dataclass, field
+from contextlib import suppress
 from functools import partial
 
-import numpy as np
 import pygame
 from PIL import Image
 from pygame import FRect
 
 from game.host.base import UserFile
-from game.sources.lifting import lift_puzzle
+from game.sources.review import ADVICE, MOST_PHOTOS, Review, Shot
 from game.storage.jpegs import from_jpeg, to_jpeg
-from game.table.puzzle import MOST_PIECES
+from game.storage.privacy import PHOTOS_TITLE
 from game.ui import opening
 from game.ui.header import CUT_IT, HEADER, LOOSE, draw_header
-from game.ui.screen import LEFT, Press, Screen
+from game.ui.review_photo import PhotoView
+from game.ui.screen import Hands, Screen
 from game.ui.shell import Shell
-from game.ui.widgets import TARGET, Kit, counted, split
-from game.view import marks, theme
-from game.view.camera import Camera, fitting_zoom
-from game.view.surfaces import pixel, to_surface
-from solver.arrays import Complexes, Floats
-from solver.geometry import Box, as_complex, encloses
-from solver.photo import Piece, assemble
+from game.ui.widgets import MARGIN, TARGET, Kit, counted, split
+from game.view import theme
+from solver.geometry import Box
 from solver.photo.segment import find_pieces, piece_at
 from solver.work import InputError, Progress, Work, portion
 
 KEPT_SIDE = 1800  # pixels, at most, of the copy that is shown and saved
-MOST_PHOTOS = 200
-UNITS = 12  # along a photo's longer side; the camera's zoom is in pixels to one of these
-ADVICE = (
-    "Lay the pieces apart on a plain surface that contrasts with them, in even light, "
-    "and photograph them from straight above."
-)
-
-
-@dataclass(eq=False)
-class Shot:
-    """One photo, and what was found on it."""
-
-    file: UserFile
-    jpeg: bytes
-    reduction: float
-    unit: float  # pixels of the full photo
-    size: complex  # in units
-    pieces: list[Piece]
-    cut_off: list[Floats]
-    dropped: set[Piece] = field(default_factory=set)
-
-    @property
-    def kept(self) -> list[Piece]:
-        return [piece for piece in self.pieces if piece not in self.dropped]
+MOST_NAMED = 3  # of the files that were left out
+NARROW, WIDEST_ROW = 800, 900
+ROW, ADVICE_SIZE, ADVICE_LINE = TARGET + MARGIN, 13, 18
 
 
 class ReviewScreen(Screen):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, review: Review, from_game: bool = False) -> None:
+        """`from_game` says that Back leads to the game that was made of this review."""
         super().__init__(shell)
-        self.shots: list[Shot] = []
-        self.camera = Camera()
+        self.review, self.view = review, PhotoView(shell.kit, self._tapped)
+        self._from_game = from_game
         self._index = 0
-        self._stage = pygame.Rect()
-        self._picture: pygame.Surface | None = None
-        self._tap: complex | None = None
+        self._removed: list[tuple[int, Shot]] = []
+
+    @property
+    def hands(self) -> Hands:
+        return self.view
 
     @property
     def busy(self) -> bool:
-        return self.camera.gliding
+        return self.view.camera.gliding
 
     def add(self, files: list[UserFile], first: Image.Image | None = None) -> Work[None]:
-        if len(self.shots) + len(files) > MOST_PHOTOS:
+        """Add the photos that can be read, all at once at the end, so that Cancel keeps none."""
+        if len(self.review.shots) + len(files) > MOST_PHOTOS:
             raise InputError(f"An import takes at most {MOST_PHOTOS} photos.")
+        shots, faults = [], []
         for index, file in enumerate(files):
             try:
-                photo = first or (yield from opening.read_picture(self.shell, file))
+                photo, first = first or (yield from opening.read_picture(self.shell, file)), None
             except InputError as error:
-                if len(files) == 1:
-                    raise
-                self.shell.warn(f"Left out: {error}.")
+                faults.append(str(error).rstrip("."))
                 continue
-            found = yield from portion(
-                find_pieces(photo, len(self.shots)), index / len(files), (index + 1) / len(files)
+            shots.append(
+                (yield from portion(_shot(file, photo), index / len(files), (index + 1) / len(files)))
             )
-            factor, unit = math.ceil(max(photo.size) / KEPT_SIDE), max(photo.size) / UNITS
-            small, size, first = photo.reduce(factor), complex(*photo.size) / unit, None
-            yield Progress((index + 1) / len(files))
-            self.shots.append(Shot(file, to_jpeg(small), 1 / factor, unit, size, found.pieces, found.cut_off))
-        self._turn_to(len(self.shots) - 1)
+        causes = "; ".join(faults[:MOST_NAMED]) + ("; and more" if faults[MOST_NAMED:] else "")
+        if not shots:
+            raise InputError(causes)
+        if faults:
+            self.shell.warn(f"{counted(len(faults), 'file')} left out: {causes}.")
+        self._index = len(self.review.shots) + len(shots) - 1
+        self.review.shots += shots
+        self.review.edited()
 
     def play(self) -> Work[None]:
-        pieces = [piece for shot in self.shots for piece in shot.kept]
-        if not pieces:
-            raise InputError(f"No pieces were found. {ADVICE}")
-        if len(pieces) > MOST_PIECES:
-            raise InputError(f"A game has at most {MOST_PIECES:,} pieces; these photos show {len(pieces):,}.")
-        assembly = yield from portion(assemble(pieces), 0, 0.8)
-        title, jpegs = opening.title_of(self.shots[0].file), [shot.jpeg for shot in self.shots]
-        lifting = lift_puzzle(pieces, assembly, jpegs, [shot.reduction for shot in self.shots])
-        puzzle, angles = yield from portion(lifting, 0.8, 0.9)
-        yield from portion(opening.play_new(self.shell, title, puzzle, opening.fresh_seed(), angles), 0.9, 1)
+        review, today = self.review, datetime.date.today()
+        if self._from_game and review.played:
+            self.shell.screens.back()
+            return
+        puzzle, angles = yield from portion(review.solving(), 0, 0.9)
+        game = opening.new_game(
+            self.shell, f"{PHOTOS_TITLE}, {today.day} {today:%b}", puzzle, opening.fresh_seed(), angles
+        )
+        game.review = review.record
+        yield from portion(opening.play_new(self.shell, game), 0.9, 1)
+        review.played = True
+        if self._from_game:
+            self.shell.say("This is a new game. The earlier one is on the start screen.")
 
     def take_files(self, files: list[UserFile]) -> bool:
+        if opening.are_saves(files):
+            return False
         self.shell.wait_for(self.add(files))
         return True
 
     def advance(self, seconds: float, deadline: float) -> bool:
-        gliding = self.camera.gliding
-        self.camera.advance(seconds)
+        gliding = self.busy
+        self.view.camera.advance(seconds)
         return gliding
-
-    def press(self, press: Press) -> None:
-        self._tap = press.point if press.button == LEFT else None
-
-    def drag(self, point: complex, shift: complex) -> None:
-        if self._tap is None or abs(point - self._tap) > 8 * self.shell.kit.scale:
-            self._tap = None
-            self.camera.pan(shift)
-
-    def release(self, point: complex | None) -> None:
-        if point is None or self._tap is None:
-            return
-        shot, spot = self.shots[self._index], self.camera.to_table(point)
-        hit = next(
-            (piece for piece in shot.pieces if encloses(as_complex(piece.outline), spot * shot.unit)), None
-        )
-        if hit:
-            shot.dropped ^= {hit}
-        elif Box(0j, shot.size).holds(spot):
-            self.shell.wait_for(self._find_missed(shot, spot * shot.unit))
-
-    def pinch(self, centre: complex, shift: complex, factor: float, degrees: float) -> None:
-        self._tap = None
-        self.camera.pan(shift)
-        self.camera.pinch(factor, centre)
-
-    def end_pinch(self, centre: complex | None) -> None:
-        self.camera.end_pinch(complex(*self._stage.center) if centre is None else centre)
-
-    def wheel(self, point: complex, notches: complex) -> None:
-        self.camera.zoom_by(1.2**notches.imag, point)
-
-    def swipe(self, shift: complex) -> None:
-        self.camera.pan(shift)
 
     def key(self, event: pygame.Event) -> None:
         if event.key == pygame.K_ESCAPE:
@@ -149,117 +102,122 @@ class ReviewScreen(Screen):
         elif event.key == pygame.K_RETURN:
             self.shell.wait_for(self.play())
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
-            self._turn_to(self._index + (1 if event.key == pygame.K_RIGHT else -1))
+            self._turn(1 if event.key == pygame.K_RIGHT else -1)
+
+    def notice_room(self, kit: Kit) -> tuple[FRect, list[FRect]]:
+        return self._layout(kit)[0], []
 
     def draw(self, kit: Kit) -> None:
-        window, shot, shell = kit.window, self.shots[self._index], self.shell
-        narrow, single = window.width < 800, len(self.shots) == 1
-        advice = (
-            f"{'Tap' if shell.kit.touch else 'Click'} a false piece to drop it, or a missed one to add it."
-        )
-        if not shot.pieces:
-            advice = f"No pieces were found here. {ADVICE}"
-        elif shot.cut_off:
-            advice += f" Left out: {counted(len(shot.cut_off), 'piece')} cut by the photo’s edge (red)."
-        lines = len(kit.wrap(advice, window.width - 32, 13))
-        foot = FRect(0, 0, window.width, (132 if narrow else 78) + 18 * lines)
-        foot.bottom = window.bottom
-        kit.fill(window, theme.BACKDROP)
-        self._draw_photo(kit, shot, FRect(0, HEADER, window.width, foot.top - HEADER).inflate(-16, -8))
-        total = sum(len(each.kept) for each in self.shots)
-        draw_header(
-            kit, f"{counted(total, 'piece')} found", shot.file.name, self.shell.screens.back, window.width
-        )
+        shots, (stage, foot) = self.review.shots, self._layout(kit)
+        kit.fill(kit.window, theme.BACKDROP)
+        self.view.draw(shots[self._index], stage, sum(len(each.kept) for each in shots[: self._index]))
+        self._draw_header(kit)
         kit.fill(foot, theme.PANEL)
         kit.shield(foot)
-        kit.paragraph(advice, foot.inflate(-32, -20), 13, theme.MUTED, centred=True)
-        last = FRect(16, foot.bottom - TARGET - 12, window.width - 32, TARGET)
-        first, last = (
-            (last.move(0, -54), last) if narrow else split(last.inflate(min(0, 900 - last.width), 0), 2, 24)
-        )
-        if single:
-            kit.choice(first, (CUT_IT, LOOSE), LOOSE, self._switch)
+        kit.paragraph(self._advice(), foot.inflate(-32, -20), ADVICE_SIZE, theme.MUTED, centred=True)
+        row = FRect(16, foot.bottom - TARGET - 12, foot.width - 32, TARGET)
+        if foot.width < NARROW:
+            first, last = row.move(0, -ROW), row
         else:
-            kit.text(f"Photo {self._index + 1} of {len(self.shots)}", first.center, anchor="center")
-            for name, icon, step, left in (
-                ("Previous photo", "back", -1, first.left),
-                ("Next photo", "next", 1, first.right - 64),
-            ):
-                kit.button(
-                    name,
-                    FRect(left, first.top, 64, TARGET),
-                    partial(self._turn_to, self._index + step),
-                    icon,
-                    "",
-                )
+            first, last = split(row.inflate(min(0, WIDEST_ROW - row.width), 0), 2, 24)
+        self._draw_pager(kit, first)
         add, play = split(last, 2, 6)
-        kit.button("Add a photo", add, shell.host.choose_files, "plus")
-        kit.button(
-            "Play", play, (lambda: shell.wait_for(self.play())) if total else None, "play", style="accent"
-        )
+        kit.button("Add a photo", add, self.shell.host.choose_files, "plus")
+        label = "Play" if not self._from_game else "Back to the game" if self.review.played else "Play anew"
+        action = (lambda: self.shell.wait_for(self.play())) if self.review.count else None
+        kit.button("Play", play, action, "play", label, "accent")
 
-    def _draw_photo(self, kit: Kit, shot: Shot, stage: FRect) -> None:
-        camera, whole = self.camera, Box(0j, shot.size)
-        if self._picture is None or kit.device(stage) != self._stage:
-            self._picture, self._stage = to_surface(from_jpeg(shot.jpeg)), kit.device(stage)
-            camera.limits = fitting_zoom(whole, self._stage), 8 * fitting_zoom(whole, self._stage)
-            camera.fit(whole, self._stage)
-            camera.advance(math.inf)
-        ratio = shot.unit * shot.reduction
-        seen = camera.box_of(kit.target.get_rect())
-        source = (
-            pygame.Rect(pixel(seen.low * ratio), pixel(seen.size * ratio))
-            .inflate(4, 4)
-            .clip(self._picture.get_rect())
-        )
-        if source:
-            part = pygame.transform.smoothscale(
-                self._picture.subsurface(source), pixel(complex(*source.size) / ratio * camera.zoom)
-            )
-            kit.target.blit(part, pixel(camera.to_screen(complex(*source.topleft) / ratio)))
+    def _layout(self, kit: Kit) -> tuple[FRect, FRect]:
+        """The photo's stage, and the foot beneath it."""
+        window = kit.window
+        lines = len(kit.wrap(self._advice(), window.width - 32, ADVICE_SIZE))
+        height = 24 + ROW * (2 if window.width < NARROW else 1) + ADVICE_LINE * lines
+        foot = FRect(0, window.bottom - height, window.width, height)
+        return FRect(0, HEADER, window.width, foot.top - HEADER).inflate(-16, -8), foot
 
-        def on_screen(outline: Floats) -> Complexes:
-            return np.asarray(as_complex(outline) / shot.unit * camera.zoom - camera.origin)
+    def _advice(self) -> str:
+        shot, verb = self.review.shots[self._index], "Tap" if self.shell.kit.touch else "Click"
+        if not shot.pieces:
+            return f"No pieces were found here. {ADVICE}"
+        advice = f"{verb} a false piece to drop it, or a missed one to add it."
+        if any(saver.failing and saver.review is self.review for saver in self.shell.reviews):
+            advice = f"This review is not saved. {advice}"
+        if shot.cut_off:
+            advice += f" Left out: {counted(len(shot.cut_off), 'piece')} cut by the photo’s edge (red)."
+        return advice
 
-        for outline in shot.cut_off:
-            marks.stroke(kit.target, on_screen(outline), theme.WARNING, 2 * kit.scale, closed=True)
-        number = sum(len(each.kept) for each in self.shots[: self._index])
-        for piece in shot.pieces:
-            points, kept = on_screen(piece.outline), piece not in shot.dropped
-            number += kept
-            size, centre = float(np.ptp(points.real)) / kit.scale, kit.layout(points.mean())
-            if kit.window.inflate(size, size).collidepoint(centre):
-                marks.stroke(
-                    kit.target,
-                    points,
-                    theme.ACCENT if kept else theme.FAINT,
-                    min(2, size / 30) * kit.scale,
-                    closed=True,
-                )
-                kit.badge(
-                    str(number) if kept else "×",
-                    centre,
-                    theme.ACCENT if kept else theme.MUTED,
-                    min(13, max(7, size // 4)),
-                )
+    def _draw_header(self, kit: Kit) -> None:
+        shots, width = self.review.shots, kit.window.width
+        title, name = f"{counted(self.review.count, 'piece')} found", shots[self._index].name
+        draw_header(kit, title, name, self.shell.screens.back, width, spare=2 * ROW)
+        button = FRect(width - ROW, MARGIN, TARGET, TARGET)
+        if len(shots) > 1 or self._removed:
+            kit.button("Remove this photo", button, self._remove if len(shots) > 1 else None, "trash", "")
+        if self._removed:
+            kit.button("Put the photo back", button.move(-ROW, 0), self._put_back, "undo", "")
 
-    def _turn_to(self, index: int) -> None:
-        if not self.shots:
-            raise InputError("None of those files could be read as a picture.")
-        self._index, self._picture = index % len(self.shots), None
+    def _draw_pager(self, kit: Kit, row: FRect) -> None:
+        shots = self.review.shots
+        if len(shots) == 1 and shots[0].path and not (self._from_game or self._removed):
+            kit.choice(row, (CUT_IT, LOOSE), LOOSE, self._switch)
+            return
+        kit.text(f"Photo {self._index + 1} of {len(shots)}", row.center, anchor="center")
+        button = FRect(row.topleft, (1.5 * TARGET, TARGET))
+        if len(shots) > 1:
+            kit.button("Previous photo", button, partial(self._turn, -1), "back", "")
+            kit.button("Next photo", button.move_to(right=row.right), partial(self._turn, 1), "next", "")
+
+    def _turn(self, step: int) -> None:
+        self._index = (self._index + step) % len(self.review.shots)
+
+    def _remove(self) -> None:
+        self._removed.append((self._index, self.review.shots.pop(self._index)))
+        self._index = min(self._index, len(self.review.shots) - 1)
+        self.review.edited()
+
+    def _put_back(self) -> None:
+        self._index, shot = self._removed.pop()
+        self.review.shots.insert(self._index, shot)
+        self.review.edited()
+
+    def _tapped(self, point: complex) -> None:
+        shot = self.review.shots[self._index]
+        if hits := shot.pieces_at(point):
+            shot.dropped ^= {hits[-1]}
+            self.review.edited()
+        elif Box(0j, complex(*shot.size)).holds(point):
+            self.shell.wait_for(self._find_missed(shot, point))
 
     def _find_missed(self, shot: Shot, point: complex) -> Work[None]:
-        photo = yield from opening.read_picture(self.shell, shot.file)
-        piece = yield from piece_at(photo, self._index, (point.real, point.imag))
+        piece = yield from piece_at((yield from self._full_photo(shot)), 0, (point.real, point.imag))
         if piece is None:
             raise InputError("No piece stands out there. Move it to a clearer spot and add another photo.")
-        centre = as_complex(piece.outline).mean()
-        shot.dropped |= {other for other in shot.pieces if encloses(as_complex(other.outline), centre)}
-        shot.pieces.append(piece)
+        shot.add(piece)
+        self.review.edited()
+
+    def _full_photo(self, shot: Shot) -> Work[Image.Image]:
+        """Once the file is out of reach, the reduced copy stands in for it."""
+        if shot.path:
+            with suppress(InputError):
+                return (yield from opening.read_picture(self.shell, UserFile(shot.name, shot.path)))
+        box = 0, 0, shot.size[0] * shot.reduction, shot.size[1] * shot.reduction
+        return from_jpeg(shot.jpeg).resize(shot.size, Image.Resampling.BILINEAR, box)
 
     def _switch(self, name: str) -> None:
-        if name == CUT_IT:
-            self.shell.wait_for(self._cut_instead(self.shots[0].file))
+        if name == CUT_IT and (path := self.review.shots[0].path):
+            self.shell.wait_for(self._cut_instead(UserFile(self.review.shots[0].name, path)))
 
     def _cut_instead(self, file: UserFile) -> Work[None]:
-        yield from self.shell.screens.set_up("", (yield from opening.read_picture(self.shell, file)), file)
+        picture = yield from opening.read_picture(self.shell, file)
+        yield from self.shell.screens.set_up("", picture, file)
+        self.shell.start(self.shell.screens.discard(self.review))
+
+
+def _shot(file: UserFile, photo: Image.Image) -> Work[Shot]:
+    found = yield from find_pieces(photo)
+    factor = math.ceil(max(photo.size) / KEPT_SIDE)
+    small = photo.reduce(factor)
+    yield Progress(1)
+    return Shot(
+        file.name, photo.size, to_jpeg(small), 1 / factor, found.pieces, found.cut_off, path=file.path
+    )

@@ -25,7 +25,7 @@ from game.view import theme
 from game.view.portrait import portrait
 from game.view.surfaces import to_surface
 from game.view.texture import Texture
-from solver import OUTLINES
+from solver import OUTLINES, outline_cells
 from solver.geometry import Box
 from solver.make.edge_styles import CUTS
 from solver.work import Work, finish
@@ -46,7 +46,7 @@ class SetupScreen(ScrollingScreen):
         super().__init__(shell)
         self._file = file
         self._title = opening.title_of(file) if file else opening.gallery_title(name)
-        self._crop = Crop(texture) if texture else None
+        self._crop = Crop(texture, lambda: self._ask_for(self._wish)) if texture else None
         self._cropping = False
         self._texture = texture or (None if name == PLAIN else finish(Texture.of(thumbnail(name))))
         self._preview: pygame.Surface | None = None
@@ -160,7 +160,7 @@ class SetupScreen(ScrollingScreen):
     @property
     def _aspect(self) -> float:
         if self._crop:
-            return self._crop.box.size.real / self._crop.box.size.imag
+            return self._crop.aspect
         return PLAIN_ASPECT if self.recipe.gallery == PLAIN else gallery()[self.recipe.gallery].aspect
 
     def _fetch(self) -> Work[None]:
@@ -170,6 +170,10 @@ class SetupScreen(ScrollingScreen):
     def _ask_for(self, pieces: int) -> None:
         self._wish = pieces
         self.recipe = replace(self.recipe, pieces=whole_count(pieces, self._aspect, self.recipe.outline))
+        if self._crop:
+            self._crop.fit(
+                outline_cells(self.recipe.pieces, self.recipe.outline, self.recipe.seed, self._aspect)
+            )
 
     def _slide(self, share: float) -> None:
         self._ask_for(int(float(f"{FEWEST_PIECES * math.exp(share * COUNT_RANGE) + 0.4:.2g}")))
@@ -184,7 +188,6 @@ class SetupScreen(ScrollingScreen):
 
     def _toggle_crop(self) -> None:
         self._cropping = not self._cropping
-        self._ask_for(self._wish)
 
     def _switch(self, name: str) -> None:
         if name == LOOSE and self._file and self._texture:
@@ -195,12 +198,10 @@ class SetupScreen(ScrollingScreen):
         if self._job:
             self._job.cancel()
         self._previewed = ()
-        self._ask_for(self._wish)
         shell.prefer(pieces=self._wish, cut=self.recipe.cut, turned=self.recipe.turned)
         if self._crop and self._texture:
-            shell.wait_for(
-                opening.play_picture(shell, self.recipe, self._title, _cropped(self._texture, self._crop.box))
-            )
+            picture = _cropped(self._texture, self._crop.box)
+            shell.wait_for(opening.play_picture(shell, self.recipe, self._title, picture, self._aspect))
         else:
             shell.wait_for(opening.play_recipe(shell, self.recipe))
 

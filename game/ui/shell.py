@@ -1,19 +1,33 @@
 """What every screen may use: the host, the kit, settings, notices, long work and the other screens."""
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+import pygame
 from PIL import Image
 
 from game.host.base import Host, UserFile
 from game.jobs import Failure, Job
-from game.storage.autosave import Autosave
-from game.storage.library import Slot
+from game.storage.autosave import Autosave, Saver
+from game.storage.slot import Slot
 from game.table.game import Game
 from game.ui.notices import Notice
 from game.ui.settings import Settings
 from game.ui.widgets import Kit
 from game.view import sounds
 from solver.work import Progress, Work
+
+if TYPE_CHECKING:  # these load the photo solver, which most games never need
+    from game.sources.review import Review
+    from game.storage.reviews import ReviewSaver
+
+
+class Field(NamedTuple):
+    """A line of text that the host is to edit."""
+
+    text: str
+    rect: pygame.Rect
+    change: Callable[[str], None]
 
 
 class Screens(Protocol):
@@ -26,8 +40,20 @@ class Screens(Protocol):
     ) -> Work[None]:
         """Choose how to cut a gallery picture, or the player's own picture from a file."""
 
-    def review(self, files: list[UserFile], first: Image.Image | None, direct: bool = False) -> Work[None]:
-        """`first` is the first file's picture, if it is already read. `direct` goes on to the table."""
+    def review(
+        self, files: list[UserFile], first: Image.Image | None = None, direct: bool = False, keep: bool = True
+    ) -> Work[None]:
+        """`first` is the first file's picture, if it is already read. `direct` goes on to the table.
+
+        Without `keep`, the review is saved only once it is changed or played.
+        """
+
+    def reopen_review(self, record: str, game: Game | None = None) -> Work[None]:
+        """Show a saved review, or that of the game on the table."""
+
+    def discard(self, review: "Review") -> Work[None]: ...
+
+    def credits(self) -> None: ...
 
     def play(self, game: Game, slot: Slot) -> Work[None]: ...
 
@@ -41,6 +67,8 @@ class Shell:
     def __init__(self, host: Host) -> None:
         self.host, self.kit, self.settings = host, Kit(), Settings()
         self.autosaves: list[Autosave] = []  # the last game opened, and any earlier one not yet saved
+        self.reviews: list[ReviewSaver] = []  # likewise
+        self.field: Field | None = None  # set afresh by whatever draws one
         self.notice: Notice | None = None
         self.now = 0.0  # seconds
         self.stale = True  # whether the window must be drawn again
@@ -53,6 +81,10 @@ class Shell:
     def waiting(self) -> bool:
         return self._waited is not None
 
+    @property
+    def savers(self) -> list[Saver]:
+        return [*self.autosaves, *self.reviews]
+
     def wait_for(self, work: Work[None]) -> None:
         """Run work behind a progress bar. If it fails or is cancelled, the screen stays as it was."""
         self._waited, self.wait_began = Job(work, self._wait_failed), self.now
@@ -64,10 +96,10 @@ class Shell:
         return self._background[-1]
 
     def saves_written(self) -> Work[None]:
-        for autosave in self.autosaves:
-            autosave.hurry()
+        for saver in self.savers:
+            saver.hurry()
         yield Progress(0, "Saving", waiting=True)
-        while any(each.saving or (each.unsaved and not each.failing) for each in self.autosaves):
+        while any(saver.pending for saver in self.savers):
             yield Progress(0, "Saving", waiting=True)
 
     def say(self, text: str, warning: bool = False) -> None:

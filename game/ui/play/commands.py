@@ -10,7 +10,7 @@ from game.table.play import Play
 from game.table.replay import Replay
 from game.table.table import MOST_TRAYS
 from game.table.watching import Watching
-from game.ui.dialogs import Dialog
+from game.ui.dialogs import Dialog, RenameDialog, ShareDialog
 from game.ui.play import menus
 from game.ui.play.exports import Exports
 from game.ui.play.framing import Framing
@@ -73,6 +73,7 @@ class Commands:
             Command("Reduced motion", "motion", partial(shell.prefer, reduced_motion=not calm), on=calm),
             Command("Save as a file", "download", exports.save_file, "Ctrl+S"),
             Command("Save the picture", "picture", exports.save_picture, label="Save picture"),
+            Command("Rename", "rename", self._rename),
             Command("Replay", "play", self._replay),
         ]
         if puzzle.turn_step:
@@ -83,9 +84,10 @@ class Commands:
         if puzzle.count >= FEWEST_TO_SORT:
             live.append(Command("Sort", "sort", partial(self._open_menu, "Sort"), on=sorting))
         if puzzle.code:
-            live.append(Command("Share this puzzle", "share", exports.share, label="Share"))
+            live.append(Command("Share this puzzle", "share", self._share, label="Share"))
         if photographed:
             live.append(Command("Save the guide", "download", exports.save_guide, label="Save guide"))
+            live.append(Command(menus.REVIEW, "camera", self._review))
         if not table.finished:
             live.append(Command("Play on", "hint", play.play_on))
         if isinstance(play.mode, Replay):
@@ -120,6 +122,21 @@ class Commands:
     def _go_home(self) -> None:
         self.let_go()
         self._shell.wait_for(self._shell.screens.home())
+
+    def _review(self) -> None:
+        self.let_go()
+        game = self._play.game
+        self._shell.wait_for(self._shell.screens.reopen_review(game.review, game))
+
+    def _share(self) -> None:
+        shell, code = self._shell, self._play.table.puzzle.code
+        if shell.host.copy_text(link := shell.host.link_to(code)):
+            shell.say(f"Copied. It gives a friend this very puzzle: {link}")
+        else:
+            self.dialog = ShareDialog(shell, code, self._close)
+
+    def _rename(self) -> None:
+        self.dialog = RenameDialog(self._shell, self._play.game, self._close)
 
     def _seek(self, move: Callable[[], None]) -> None:
         self.let_go()

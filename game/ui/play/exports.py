@@ -1,9 +1,8 @@
-"""What leaves a game: a link, a save file, the finished picture and the guide."""
-
-from collections.abc import Callable
+"""What leaves a game: a save file, the finished picture and the guide."""
 
 from game.storage import saves
 from game.storage.jpegs import from_jpeg, jpeg_size, large_jpeg
+from game.storage.privacy import public_title, trimmed_photos
 from game.table.game import Game
 from game.ui.shell import Shell
 from game.view.portrait import portrait
@@ -14,29 +13,30 @@ from solver.work import Work, portion
 LEAST_PIXELS, MOST_PIXELS = 2e6, 12e6
 
 
+def save_file(shell: Shell, game: Game) -> None:
+    _offer(shell, game, saves.SUFFIX, saves.export_game(game))
+
+
+def _offer(shell: Shell, game: Game, ending: str, making: Work[bytes]) -> None:
+    def work() -> Work[None]:
+        name = public_title(game) if game.table.puzzle.source.photos else game.title
+        shell.host.offer_file(name + ending, (yield from making))
+
+    shell.wait_for(work())
+
+
 class Exports:
     def __init__(self, shell: Shell, game: Game, texture: Texture) -> None:
         self._shell, self._game, self._texture, self._puzzle = shell, game, texture, game.table.puzzle
 
-    def share(self) -> None:
-        link = self._shell.host.link_to(self._puzzle.code)
-        self._shell.host.copy_text(link)
-        self._shell.say(f"Copied. It gives a friend this very puzzle: {link}")
-
     def save_file(self) -> None:
-        self._offer(saves.SUFFIX, lambda: saves.export_game(self._game))
+        save_file(self._shell, self._game)
 
     def save_picture(self) -> None:
-        self._offer(".jpg", self._picture)
+        _offer(self._shell, self._game, ".jpg", self._picture())
 
     def save_guide(self) -> None:
-        self._offer(" guide.jpg", self._guide)
-
-    def _offer(self, ending: str, make: Callable[[], Work[bytes]]) -> None:
-        def work() -> Work[None]:
-            self._shell.host.offer_file(self._game.title + ending, (yield from make()))
-
-        self._shell.wait_for(work())
+        _offer(self._shell, self._game, " guide.jpg", self._guide())
 
     def _picture(self) -> Work[bytes]:
         box = self._puzzle.board.grown(0.15)
@@ -57,5 +57,6 @@ class Exports:
         columns = photos.photo.tolist(), as_points(photos.outlines), placed, source.groups.tolist()
         entries = [Entry(*row) for row in zip(*columns, strict=True)]
         sizes = [jpeg_size(jpeg) for jpeg in photos.jpegs]
-        sheet = yield from portion(guide(map(from_jpeg, photos.jpegs), sizes, entries), 0, 0.8)
+        trimmed = yield from portion(trimmed_photos(photos), 0, 0.2)
+        sheet = yield from portion(guide(map(from_jpeg, trimmed), sizes, entries), 0.2, 0.8)
         return (yield from portion(large_jpeg(sheet), 0.8, 1))

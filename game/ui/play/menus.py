@@ -13,6 +13,7 @@ from game.view import theme
 
 WIDTH = 252
 COLOURS = "Table colour"
+REVIEW, REVIEW_LABEL = "New puzzle from these photos", "Review the photos"
 # The names of commands. Those that do not suit a puzzle are left out.
 MENUS = {
     "Sort": ("Select many", "Border pieces only", "Tidy by colour", "Tidy by shape", "New tray"),
@@ -24,7 +25,9 @@ MENUS = {
         "Reduced motion",
         "Share this puzzle",
         "Save the guide",
+        REVIEW,
         "Save as a file",
+        "Rename",
         "How to play",
     ),
 }
@@ -80,10 +83,9 @@ class Menu(Dialog):
             if name == COLOURS:
                 self._draw_swatches(kit, cell)
             else:
-                action = commands[name].action
-                kit.command(
-                    commands[name]._replace(action=action and partial(self._choose, action)), cell, "row"
-                )
+                command, label = commands[name], REVIEW_LABEL if name == REVIEW else name
+                action = command.action and partial(self._choose, command.action)
+                kit.button(name, cell, action, command.icon, label, "row", command.on)
 
     def _choose(self, action: Action) -> None:
         self.close()

@@ -16,7 +16,18 @@ def test_every_recipe_survives_its_code():
         assert Recipe.from_code(recipe.code) == recipe
 
 
-@pytest.mark.parametrize("text", [" FIG-96-JRT-5\n", "https://example.org/jagsaw/?puzzle=fig-96-jrt-5"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        " FIG-96-JRT-5\n",
+        "fig-96-jrt-5.",
+        "“fig-96-jrt-5”",
+        "Try this one - 'fig-96-jrt-5', it took me 20 minutes!",
+        "https://example.org/jagsaw/?puzzle=fig-96-jrt-5",
+        "https://example.org/my-jagsaw/?puzzle=fig-96-jrt-5&fbclid=IwAR0-x_1#top",
+        "https://example.org/out?u=https%3A%2F%2Fexample.org%2F%3Fpuzzle%3Dfig-96-jrt-5&h=1",
+    ],
+)
 def test_a_code_reads_as_people_pass_it_on(text):
     assert Recipe.from_code(text) == Recipe("fig", 96, seed=5)
 
@@ -46,5 +57,13 @@ def test_the_daily_puzzle_depends_on_the_date_alone():
 @pytest.mark.parametrize("wish", [4, 13, 100, 1000, 5000])
 def test_an_offered_count_fills_its_rectangle(wish, aspect):
     count = whole_count(wish, aspect)
-    assert abs(count - wish) <= max(3, wish / 5)
+    assert abs(count - wish) <= (wish / 2 if wish < 200 else wish / 15)
     assert (outline_cells(count, "rectangle", 0, aspect).max(axis=0) + 1).prod() == count
+
+
+@pytest.mark.parametrize(
+    ("aspect", "wish", "least_shown"), [(1, 12, 1), (8, 48, 1), (8, 12, 1), (1.5, 100, 1), (16 / 9, 24, 0.98)]
+)
+def test_an_offered_count_cuts_little_off(aspect, wish, least_shown):
+    rows, columns = outline_cells(whole_count(wish, aspect), "rectangle", 0, aspect).max(axis=0) + 1
+    assert min(columns / rows / aspect, aspect * rows / columns) >= least_shown

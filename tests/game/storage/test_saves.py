@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from game.storage import archive, jpegs
-from game.storage.saves import export_game, import_game
+from game.storage.saves import VERSION, export_game, import_game
 from game.table.game import Game
 from solver.work import InputError, finish
 from tests.game.games import dealt, shows_the_picture, state
@@ -54,11 +54,10 @@ def test_a_game_comes_back_with_its_history():
     assert state(game.table) == begun
 
 
-@pytest.mark.parametrize(
-    ("name", "pieces", "groups"), [("version-1-teeth", 12, 9), ("version-1-photos", 6, 4)]
-)
-def test_released_formats_still_open_and_can_be_finished(name, pieces, groups):
-    game = load((SAMPLES / f"{name}.jagsaw").read_bytes())
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize(("kind", "pieces", "groups"), [("teeth", 12, 9), ("photos", 6, 4)])
+def test_released_formats_still_open_and_can_be_finished(version, kind, pieces, groups):
+    game = load((SAMPLES / f"version-{version}-{kind}.jagsaw").read_bytes())
     assert (game.table.puzzle.count, game.table.group_count, game.hints) == (pieces, groups, pieces - groups)
     auto_solve(game.table)
     assert game.table.finished
@@ -74,7 +73,7 @@ def test_a_save_that_was_zipped_again_opens(saved):
     [
         (lambda data: b"", "cut off"),
         (lambda data: data[:-40], "cut off"),
-        (lambda data: repacked(data, {"game.json": json.dumps({"version": 2})}), "newer Jagsaw"),
+        (lambda data: repacked(data, {"game.json": json.dumps({"version": VERSION + 1})}), "newer Jagsaw"),
         (lambda data: repacked(data, {"../../profile": b"x"}), "outside itself"),
         (lambda data: repacked(data, {"game.json": b"[" * 60_000}), "not JSON"),
         (lambda data: repacked(data, {"moves.bin": b""}), "moves are missing"),

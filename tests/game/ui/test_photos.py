@@ -1,19 +1,28 @@
 """From a photo of loose pieces to a finished game and its guide."""
 
+import json
+
 import numpy as np
 import pygame
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
-from game.host.base import UserFile
+from game.host.base import FILES, UserFile
 from game.sources.gallery import thumbnail
+from game.storage import archive
+from game.storage.jpegs import from_jpeg, to_jpeg
+from game.storage.privacy import BLANK
 from game.table.play import Ended
 from game.ui.header import CUT_IT, LOOSE
+from game.ui.play.menus import REVIEW
 from game.ui.review import ReviewScreen
 from game.ui.setup import SetupScreen
+from solver.geometry import areas, as_points
 from solver.photo.render import Scene, grid_cut, photograph
+from solver.work import finish
 from tests.game.games import state
-from tests.game.ui.test_never_lost import reopen
+from tests.game.storage.test_saves import SAMPLES
+from tests.game.ui.test_never_lost import await_save, close, reopen
 
 CUT = grid_cut(3, 4, seed=1)
 
@@ -27,14 +36,26 @@ def photos(tmp_path_factory):
     return paths, rendering
 
 
+def spot_of(player, piece):
+    return complex(player.screen.view.on_screen(piece.outline).mean())
+
+
+def counts(player):
+    return [len(shot.kept) for shot in player.screen.review.shots]
+
+
+def more(player, name):
+    player.press("More")
+    player.press(name)
+
+
 def test_review_play_hint_reopen_solve_and_guide(start, photos, tmp_path):
     paths, rendering = photos
     player = start()
     player.drop_files(paths[0])
-    review = player.screen
-    assert isinstance(review, ReviewScreen)
-    shot = review.shots[0]
-    spot = review.camera.to_screen(complex(*shot.pieces[0].outline.mean(axis=0)) / shot.unit)
+    assert isinstance(player.screen, ReviewScreen)
+    review = player.screen.review
+    shot, spot = review.shots[0], spot_of(player, review.shots[0].pieces[0])
     player.click(spot)
     assert len(shot.kept) == 5
     del shot.pieces[0]  # as if it had been missed
@@ -42,7 +63,9 @@ def test_review_play_hint_reopen_solve_and_guide(start, photos, tmp_path):
     player.settle()
     player.drop_files(paths[1])
     assert [len(shot.kept) for shot in review.shots] == [6, 6]
-    truth = [rendering.identify(piece.photo, piece.outline) for shot in review.shots for piece in shot.kept]
+    truth = [
+        rendering.identify(n, piece.outline) for n, shot in enumerate(review.shots) for piece in shot.kept
+    ]
 
     player.press("Play")
     table = player.table
@@ -61,7 +84,7 @@ def test_review_play_hint_reopen_solve_and_guide(start, photos, tmp_path):
     player.key(pygame.K_a)
     player.until(lambda: player.table.finished)
     player.press("Save the guide")
-    with Image.open(tmp_path / "downloads" / "1 guide.jpg") as guide:
+    with Image.open(*(tmp_path / "downloads").glob("Loose pieces* guide.jpg")) as guide:
         assert np.asarray(guide).std() > 20
 
 
@@ -87,6 +110,8 @@ def test_the_player_can_overrule_the_proposal_and_is_told_how_to_take_a_better_p
     player.drop_files(photos[0][0])
     player.press(CUT_IT)
     assert isinstance(player.screen, SetupScreen)
+    player.settle()
+    assert start().screen.saved == []
 
     Image.new("RGB", (600, 400), "tan").save(tmp_path / "bare.png")
     player.drop_files(tmp_path / "bare.png")
@@ -95,3 +120,123 @@ def test_the_player_can_overrule_the_proposal_and_is_told_how_to_take_a_better_p
     player.key(pygame.K_RETURN)
     player.settle()
     assert "plain surface" in player.notice
+
+
+def test_a_review_outlasts_back_a_restart_and_play(start, photos, tmp_path):
+    player = start()
+    player.drop_files(*photos[0])
+    player.click(spot_of(player, player.screen.review.shots[1].pieces[0]))
+    player.key(pygame.K_ESCAPE)
+    player.settle()
+    player.press(player.screen.saved[0].record)
+    assert counts(player) == [6, 5]
+
+    player = reopen(start)
+    assert counts(player) == [6, 5]
+    player.press("Play")
+    for _ in range(3):
+        player.press("Hint")
+    begun = state(player.table)
+    close(player)
+
+    player = start()
+    (card,) = player.screen.shelf.cards(finished=False)
+    player.press(card.name)
+    more(player, REVIEW)
+    player.press("Play")  # with nothing changed, it is the way back
+    assert state(player.table) == begun
+    more(player, REVIEW)
+    player.press("Next photo")
+    missed = spot_of(player, player.screen.review.shots[1].pieces.pop(0))
+    player.click(missed)
+    player.settle()
+    assert counts(player) == [6, 6]
+    player.press("Play")
+    assert player.table.puzzle.source.complete
+    player.press("All puzzles")
+    cards = player.screen.shelf.cards(finished=False)
+    assert sorted(card.detail[:9] for card in cards) == ["11 pieces", "12 pieces"]
+
+    for card in cards:
+        player.press(f"Delete {card.name}")
+    player.wheel(400 + 400j, -99)
+    player.press("Erase for good")
+    assert list((tmp_path / "data").iterdir()) == []
+
+
+def test_photos_are_left_out_removed_put_back_and_cancelled_whole(start, photos, tmp_path):
+    (tmp_path / "notes.jpg").write_text("no picture")
+    player = start()
+    player.drop_files(tmp_path / "notes.jpg", tmp_path / "gone.jpg", *photos[0])
+    assert "2 files left out: notes.jpg" in player.notice
+    player.press("Previous photo")
+    player.press("Remove this photo")
+    assert [shot.name for shot in player.screen.review.shots] == ["2.png"]
+    player.press("Put the photo back")
+    assert [shot.name for shot in player.screen.review.shots] == ["1.png", "2.png"]
+    player.press("Remove this photo")
+
+    player.post(FILES, files=[UserFile.at(path) for path in photos[0]])
+    player.until(lambda: player.app.waiting and player.app._waited.progress.fraction > 0.5)
+    player.key(pygame.K_ESCAPE)
+    player.press("Play")
+    assert player.table.puzzle.count == 6
+    assert len(player.table.puzzle.source.photos.jpegs) == 1
+
+
+def test_a_game_of_one_piece_reopens(start, photos):
+    player = start()
+    player.drop_files(photos[0][0])
+    for piece in player.screen.review.shots[0].pieces[1:]:
+        player.click(spot_of(player, piece))
+    player.press("Play")
+    await_save(player)
+    assert reopen(start).table.puzzle.count == 1
+
+
+def shows_the_room(picture):
+    return (np.abs(np.asarray(picture, int) - (255, 0, 255)).max(axis=2) < 40).any()
+
+
+def test_an_export_holds_only_what_lies_near_the_pieces(start, photos, tmp_path):
+    player = start(direct=True, loose=True, files=[UserFile("Anna at home.png", photos[0][0])])
+    seen = player.table.puzzle.source.photos
+    # The room is all that lies more than a third of a piece from any outline.
+    pixels, width = np.array(from_jpeg(seen.jpegs[0])), np.abs(areas(seen.outlines)).max() ** 0.5
+    room = Image.new("1", pixels.shape[1::-1], 1)
+    for outline in seen.outlines:
+        ImageDraw.Draw(room).polygon(as_points(outline).ravel().tolist(), 0)
+        for point in as_points(outline):
+            ImageDraw.Draw(room).circle(point.tolist(), width / 3, 0)
+    pixels[np.array(room)] = 255, 0, 255
+    seen.jpegs[0] = to_jpeg(Image.fromarray(pixels))
+    assert shows_the_room(from_jpeg(seen.jpegs[0]))
+
+    more(player, "Save as a file")
+    more(player, "Save the guide")
+    (save,), (guide,) = ((tmp_path / "downloads").glob(kind) for kind in ("*.jagsaw", "*.jpg"))
+    assert b"Anna" not in save.read_bytes() + guide.read_bytes() + (save.name + guide.name).encode()
+    members = finish(archive.unpack(save.read_bytes()))
+    pictures = [guide.read_bytes(), *(data for name, data in members.items() if name.endswith(".jpg"))]
+    assert not any(shows_the_room(from_jpeg(data)) for data in pictures)
+    x, y = as_points(seen.outlines[0].mean()).astype(int)
+    assert np.abs(np.array(from_jpeg(members["photos/0000.jpg"]), int)[y, x] - pixels[y, x]).max() < 16
+
+
+def test_a_released_photo_game_loses_its_file_name_on_export_and_can_be_reviewed(start, tmp_path):
+    player = start(files=[UserFile.at(SAMPLES / "version-1-photos.jagsaw")])
+    title, begun = player.screen.game.title, state(player.table)
+    more(player, "Save as a file")
+    members = finish(archive.unpack((tmp_path / "downloads" / "Loose pieces.jagsaw").read_bytes()))
+    assert json.loads(members["game.json"])["title"] == "Loose pieces" != title
+    assert from_jpeg(members["photos/0000.jpg"]).getpixel((0, 0)) == pytest.approx(BLANK, abs=3)
+    more(player, REVIEW)
+    for kept in (5, 6):
+        player.click(spot_of(player, player.screen.review.shots[0].pieces[0]))
+        assert counts(player) == [kept]
+    player.press("Play")
+    assert player.table.puzzle.source.complete
+    assert player.table.group_count == 6
+    player.press("All puzzles")
+    player.press(next(saved.record for saved in player.screen.saved if saved.summary.get("title") == title))
+    assert state(player.table) == begun
