@@ -32,7 +32,7 @@ class TextDialog(Dialog):
     """One line of text, which the host edits."""
 
     heading = advice = answer = ""
-    longest = LONGEST_MESSAGE
+    longest, cancellable = LONGEST_MESSAGE, True
 
     def __init__(self, shell: Shell, text: str, close: Action) -> None:
         super().__init__(close)
@@ -59,7 +59,8 @@ class TextDialog(Dialog):
         ink = theme.WARNING if self._fault else theme.MUTED
         kit.paragraph(self._fault or self.advice, field.move(0, TARGET + 10), 13, ink)
         left, right = split(FRect(inner.left, inner.bottom - TARGET, inner.width, TARGET), 2, 10)
-        kit.button("Cancel", left, self.close)
+        if self.cancellable:
+            kit.button("Cancel", left, self.close)
         kit.button(self.answer, right, self._submit, style="accent")
 
     def _draw_field(self, kit: Kit, field: FRect) -> None:
@@ -125,7 +126,7 @@ class RenameDialog(TextDialog):
 class ShareDialog(TextDialog):
     """Shows a link or a code that could not be copied. In a browser the field can be copied from by hand."""
 
-    heading, answer = "Share this puzzle", "Done"
+    heading, answer, cancellable = "Share this puzzle", "Done", False
 
     def __init__(self, shell: Shell, code: str, close: Action) -> None:
         super().__init__(shell, shell.host.link_to(code), close)
