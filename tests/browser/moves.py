@@ -4,7 +4,10 @@ OPEN_FIT = """
 from solver.geometry import shortest_turn, spin
 table = app.screen.table
 own, other = table.puzzle.fit_ends
-piece, mate, offset, turn, *_ = table.puzzle.fits[(table.group[own] != table.group[other]).argmax()].item()
+fits = table.puzzle.fits[table.group[own] != table.group[other]]
+# The place nearest the middle, as one beside an outer piece may be off the screen.
+places = table.position[fits["piece"]] + fits["offset"] * spin(table.angle[fits["piece"]])
+piece, mate, offset, turn, *_ = fits[abs(places).argmin()].item()
 mate
 """
 
