@@ -16,6 +16,10 @@ from solver.geometry import Box, spin
 SMOOTH_PIXELS = 30_000  # a larger picture turns without smoothing
 SPUN_PIXELS = 50_000  # a larger one is coarsened for as long as it turns
 TURN_RATE = 24  # per second
+LIFT_SECONDS = 0.08
+LIFT_SHADOW = 0.07 + 0.11j  # how far from a held piece its shadow falls, in pieces
+LIFTED_PIXELS = 400_000  # a larger group is slid, not lifted, which spares a second large blit
+SHADOW_ALPHA, SHADOW_BLUR = 95, 0.06  # the blur is in pieces
 
 
 class Floater:
@@ -26,6 +30,8 @@ class Floater:
         self.at, self.turn = at, 0.0
         self.goal_at, self.goal_turn = at, 0.0
         self.held = False
+        self._height = 0.0  # from 0, on the table, to 1
+        self._shadow: tuple[tuple[object, ...], pygame.Surface] | None = None
         self.lifted = False  # whether the table beneath has stopped showing the pieces
         self.landed = False  # whether it has been told to show them again
         self._flight: tuple[complex, float, float] | None = None  # where from, how long, how far
@@ -39,7 +45,7 @@ class Floater:
 
     @property
     def still(self) -> bool:
-        return self._flight is None and self.turn == self.goal_turn
+        return self._flight is None and self.turn == self.goal_turn and self._height == self.held
 
     @property
     def unfinished(self) -> Canvas | None:
@@ -53,6 +59,7 @@ class Floater:
         """Move on; an infinite time arrives at once."""
         if not self.ready:
             return
+        self._height = min(1.0, max(0.0, self._height + (1 if self.held else -1) * seconds / LIFT_SECONDS))
         share = 1 - math.exp(-TURN_RATE * seconds)
         if self._flight:
             start, duration, before = self._flight
@@ -102,11 +109,22 @@ class Floater:
                 pygame.transform.scale(surface.subsurface(source), seen.size),
                 complex(*seen.topleft),
             )
+        if self._height and surface.width * surface.height < LIFTED_PIXELS:
+            shadow = self._shadow_of(surface, (canvas.clean, *canvas.rect), camera.zoom)
+            target.blit(shadow, pixel(corner + LIFT_SHADOW * self._height * camera.zoom), special_flags=BLEND)
         target.blit(surface, pixel(corner), special_flags=BLEND)
 
     def box(self) -> Box:
         """Where the pieces' centres will come to lie."""
         return Box.around(self.goal_at + self.arrangement.position * spin(self.goal_turn))
+
+    def _shadow_of(self, surface: pygame.Surface, state: tuple[object, ...], zoom: float) -> pygame.Surface:
+        if self._shadow is None or self._shadow[0] != (surface, state):
+            shrink = max(2, SHADOW_BLUR * zoom)
+            small = pygame.transform.smoothscale(surface, [math.ceil(side / shrink) for side in surface.size])
+            small.fill((0, 0, 0, SHADOW_ALPHA), special_flags=pygame.BLEND_RGBA_MULT)
+            self._shadow = (surface, state), pygame.transform.smoothscale(small, surface.size)
+        return self._shadow[1]
 
     def _turn(self, canvas: Canvas, twist: float, coarseness: int, smooth: bool) -> pygame.Surface:
         key, surface = (canvas, twist, coarseness, canvas.clean), canvas.surface

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pygame
-from PIL import Image, ImageFilter
+from PIL import Image
 
 from game.table.puzzle import Puzzle
+from game.view.cardboard import Cardboard
 from game.view.raster import fill_outlines
-from game.view.surfaces import tinted, to_surface
+from game.view.surfaces import to_surface
 from game.view.texture import Texture
-from game.view.theme import ACCENT
 from solver.arrays import Bools, Floats, Ints
 from solver.geometry import Box, spin
 
@@ -21,15 +21,12 @@ BATCH_PIXELS = 24_000
 BATCH_PIECES = 20
 CACHED_PIXELS = 12_000_000
 
-_SHADOW = [round(level * 0.6) for level in range(256)]
-_HALO = [min(255, level * 7) for level in range(256)]
-
 
 class Sprite(NamedTuple):
     """Squares of one even size, with the piece's centre in the middle."""
 
     face: pygame.Surface
-    under: pygame.Surface  # a shadow or, for a selected piece, a halo
+    under: pygame.Surface  # its core and shadow or, for a selected piece, a halo
     half: int
     drop: int  # how far down and right `under` lies
 
@@ -40,11 +37,8 @@ class Sprites:
     def __init__(self, puzzle: Puzzle, texture: Texture, zoom: int) -> None:
         self.zoom = zoom
         self._puzzle, self._texture = puzzle, texture
-        self._bevel = max(1, round(zoom * 0.010))
-        self._blur = max(0.8, zoom * 0.018 + 0.6)
-        self._drop = max(1, round(zoom * 0.018))
-        self._rim = math.ceil(self._blur) + self._bevel + 1
-        self.margin = math.ceil(puzzle.radius * zoom) + self._rim + self._drop + 1
+        self._cardboard = Cardboard(zoom)
+        self.margin = math.ceil(puzzle.radius * zoom) + self._cardboard.rim + self._cardboard.drop + 1
         self._cache: dict[int, Sprite] = {}
         self._capacity = max(40, CACHED_PIXELS // (2 * self.margin) ** 2 * 3 // 2)
         self._batch = min(BATCH_PIECES, max(1, BATCH_PIXELS // (2 * math.ceil(puzzle.reach * zoom)) ** 2))
@@ -72,34 +66,23 @@ class Sprites:
         reach = max(
             np.abs(turned.view(np.float32)).max(), np.abs(outlines.view(np.float32)).max() * self.zoom
         )
-        half = math.ceil(reach) + self._rim
-        side = 2 * half
+        half = math.ceil(reach) + self._cardboard.rim
+        side, drop = 2 * half, self._cardboard.drop
 
         mask = fill_outlines(turned + half * (1 + 1j), side)
         yield
-        soft = mask.filter(ImageFilter.BoxBlur(self._bevel * 0.7 - 0.45))
-        yield
+        height = self._cardboard.soften(mask)
         faces = yield from self._pictures(pieces, angles, side)
-        rows = max(1, BATCH_PIXELS // side)
-        for top in range(0, faces.height, rows):
-            _bevel(faces, soft, self._bevel, top, min(faces.height, top + rows))
-            yield
+        yield from self._cardboard.press(faces, height)
         faces.putalpha(mask)
         sheet = to_surface(faces)
         yield
-        spread = soft.filter(ImageFilter.BoxBlur(self._blur))
-        yield
         unders = {
-            chosen: tinted(spread.point(_HALO), ACCENT)
-            if chosen
-            else tinted(spread.point(_SHADOW), (0, 0, 0))
-            for chosen in set(selected)
+            chosen: to_surface(self._cardboard.underlay(mask, height, chosen)) for chosen in set(selected)
         }
         squares = [(0, index * side, side, side) for index in range(len(keys))]
         return [
-            Sprite(
-                sheet.subsurface(square), unders[chosen].subsurface(square), half, 0 if chosen else self._drop
-            )
+            Sprite(sheet.subsurface(square), unders[chosen].subsurface(square), half, 0 if chosen else drop)
             for square, chosen in zip(squares, selected, strict=True)
         ]
 
@@ -113,13 +96,3 @@ class Sprites:
             sheet.paste(square.rotate(turn, Image.Resampling.BILINEAR) if turn else square, (0, index * side))
         yield
         return sheet
-
-
-def _bevel(faces: Image.Image, soft: Image.Image, width: int, top: int, bottom: int) -> None:
-    """Lighten the slopes that face the light and darken the others, in these rows."""
-    height = np.asarray(soft.crop((-width, top - width, soft.width + width, bottom + width)))
-    toward, away = height[2 * width :, 2 * width :], height[: -2 * width, : -2 * width]
-    level = np.minimum(toward, away)
-    box = (0, top, faces.width, bottom)
-    faces.paste((255, 255, 255), box, Image.fromarray((toward - level) // 3))
-    faces.paste((0, 0, 0), box, Image.fromarray((away - level) // 2))
