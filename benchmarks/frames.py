@@ -1,5 +1,6 @@
-"""How long frames take with 5,000 pieces at 1920x1080, through the game's own event loop.
+"""How long displayed frames take with 5,000 pieces at 1920x1080, through the whole of `App.run`.
 
+A frame lasts from one pause of the loop to the next, so it includes the work that is done after drawing.
 Each gesture is timed to the end of the repainting that it causes, with the whole table in view and again
 close up. Pass parts of gestures' names to time only those.
 """
@@ -10,8 +11,9 @@ import os
 import random
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pygame
@@ -20,197 +22,241 @@ from benchmarks.open import phone_photo
 from benchmarks.scoreboard import Scoreboard
 from game.host.base import UserFile
 from game.host.desktop import DesktopHost
+from game.table import trays
 from game.table.autosolve import AutoSolve
-from game.table.table import Table
 from game.table.watching import Watching
 from game.ui.app import App
 from game.ui.launch import Launch
 from game.ui.play.screen import PlayScreen
 from game.view.surfaces import pixel
+from solver.arrays import Ints
 from solver.geometry import Box
 
 SIZE = (1920, 1080)
-PIECES, GROUP, SELECTED = 5000, 2000, 400
+PIECES, GROUP, SELECTED, IN_STRIP = 5000, 2000, 400, 500
 CLOSE_ZOOM = 80
-LONGEST_MS = 50
+FRAME_BASELINES, SHARP_BASELINES, LONGEST_MS, IDLE_PERCENT = 2 / 3, 25, 50, 2
+IDLE_SECONDS = 6
 MIDDLE = complex(*SIZE) / 2
+
+Script: TypeAlias = Generator[None, None, None]  # yields once for each displayed frame
+
+
+class ScriptedHost(DesktopHost):
+    """Times each turn of the game's loop, and plays a script in the pauses."""
+
+    script: Script
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(SIZE, folder)
+        self.times: list[float] = []  # milliseconds
+        self.resting = False  # whether an idle game may sleep
+        self._began = time.perf_counter()
+
+    async def next_frame(self, idle: bool, behind: bool = False) -> None:
+        self.times.append(1000 * (time.perf_counter() - self._began))
+        if next(self.script, True):
+            pygame.event.post(pygame.Event(pygame.QUIT))
+        await super().next_frame(idle and self.resting, behind)
+        self._began = time.perf_counter()
 
 
 def run(board: Scoreboard, arguments: list[str]) -> None:
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
     with tempfile.TemporaryDirectory() as folder:
-        driver = Driver(Path(folder))
-        baseline = _sprite_milliseconds(driver.app.host.screen)
-        board.report("blit 5,000 sprites of 80 px", f"{baseline:.1f} ms")
-        gestures: dict[str, Callable[[], None]] = {
-            "drag one piece": driver.drag_piece,
-            "drag and turn 2,000": driver.drag_group,
-            "move 400 selected": driver.move_selection,
-            "drop": driver.drop,
-            "pan": driver.pan,
-            "zoom": driver.zoom,
-            "autosave": driver.autosave,
-            "auto-solve": driver.auto_solve,
-        }
-        for name, gesture in gestures.items():
-            if any(word in name for word in arguments or [""]):
-                times = driver.time(gesture)
-                note = f"a sixth of that; {len(times)} frames"
-                board.at_most(
-                    f"{name}, 99% of frames", float(np.percentile(times, 99)), baseline / 6, "ms", note
-                )
-                board.at_most(f"{name}, longest frame", max(times), LONGEST_MS, "ms")
-        board.at_most("idle table", 100 * driver.idle_share(), 2, "% of a core")
+        host = ScriptedHost(Path(folder) / "data")
+        app = App(host, Launch([UserFile.at(phone_photo(Path(folder)))], direct=True, pieces=PIECES, seed=1))
+        host.script = _measure(app, host, board, arguments)
+        asyncio.run(app.run())
+
+
+def _measure(app: App, host: ScriptedHost, board: Scoreboard, arguments: list[str]) -> Script:
+    while not app.idle:
+        yield
+    driver, baseline = Driver(app, host), _sprite_milliseconds(host.screen)
+    board.report("blit 5,000 sprites of 80 px", f"{baseline:.1f} ms")
+    gestures: dict[str, Callable[[], Script]] = {
+        "drag one piece": driver.drag_piece,
+        "drag and turn 2,000": driver.drag_group,
+        "move 400 selected": driver.move_selection,
+        "drop": driver.drop,
+        "pan": driver.pan,
+        "zoom": driver.zoom,
+        "scroll the strip, and take pieces": driver.use_strip,
+        "autosave": driver.autosave,
+        "auto-solve": driver.auto_solve,
+    }
+    for name, gesture in gestures.items():
+        if any(word in name for word in arguments or [""]):
+            yield from driver.settle()
+            times = host.times = []
+            for driver.close in (False, True):
+                yield from gesture()
+                yield from driver.settle()
+            most, note = FRAME_BASELINES * baseline, f"two thirds of that; {len(times)} frames"
+            board.at_most(f"{name}, 99% of frames", float(np.percentile(times, 99)), most, "ms", note)
+            board.at_most(f"{name}, longest frame", max(times), LONGEST_MS, "ms")
+    if driver.sharpening:
+        note = f"25 times the blit; the worst of {len(driver.sharpening)}"
+        board.at_most("sharp after a zoom", max(driver.sharpening), SHARP_BASELINES * baseline, "ms", note)
+    host.resting, start, used = True, time.perf_counter(), time.process_time()
+    while time.perf_counter() < start + IDLE_SECONDS:
+        yield
+    share = (time.process_time() - used) / (time.perf_counter() - start)
+    board.at_most("idle table", 100 * share, IDLE_PERCENT, "% of a core")
 
 
 class Driver:
     """Plays a half-built puzzle with real events."""
 
-    def __init__(self, folder: Path) -> None:
-        launch = Launch([UserFile.at(phone_photo(folder))], direct=True, pieces=PIECES, seed=1)
-        self.app = App(DesktopHost(SIZE, folder / "data"), launch)
-        self._times: list[float] = []
-        self._chance = random.Random(0)
-        self._settle()
-        assert isinstance(self.app.screen, PlayScreen)
-        self._play = self.app.screen
-        self._table: Table = self._play.table
-        solver = AutoSolve(self._table, self._table.puzzle.certain)
-        while self._table.sizes.max() < GROUP and (event := solver.look()) is not None:
-            solver.act(event)
-        self._close = False
+    def __init__(self, app: App, host: ScriptedHost) -> None:
+        assert isinstance(app.screen, PlayScreen)
+        self.close = False
+        self.sharpening: list[float] = []  # milliseconds from the end of each zoom
+        self._app, self._host, self._play, self._chance = app, host, app.screen, random.Random(0)
+        table = self._table = app.screen.table
+        solver = AutoSolve(table, table.puzzle.certain)
+        while table.sizes.max() < GROUP and (step := solver.look()) is not None:
+            solver.act(step)
+        self._play.sorting.add_tray()
+        trays.put_away(table, table.members(np.flatnonzero(table.loose)[:IN_STRIP]), self._play.strip.tray)
 
-    def time(self, gesture: Callable[[], None]) -> list[float]:
-        self._times = []
-        for self._close in (False, True):
-            gesture()
-            self._settle()
-        return self._times
+    def settle(self) -> Script:
+        yield
+        while not self._app.idle:
+            yield
 
-    def drag_piece(self) -> None:
-        self._circle(self._look_at(self._loose_piece()), 240)
+    def drag_piece(self) -> Script:
+        yield from self._circle((yield from self._look_at(self._loose_piece())), 240)
 
-    def drag_group(self) -> None:
+    def drag_group(self) -> Script:
         members = np.flatnonzero(self._table.sizes >= GROUP)
         middle = members[
             np.abs(self._table.position[members] - self._table.position[members].mean()).argmin()
         ]
-        self._circle(self._look_at(int(middle)), 400, turn_every=100)
+        yield from self._circle((yield from self._look_at(int(middle))), 400, turn_every=100)
 
-    def move_selection(self) -> None:
-        loose = np.flatnonzero(self._table.sizes == 1)
+    def move_selection(self) -> Script:
+        loose = self._loose()
         away = self._table.position[loose] - self._table.bounds(loose).low
         corner = loose[np.argsort(np.maximum(away.real, away.imag))[: SELECTED + 1]]
-        self._look_at(int(corner[0]), close=False)
+        yield from self._look_at(int(corner[0]), close=False)
         low, high = map(self._play.scene.camera.to_screen, Box.around(self._table.position[corner], 1))
         pygame.key.set_mods(pygame.KMOD_SHIFT)
-        self._mouse(pygame.MOUSEBUTTONDOWN, low)
-        self._mouse(pygame.MOUSEMOTION, high)
-        self._mouse(pygame.MOUSEBUTTONUP, high)
+        yield from self._drag(low, high)
         pygame.key.set_mods(0)
         assert self._play.scene.selected.sum() >= SELECTED
-        self._circle(self._look_at(int(corner[SELECTED // 2])), 240)
-        self._key(pygame.K_ESCAPE)
+        yield from self._circle((yield from self._look_at(int(corner[SELECTED // 2]))), 240)
+        yield from self._key(pygame.K_ESCAPE)
 
-    def drop(self) -> None:
+    def drop(self) -> Script:
         for _ in range(12):
-            self._circle(self._look_at(self._loose_piece()), 8)
-            self._settle()
+            yield from self._circle((yield from self._look_at(self._loose_piece())), 8)
+            yield from self.settle()
 
-    def pan(self) -> None:
-        self._look_at(self._loose_piece())
-        self._circle(MIDDLE, 300, button=2, radius=450)
+    def pan(self) -> Script:
+        yield from self._look_at(self._loose_piece())
+        yield from self._circle(MIDDLE, 300, button=2, radius=450)
 
-    def zoom(self) -> None:
-        self._mouse(pygame.MOUSEMOTION, self._look_at(self._loose_piece()))
-        for notches in (1, -1) if not self._close else (-1, 1):
-            for _ in range(8):
+    def zoom(self) -> Script:
+        """In and out again, resting at each distance, as a player who looks for a piece would."""
+        scene = self._play.scene
+        yield from self._mouse(pygame.MOUSEMOTION, (yield from self._look_at(self._loose_piece())))
+        for notches in (1, 1, 1, -1, -1, -1) if not self.close else (1, -1, -1, -1, 1, 1):
+            for _ in range(3):
                 pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, precise_x=0, precise_y=notches))
-                self._frames(4)
-            self._settle()
+                yield from [None] * 4
+            while scene.camera.gliding:
+                yield
+            ended = time.perf_counter()
+            while not scene.settled:
+                yield
+            self.sharpening.append(1000 * (time.perf_counter() - ended))
+            yield from self.settle()
 
-    def autosave(self) -> None:
+    def use_strip(self) -> Script:
+        yield from self._look_at(self._loose_piece())
+        for _ in range(6):
+            cell = complex(*self._play.strip.cells()[5][1].center) * self._app.kit.scale
+            yield from self._mouse(pygame.MOUSEMOTION, cell)
+            for _ in range(30):
+                pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, precise_x=0, precise_y=-1))
+                yield
+            before = self._table.tray.sum()
+            yield from self._drag(cell, MIDDLE, 20)
+            assert self._table.tray.sum() < before
+
+    def autosave(self) -> Script:
         """The first save, which writes the picture too, and later ones."""
-        self._look_at(self._loose_piece())
-        slot = self.app.autosaves[-1].slot
-        if not self._close:
-            for name in Path(self.app.host.store.folder).iterdir():  # type: ignore[attr-defined]
+        piece = self._loose_piece()
+        yield from self._look_at(piece)
+        autosave = self._app.autosaves[-1]
+        if not self.close:
+            for name in Path(self._host.store.folder).iterdir():  # type: ignore[attr-defined]
                 name.unlink()
         for _ in range(4):
-            record = slot.record
-            while slot.record == record or self.app.autosaves[-1].saving:
-                self._circle(
-                    self._play.scene.camera.to_screen(self._table.position[self._last]), 20, radius=20
+            record = autosave.slot.record
+            while autosave.slot.record == record or autosave.saving:
+                yield from self._circle(
+                    self._play.scene.camera.to_screen(self._table.position[piece]), 20, radius=20
                 )
 
-    def auto_solve(self) -> None:
-        self._key(pygame.K_a)
+    def auto_solve(self) -> Script:
+        yield from self._key(pygame.K_a)
         while not isinstance(watching := self._play.play.mode, Watching):
-            self._frames(1)
+            yield
         for speed in (2, 30, 600):
             watching.set_speed(speed)
-            if self._close:
-                self._look_at(self._loose_piece(), settle=False)
-            self._frames(120)
-        self._key(pygame.K_ESCAPE)
+            if self.close:
+                self._aim(self._loose_piece(), close=True)
+            yield from [None] * 120
+        yield from self._key(pygame.K_ESCAPE)
 
-    def idle_share(self) -> float:
-        async def wait() -> None:
-            while time.perf_counter() < start + 6:
-                self.app.frame()
-                await self.app.host.next_frame(self.app.idle)
-
-        start, used = time.perf_counter(), time.process_time()
-        asyncio.run(wait())
-        return (time.process_time() - used) / (time.perf_counter() - start)
+    def _loose(self) -> Ints:
+        return np.flatnonzero(self._table.loose & (self._table.tray == 0))
 
     def _loose_piece(self) -> int:
-        self._last = int(self._chance.choice(np.flatnonzero(self._table.sizes == 1).tolist()))
-        return self._last
+        return int(self._chance.choice(self._loose().tolist()))
 
-    def _look_at(self, piece: int, close: bool = True, settle: bool = True) -> complex:
-        """Set the view, untimed, and return where the piece is on the screen."""
-        scene, kept = self._play.scene, len(self._times)
-        if close and self._close:
+    def _aim(self, piece: int, close: bool) -> None:
+        scene = self._play.scene
+        if close:
             scene.camera.look_at(self._table.position[piece], CLOSE_ZOOM, scene.area)
         else:
             scene.fit(scene.bounds.grown(3))
-        if settle:
-            self._settle()
-        del self._times[kept:]
-        return scene.camera.to_screen(complex(self._table.position[piece]))
+
+    def _look_at(self, piece: int, close: bool = True) -> Generator[None, None, complex]:
+        """Set the view, and return where the piece is on the screen."""
+        self._aim(piece, close and self.close)
+        yield from self.settle()
+        return self._play.scene.camera.to_screen(complex(self._table.position[piece]))
 
     def _circle(
         self, start: complex, frames: int, button: int = 1, radius: float = 150, turn_every: int = 0
-    ) -> None:
+    ) -> Script:
         centre = start + radius * cmath.rect(1, cmath.phase(MIDDLE - start))
-        self._mouse(pygame.MOUSEBUTTONDOWN, start, button)
+        yield from self._mouse(pygame.MOUSEBUTTONDOWN, start, button)
         for frame in range(1, frames + 1):
             if turn_every and frame % turn_every == turn_every // 2:
-                self._key(pygame.K_r)
+                yield from self._key(pygame.K_r)
             point = centre + (start - centre) * cmath.rect(1, 2 * cmath.pi * frame / min(frames, 100) * 0.999)
-            self._mouse(pygame.MOUSEMOTION, point)
-        self._mouse(pygame.MOUSEBUTTONUP, point, button)
+            yield from self._mouse(pygame.MOUSEMOTION, point)
+        yield from self._mouse(pygame.MOUSEBUTTONUP, point, button)
 
-    def _mouse(self, kind: int, point: complex, button: int = 1) -> None:
+    def _drag(self, start: complex, end: complex, frames: int = 1) -> Script:
+        yield from self._mouse(pygame.MOUSEBUTTONDOWN, start)
+        for frame in range(1, frames + 1):
+            yield from self._mouse(pygame.MOUSEMOTION, start + (end - start) * frame / frames)
+        yield from self._mouse(pygame.MOUSEBUTTONUP, end)
+
+    def _mouse(self, kind: int, point: complex, button: int = 1) -> Script:
         pygame.event.post(pygame.Event(kind, pos=pixel(point), button=button))
-        self._frames(1)
+        yield
 
-    def _key(self, key: int) -> None:
+    def _key(self, key: int) -> Script:
         pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key, mod=0, unicode=""))
-        self._frames(1)
-
-    def _frames(self, count: int) -> None:
-        for _ in range(count):
-            start = time.perf_counter()
-            self.app.frame(1 / 60)
-            self._times.append(1000 * (time.perf_counter() - start))
-
-    def _settle(self) -> None:
-        self._frames(1)
-        while not self.app.idle:
-            self._frames(1)
+        yield
 
 
 def _sprite_milliseconds(screen: pygame.Surface) -> float:

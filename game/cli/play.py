@@ -41,7 +41,9 @@ def run(options: argparse.Namespace) -> int:
 
 def play_photos(paths: Sequence[Path]) -> int:
     """Open the game on photos of loose pieces."""
-    return _play(Launch([_usable(Path(path)) for path in paths], loose=True, direct=True))
+    if len(paths) == 1:
+        _usable(Path(paths[0]))  # of several, the game leaves out those that it cannot read
+    return _play(Launch([UserFile.at(Path(path)) for path in paths], loose=True, direct=True))
 
 
 def _with_source(launch: Launch, source: str) -> Launch:

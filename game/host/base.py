@@ -56,6 +56,8 @@ class Host(Protocol):
     scale: float  # device pixels per layout pixel
     touch_first: bool  # whether the main pointer is a finger
     has_camera: bool
+    can_fill_screen: bool
+    catch_up_seconds: float  # how long work that is behind may go on between two displayed frames
 
     def events(self) -> list[pygame.event.Event]:
         """Input since the last call.
@@ -70,8 +72,11 @@ class Host(Protocol):
     def present(self) -> None:
         """Show the whole of `screen`."""
 
-    async def next_frame(self, idle: bool) -> None:
-        """Wait for the next frame. When idle, sleep until there is input, for a quarter second at most."""
+    async def next_frame(self, idle: bool, behind: bool = False) -> None:
+        """Wait for the next frame. When idle, sleep until there is input, for a quarter second at most.
+
+        When work is behind, wait no longer than the platform must.
+        """
 
     def choose_files(self, camera: bool = False) -> None:
         """Ask for pictures or a saved game. They arrive later, as a FILES event."""
@@ -85,6 +90,9 @@ class Host(Protocol):
         Every change arrives as a TEXT event, and of the keys only Enter, Escape and Tab arrive as KEYDOWN.
         A browser covers `rect`, in `screen` pixels, with a real input, which brings up a phone's keyboard.
         """
+
+    def toggle_full_screen(self) -> None:
+        """A browser allows it only just after a press."""
 
     def guard_leaving(self, on: bool) -> None:
         """While on, a browser asks before the page is left."""

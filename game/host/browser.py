@@ -30,6 +30,7 @@ class BrowserHost:
 
     screen: pygame.Surface
     scale: float
+    catch_up_seconds = 0.007  # longer, as the next frame must wait for the display
 
     def __init__(self, page: Page) -> None:
         self._page = page
@@ -37,6 +38,7 @@ class BrowserHost:
         self.shared_code: str | None = facts["code"]
         self.touch_first: bool = facts["touch"]
         self.has_camera: bool = facts["camera"]
+        self.can_fill_screen: bool = facts["fullScreen"]
         self.store: Store = BrowserStore(page)
         self._address: str | None = facts["address"]
         self._text: str | None = None  # what the open field holds
@@ -58,7 +60,7 @@ class BrowserHost:
     def present(self) -> None:
         os.write(self._device, self.screen.get_buffer())  # type: ignore[arg-type]
 
-    async def next_frame(self, idle: bool) -> None:
+    async def next_frame(self, idle: bool, behind: bool = False) -> None:
         end = time.monotonic() + LONGEST_IDLE
         await asyncio.sleep(0)
         while idle and time.monotonic() < end and not self._page.hasEvents():
@@ -80,6 +82,9 @@ class BrowserHost:
         elif self._text is not None:
             self._page.hideField()
         self._text = text
+
+    def toggle_full_screen(self) -> None:
+        self._page.toggleFullScreen()
 
     def guard_leaving(self, on: bool) -> None:
         self._page.guardLeaving(on)

@@ -39,6 +39,8 @@ class DesktopHost:
 
     touch_first = False
     has_camera = False
+    can_fill_screen = True
+    catch_up_seconds = 0.004  # short, as the next frame then follows at once
 
     def __init__(self, size: tuple[int, int] | None = None, data_folder: Path | None = None) -> None:
         for name, value in SDL_HINTS.items():
@@ -63,7 +65,7 @@ class DesktopHost:
         self._clock = pygame.Clock()
         self._frame_rate = max(60, pygame.display.get_desktop_refresh_rates()[0])
         self._early: list[pygame.event.Event] = []  # input that ended an idle wait
-        self._dropping = False
+        self._dropping = self._full_screen = False
         self._dropped: list[UserFile] = []
         self._field: text_field.Field | None = None
         self._swipes = Swipes()
@@ -95,10 +97,10 @@ class DesktopHost:
     def present(self) -> None:
         self.window.flip()
 
-    async def next_frame(self, idle: bool) -> None:
+    async def next_frame(self, idle: bool, behind: bool = False) -> None:
         # pygame.event.wait would wake a thousand times a second.
         end = time.monotonic() + LONGEST_IDLE
-        self._clock.tick(self._frame_rate)
+        self._clock.tick(0 if behind else self._frame_rate)
         while idle and not self._early and time.monotonic() < end:
             self._early = pygame.event.get()
             if not self._early:
@@ -119,6 +121,13 @@ class DesktopHost:
         self._field = None if text is None else text_field.Field(text)
         if rect:  # where an input method shows its candidates
             pygame.key.set_text_input_rect([value / self._pixel_ratio for value in rect])
+
+    def toggle_full_screen(self) -> None:
+        self._full_screen = not self._full_screen
+        if self._full_screen:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
 
     def guard_leaving(self, on: bool) -> None:
         """Closing the window arrives as QUIT, which the game can decline."""

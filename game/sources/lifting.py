@@ -8,9 +8,9 @@ from PIL import Image
 from game.sources.photographed import FINDING, Photographed
 from game.table.puzzle import FIT, Art, Photos, Puzzle, Records
 from solver.arrays import Complexes, Floats
-from solver.geometry import Box, areas, as_complex, as_points
+from solver.geometry import Box, areas, as_complex, as_points, shelve
 from solver.photo.model import Assembly, Piece, Seam
-from solver.photo.stitch import arrange, cut_out, placed_outline, shelve
+from solver.photo.stitch import arrange, cut_out, placed_outline
 from solver.work import Progress, Work, portion
 
 OUTLINE_POINTS = 256

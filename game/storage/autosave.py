@@ -82,7 +82,7 @@ class Autosave(Saver):
         return (
             game.table.revision,
             game.hints,
-            game.trays,
+            dict(game.trays),
             game.title,
             game.title_from_file,
             game.review,

@@ -66,7 +66,11 @@ def state_fields(game: Game) -> dict[str, Any]:
         "seconds": game.seconds,
         "hints": game.hints,
         "auto_joins": table.history.auto_joins,
-        "trays": game.trays,
+        "trays": max([*game.trays, int(table.history.entries["tray"].max())]),
+        "tray_names": {str(tray): name for tray, name in game.trays.items()},
+        "board": table.has_board,
+        "for_child": game.for_child,
+        "mystery": game.mystery,
         "view": game.view,
         "cursor": table.history.cursor,
     }
@@ -144,9 +148,21 @@ def read_game(members: Members) -> Work[Game]:
     view = tuple(view) if usable and view[2] > 0.1 else None
     thumbnail = members.get("thumbnail.jpg", b"")
     table.history.earlier_auto_joins = max(0, fields["auto_joins"] - table.history.auto_joins)
-    game = Game(table, fields["title"], fields["seconds"], fields["hints"], trays, view, thumbnail)
+    game = Game(
+        table, fields["title"], fields["seconds"], fields["hints"], _tray_names(fields), view, thumbnail
+    )
+    game.for_child, game.mystery = bool(fields.get("for_child")), bool(fields.get("mystery"))
+    table.use_board(bool(fields.get("board")))
     game.title_from_file = bool(fields.get("title_from_file", not puzzle.code))  # version 1 could not rename
     return game
+
+
+def _tray_names(fields: dict[str, Any]) -> dict[int, str]:
+    """Version 1 only counted its trays."""
+    usual = {str(tray): f"Tray {tray}" for tray in range(1, fields["trays"] + 1)}
+    names = fields.get("tray_names", usual)
+    require(isinstance(names, dict) and names.keys() <= usual.keys(), "its trays have no names")
+    return {int(tray): one_line(str(name)) for tray, name in names.items()}
 
 
 def _check_version(members: Members, name: str) -> None:

@@ -1,15 +1,14 @@
-"""Laying pieces out with no overlap: the deal, tidy rows, and room in a tray."""
+"""Laying pieces out with no overlap: the deal, tidy rows, and free room."""
 
 import math
 import random
 
 import numpy as np
-from PIL import Image
 
 from game.table.puzzle import Puzzle
 from game.table.table import Table, size_classes
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import Box, areas
+from solver.geometry import Box
 
 GAP = 0.14  # between pieces that are laid out
 HIDING_REACH = 0.25  # a piece whose centre is about this near another's shows too little to be noticed
@@ -23,33 +22,36 @@ def deal(puzzle: Puzzle, aspect: float, seed: int, angles: Floats) -> Table:
     return Table.dealt(puzzle, slots[chance.sample(range(len(slots)), puzzle.count)] + jitter, angles)
 
 
-def tidy(table: Table, pieces: Ints, keys: Floats, aspect: float, near: complex | None = None) -> None:
-    """Lay loose pieces of one tray in order of their keys: round the board, or in rows near a point."""
-    others = table.tray == table.tray[pieces[0]]
-    others[pieces] = False
-    if near is None:
-        slots = _slots_round_board(table.puzzle, aspect, len(pieces), table.position[others])
-        slots = _clockwise(slots, table.puzzle.board)[: len(pieces)]
-    else:
-        slots = _free_slots(table, len(pieces), near, others)
-    ranks = np.argsort(keys[pieces], kind="stable").argsort()
-    table.carry(pieces, slots[ranks] - table.position[pieces])
+def deal_into_tray(puzzle: Puzzle, seed: int, angles: Floats) -> Table:
+    """Shuffle the pieces into the first tray."""
+    places = np.array(random.Random(seed).sample(range(puzzle.count), puzzle.count), complex)
+    return Table.dealt(puzzle, places, angles, tray=1)
 
 
-def set_down(table: Table, chosen: Bools, tray: int, near: complex = 0j) -> None:
-    """Move these groups to free room in a tray, or on the table, close to a point."""
-    sizes = table.sizes
-    for anchor in np.flatnonzero(chosen & (sizes > 1) & (table.group == table.everything)).tolist():
+def deal_again(table: Table, pieces: Ints, keys: Floats, aspect: float) -> None:
+    """Lay loose pieces round the board, in order of their keys."""
+    slots = _slots_round_board(table.puzzle, aspect, len(pieces), _others(table, pieces))
+    _fill(table, pieces, keys, _clockwise(slots, table.puzzle.board))
+
+
+def lay_in_rows(table: Table, pieces: Ints, keys: Floats, near: complex) -> None:
+    """Lay loose pieces in free room close to a point, in order of their keys."""
+    _fill(table, pieces, keys, _free_slots(table.puzzle, len(pieces), near, _others(table, pieces)))
+
+
+def set_down(table: Table, chosen: Bools, near: complex) -> None:
+    """Move these groups to free room on the table, close to a point. Those on the board stay."""
+    for anchor in np.flatnonzero(
+        chosen & (table.sizes > 1) & ~table.locked & (table.group == table.everything)
+    ):
         members = table.members(anchor)
         box = table.bounds(members)
         side = max(box.size.real, box.size.imag) + GAP
-        centre = _free_slots(table, 1, near, (table.tray == tray) & ~members, side)[0]
-        table.carry(anchor, centre - box.centre, tray=tray)
-    loose = np.flatnonzero(chosen & (sizes == 1))
-    if len(loose):
-        others = table.tray == tray
-        others[loose] = False
-        table.carry(loose, _free_slots(table, len(loose), near, others) - table.position[loose], tray=tray)
+        table.carry(
+            anchor, _free_slots(table.puzzle, 1, near, _others(table, members), side)[0] - box.centre, tray=0
+        )
+    if len(loose := np.flatnonzero(chosen & table.loose)):
+        lay_in_rows(table, loose, table.position.real, near)
 
 
 def uncover(table: Table, laid: Bools) -> None:
@@ -58,7 +60,7 @@ def uncover(table: Table, laid: Bools) -> None:
     Smaller groups lie on top anyway, so only those of about the same size can be hidden.
     """
     classes, piece = size_classes(table.sizes), int(laid.argmax())
-    below = ~laid & (table.tray == table.tray[piece]) & table.bounds(laid).holds(table.position)
+    below = ~laid & (table.tray == 0) & table.bounds(laid).holds(table.position)
     for size_class in set(classes[laid].tolist()) & set(classes[below].tolist()):
         alike = classes == size_class
         reach = HIDING_REACH if size_class == 1 else 2 * HIDING_REACH  # a group has no gaps between pieces
@@ -66,24 +68,20 @@ def uncover(table: Table, laid: Bools) -> None:
         shade = _cell_keys(table.position[laid & alike, None] + (steps[:, None] + 1j * steps).ravel())
         hidden = below & alike
         hidden[hidden] = np.isin(_cell_keys(table.position[hidden]), shade)
-        set_down(table, ~table.members(~hidden), int(table.tray[piece]), table.position[piece])
+        set_down(table, ~table.members(~hidden), table.position[piece])
 
 
-def colour_keys(puzzle: Puzzle, small_picture: Image.Image) -> Floats:
-    """Keys that put greys first, then run round the hues, from dark to light within each."""
-    art = puzzle.art
-    spots = (np.arange(-1, 2)[:, None] + 1j * np.arange(-1, 2)).ravel() * 0.27 * art.unit
-    points = (art.anchors[:, None] + spots) * small_picture.width / art.picture.width
-    rows = points.imag.astype(np.intp).clip(0, small_picture.height - 1)
-    columns = points.real.astype(np.intp).clip(0, small_picture.width - 1)
-    means = np.asarray(small_picture)[rows, columns].mean(axis=1).astype(np.uint8)
-    hue, saturation, value = np.asarray(Image.fromarray(means[None]).convert("HSV"))[0].T / 256
-    return np.asarray(np.where(saturation * value < 0.07, -1, np.floor((hue + 0.04) % 1 * 12)) + value)
+def _others(table: Table, pieces: Ints | Bools) -> Complexes:
+    """Where the rest of the pieces on the table lie."""
+    others = table.tray == 0
+    others[pieces] = False
+    return table.position.compress(others)
 
 
-def shape_keys(puzzle: Puzzle) -> Floats:
-    """Keys that put corners first, then borders, then the rest from most hollow to most knobbed."""
-    return np.asarray(areas(puzzle.outlines) - 100 * np.round(4 * puzzle.open_share))
+def _fill(table: Table, pieces: Ints, keys: Floats, slots: Complexes) -> None:
+    pieces = np.sort(pieces)
+    ranks = np.argsort(keys[pieces], kind="stable").argsort()
+    table.carry(pieces, slots[ranks] - table.position[pieces], tray=0)
 
 
 def _cell_keys(points: Complexes) -> Ints:
@@ -114,12 +112,12 @@ def _slots_round_board(puzzle: Puzzle, aspect: float, count: int, taken: Complex
         height += max(0.1, height / 150)
 
 
-def _free_slots(table: Table, count: int, near: complex, others: Bools, side: float = 0.0) -> Complexes:
+def _free_slots(puzzle: Puzzle, count: int, near: complex, taken: Complexes, side: float = 0.0) -> Complexes:
     """The free squares nearest to a point, in reading order."""
-    reach = table.puzzle.reach
+    reach = puzzle.reach
     across = 2 * math.isqrt(count) + 3
     while True:
-        slots = _clear_slots(near, across, across, side or 2 * reach + GAP, table.position[others], reach)
+        slots = _clear_slots(near, across, across, side or 2 * reach + GAP, taken, reach)
         if len(slots) >= count:
             away = np.maximum(np.abs(slots.real - near.real) / 1.4, np.abs(slots.imag - near.imag))
             return slots[np.sort(np.argsort(away, kind="stable")[:count])]

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from game.table.board import send_home
 from game.table.hints import wrong_fits
 from game.table.joining import break_fits, is_open, pull_off
 from game.table.puzzle import Finding, Step
 from game.table.table import Table
 from solver import Retreat
 from solver.arrays import Bools
-from solver.geometry import shortest_turn
 
 
 class AutoSolve:
@@ -24,7 +24,7 @@ class AutoSolve:
         if self.undone_joins:
             break_fits(table, wrong)
         self._staged = np.zeros(table.puzzle.count, bool)
-        self._lay = table.position.copy()
+        self._lay = table.position.copy(), table.tray.copy()
         self._steps = table.puzzle.source.steps(table.puzzle, table.group, table.position, table.angle)
 
     def look(self) -> Step | None:
@@ -55,7 +55,7 @@ class AutoSolve:
             self.retreats += 1
             self._staged[pieces] = False
             pull_off(table, pieces)
-            table.carry(pieces, self._lay[pieces] - table.position[pieces])
+            table.carry(pieces, self._lay[0][pieces] - table.position[pieces], tray=self._lay[1][pieces])
 
     def _is_made(self, step: Step) -> bool:
         return isinstance(step, Finding) and self.table.is_made(step.fit)
@@ -74,20 +74,3 @@ class AutoSolve:
                 break
         break_fits(table, held)
         self.displaced += int(held.sum()) // 2
-
-
-def present(table: Table) -> None:
-    """Lay a finished puzzle in the middle. Which way up a photographed one goes, only the player knows."""
-    piece = int(table.sizes.argmax())
-    if table.puzzle.source.photos is None:
-        send_home(table, piece)
-    elif table.group_count == 1:
-        table.carry(piece, -table.bounds(table.everything).centre, tray=0)
-
-
-def send_home(table: Table, piece: int) -> None:
-    """Carry a piece's group to where it lies in the finished puzzle, the right way up."""
-    art, position = table.puzzle.art, table.position[piece]
-    shift, turn = art.homes[piece] - position, shortest_turn(art.upright[piece] - table.angle[piece])
-    if abs(shift) > 1e-3 or abs(turn) > 1e-3 or table.tray[piece]:
-        table.carry(piece, shift, turn, position, tray=0)

@@ -1,6 +1,6 @@
 """A game: a table, and the little else that is saved with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from game.table.table import Table
 
@@ -18,8 +18,10 @@ class Game:
     title: str = ""
     seconds: float = 0.0
     hints: int = 0
-    trays: int = 0
+    trays: dict[int, str] = field(default_factory=dict)  # names, by number
     view: tuple[float, float, float] | None = None  # the centre's x and y, and the width shown, in units
     thumbnail: bytes = b""  # a JPEG
     title_from_file: bool = False  # it is the name of the player's picture, which no export may carry
     review: str = ""  # the stored review of the photos that it was made from
+    for_child: bool = False
+    mystery: bool = False  # whether the picture is hidden until the end

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.table.arranging import set_down
+from game.table.board import home_is_clear, send_home
 from game.table.joining import break_fits, can_join, is_open, parts_without, toward_larger
 from game.table.puzzle import Puzzle
 from game.table.table import Table
 from solver.arrays import Bools
-from solver.geometry import spin
+from solver.geometry import shortest_turn, spin
 
 MOST_GUESSES_SHOWN = 3
+MOST_SENT_HOME = 8  # pieces; a larger group lies where the player wants it
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,11 @@ def find_hint(table: Table, true: Bools, selected: int | None) -> Hint | None:
     return Hint("unsure", tuple(likeliest.values())[:MOST_GUESSES_SHOWN])
 
 
-def gather(table: Table, pieces: list[int]) -> None:
-    """Bring pieces from their trays to the largest group among them or, in a tie, to the table."""
-    host = min(pieces, key=lambda piece: (-table.sizes[piece], table.tray[piece]))
-    tray = int(table.tray[host])
-    set_down(table, table.members(pieces) & (table.tray != tray), tray, table.position[host])
+def bring_out(table: Table, pieces: list[int]) -> None:
+    """Lay those of these pieces that are in trays on the table: by one that is there, or below the board."""
+    there = [piece for piece in pieces if not table.tray[piece]]
+    near = table.position[there[0]] if there else 1j * (table.puzzle.board.high.imag + 2 * table.puzzle.reach)
+    set_down(table, table.members(pieces) & (table.tray > 0), near)
 
 
 def follow_hint(table: Table, true: Bools, hint: Hint) -> None:
@@ -100,17 +102,16 @@ def follow_hint(table: Table, true: Bools, hint: Hint) -> None:
 
 
 def _join_in_the_open(table: Table, fit: int) -> None:
-    """Join, and bury nothing: a new pair goes to free room, and loose pieces give way to a larger group."""
+    """Join, and bury nothing. A group that is small, or askew, goes to its place in the clear centre."""
     piece, mate = (int(ends[fit]) for ends in table.puzzle.fit_ends)
-    tray = int(table.tray[piece])
-    if table.sizes[piece] == 1:
-        others = table.position[(table.tray == tray) & ~table.members([piece, mate])]
-        if np.abs(others - table.poses_after_join(fit)[1][0]).min(initial=np.inf) < 2 * table.puzzle.reach:
-            table.join(fit)
-            set_down(table, table.members(piece), tray)
-            return
     table.join(fit)
-    beneath = (
-        table.bounds([mate]).grown(0.4).holds(table.position) & (table.tray == tray) & (table.sizes == 1)
-    )
-    set_down(table, beneath, tray, table.position[mate])
+    group, art = table.members(piece), table.puzzle.art
+    # Which way up a photographed puzzle goes, only the player knows.
+    askew = table.puzzle.source.photos is None and shortest_turn(table.angle[piece] - art.upright[piece]) != 0
+    if askew or table.tray[piece] or group.sum() <= MOST_SENT_HOME:
+        clear = home_is_clear(table, group)
+        send_home(table, piece)
+        if not clear:
+            set_down(table, group, table.position[piece])
+    beneath = table.bounds([mate, piece]).grown(0.4).holds(table.position) & (table.tray == 0) & table.loose
+    set_down(table, beneath, table.position[mate])

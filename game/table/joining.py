@@ -2,20 +2,25 @@
 
 import numpy as np
 
+from game.table.board import send_home
 from game.table.puzzle import are_made, misfit
 from game.table.table import Table
 from solver.arrays import Bools, Ints
-from solver.geometry import Box
+from solver.geometry import Box, spin, unit
 from solver.graph import components
 
 SNAP_DISTANCE = 0.24
 SNAP_DEGREES = 18  # over half a free turn's step, so that every fit can be reached by steps
+FLUSH, NUDGE = 0.14, 0.2 + 0.2j  # what would pass for joined; a step back and aside
+MOST_NUDGED = 20  # pieces; a larger group is not being tried in a place
 OVERLAPPING, NEIGHBOURING = 0.4, 1.1  # distances between centres, of which diagonal neighbours have 1.4
 
 
 def snap(table: Table, piece: int, among: Bools, distance: float = SNAP_DISTANCE) -> int:
-    """Join a piece's group to all that lie close to a fit with it, and return the number of joins."""
+    """Seat a piece's group on the board, and join it to all that it nearly fits. Returns how many joins."""
     own, other = table.puzzle.fit_ends
+    if table.has_board and table.at_home(distance, SNAP_DEGREES)[piece]:
+        send_home(table, piece)
     joins = 0
     while True:
         inside = table.members(piece)
@@ -31,10 +36,25 @@ def snap(table: Table, piece: int, among: Bools, distance: float = SNAP_DISTANCE
         joins += 1
 
 
+def keep_apart(table: Table, piece: int) -> None:
+    """Nudge a small group that lies just where a true mate would, beside a piece that it does not fit."""
+    inside, (own, other) = table.members(piece), table.puzzle.fit_ends
+    if inside.sum() > MOST_NUDGED:
+        return
+    fits = table.puzzle.fits.compress(inside[own] & ~inside[other])
+    ways = fits["offset"] * spin(table.angle[fits["piece"]])
+    near = ~inside & (table.tray == 0) & table.bounds(inside).grown(NEIGHBOURING).holds(table.position)
+    flush = (np.abs((table.position[fits["piece"]] + ways)[:, None] - table.position[near]) < FLUSH).any(
+        axis=1
+    )
+    if flush.any():
+        table.carry(piece, -NUDGE * unit(ways[flush][0]))
+
+
 def toward_larger(table: Table, fit: int) -> int:
-    """A fit or its reverse: whichever moves the smaller group or, in a tie, the fit's own piece."""
+    """A fit or its reverse: whichever spares the board and moves the smaller group, or else its piece."""
     own, other = table.puzzle.fit_ends
-    sizes = table.sizes
+    sizes = table.sizes + table.puzzle.count * table.locked
     return fit if sizes[own[fit]] > sizes[other[fit]] else table.puzzle.reverse(fit)
 
 

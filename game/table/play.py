@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from game.table import hints
-from game.table.autosolve import AutoSolve, present
+from game.table.autosolve import AutoSolve
+from game.table.board import present
 from game.table.game import Game
 from game.table.hints import Hint
 from game.table.replay import Replay
@@ -81,12 +82,13 @@ class Play:
             self.game.hints += hint is not None
         elif not hint.shows_mates:
             hint = replace(hint, shows_mates=True)
-            hints.gather(self.table, hint.pieces(self.table.puzzle))
         else:
             self.mode = Playing()
             hints.follow_hint(self.table, self.true, hint)
             return hint
         self.mode = Playing(hint)
+        if hint:
+            hints.bring_out(self.table, hint.pieces(self.table.puzzle))
         return hint
 
     def advance(self, seconds: float, deadline: float = math.inf, attended: bool = True) -> None:

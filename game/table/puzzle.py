@@ -11,11 +11,12 @@ from PIL import Image
 
 from solver import Retreat, Thinking
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import Box, shortest_turn, spin
+from solver.geometry import Box, areas, shortest_turn, spin
 from solver.work import Work
 
 FEWEST_PIECES, MOST_PIECES = 4, 5000
 BORDER_SHARE = 0.12  # of an outline: less than any one side, and more than the slack between measured spans
+FULL_SHARE = 0.9999  # of a box: all of it, but for rounding
 MADE_DISTANCE, MADE_DEGREES = 0.05, 3  # far above the rounding of many joins, and far below a wrong place
 
 # Two pieces and their relative pose. A span is the first and last outline point of the stretch that mates.
@@ -182,6 +183,15 @@ class Puzzle:
         outer = ~Box.around(homes, -self.radius).holds(homes)
         rims = homes[outer, None] + self.outlines[outer] * spin(self.art.upright[outer, None])
         return Box.around(rims.round(4))
+
+    @cached_property
+    def fills_its_box(self) -> bool:
+        return bool(areas(self.outlines).sum() > FULL_SHARE * self.board.size.real * self.board.size.imag)
+
+    @property
+    def suits_a_board(self) -> bool:
+        """A board would give a Fiendish puzzle away, and part of a puzzle has no outline to show."""
+        return self.source.complete and not self.has_false_fits
 
     def reverse(self, fit: int) -> int:
         """The same fit, as seen from its mate."""

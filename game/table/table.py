@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from game.table.history import ENTRY, STARTS_ACTION, History
-from game.table.puzzle import Puzzle, Records, are_made
+from game.table.puzzle import MADE_DEGREES, MADE_DISTANCE, Puzzle, Records, are_made
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import Box, encloses, spin
+from solver.geometry import Box, encloses, shortest_turn, spin
 
 MOST_TRAYS = 6
 ALMOST = 0.99  # the most progress that shows as less than 100%
 _CLASS_BITS = 48  # above any depth times a count
+_BOARD_LAYER = np.int64(-1 << 56)
 
 
 def size_classes(sizes: Ints) -> Ints:
@@ -22,10 +23,12 @@ def size_classes(sizes: Ints) -> Ints:
 class Table:
     """Arrays with one value a piece, which follow the history. Read them; change them through methods."""
 
-    def __init__(self, puzzle: Puzzle, history: History) -> None:
+    def __init__(self, puzzle: Puzzle, history: History, has_board: bool = False) -> None:
         self.puzzle = puzzle
+        self.has_board = has_board  # whether a piece that is laid in its right place stays there
         self.history = history
         self.revision = 0
+        self._locked = 0, np.zeros(puzzle.count, bool)  # a revision, and `locked` in it
         self._seams = 0, 0  # a revision, and the certain seams made in it
         count = puzzle.count
         self.everything = np.arange(count)
@@ -37,10 +40,10 @@ class Table:
         self._follow(self.everything)
 
     @classmethod
-    def dealt(cls, puzzle: Puzzle, positions: Complexes, angles: Floats) -> "Table":
+    def dealt(cls, puzzle: Puzzle, positions: Complexes, angles: Floats, tray: int = 0) -> "Table":
         deal = np.zeros(puzzle.count, ENTRY)
         deal["piece"] = deal["group"] = np.arange(puzzle.count)
-        deal["position"], deal["angle"] = positions, angles
+        deal["position"], deal["angle"], deal["tray"] = positions, angles, tray
         return cls(puzzle, History(deal, puzzle.count))
 
     @property
@@ -53,16 +56,29 @@ class Table:
         return int(np.count_nonzero(self.group == self.everything))
 
     @property
+    def locked(self) -> Bools:
+        """The pieces that lie in their places on the board."""
+        if self._locked[0] != self.revision:
+            self._locked = self.revision, self.at_home() if self.has_board else np.zeros_like(self._locked[1])
+        return self._locked[1]
+
+    @property
+    def loose(self) -> Bools:
+        return np.asarray((self.sizes == 1) & ~self.locked)
+
+    @property
     def layers(self) -> Ints:
         """Higher lies on top: smaller groups over larger ones, which could bury them, and then the latest."""
         order = self.depth.astype(np.int64) * self.puzzle.count + self.group
-        return order - (size_classes(self.sizes) << _CLASS_BITS)
+        # All on the board is one layer, so that no piece there casts a shadow on another.
+        return np.where(self.locked, _BOARD_LAYER, order - (size_classes(self.sizes) << _CLASS_BITS))
 
     @property
     def progress(self) -> float:
         """From 0 to 1, which only a finished puzzle reaches."""
         if self.group_count > 1:
-            return (self.puzzle.count - self.group_count) / (self.puzzle.count - 1)
+            placed = max(0, int(self.locked[self.group == self.everything].sum()) - 1)  # as good as joined
+            return min(ALMOST, (self.puzzle.count - self.group_count + placed) / (self.puzzle.count - 1))
         return 1.0 if self.finished else min(ALMOST, self._seams_made() / max(1, self.puzzle.seam_count))
 
     @property
@@ -76,7 +92,18 @@ class Table:
         return self.puzzle.source.complete and self.certain_joined
 
     def copy(self) -> "Table":
-        return Table(self.puzzle, self.history.copy())
+        return Table(self.puzzle, self.history.copy(), self.has_board)
+
+    def use_board(self, used: bool) -> None:
+        self.has_board = used and self.puzzle.suits_a_board
+        self.revision += 1
+
+    def at_home(self, distance: float = MADE_DISTANCE, degrees: float = MADE_DEGREES) -> Bools:
+        """Which pieces lie where they do in the finished puzzle, the right way up."""
+        art = self.puzzle.art
+        near = (self.tray == 0) & (np.abs(self.position - art.homes) < distance)
+        near[near] = np.abs(shortest_turn(self.angle[near] - art.upright[near])) < degrees
+        return np.asarray(near)
 
     def members(self, pieces: Any) -> Bools:
         """Which pieces share a group with this piece, or with any of these."""
@@ -119,12 +146,10 @@ class Table:
             made[made] = are_made(self.puzzle.found_fits.compress(made), self.position, self.angle)
         return np.tile(made, 2)
 
-    def carry(
-        self, pieces: Any, shift: Any = 0j, turn: Any = 0.0, pivot: Any = 0j, tray: int | None = None
-    ) -> None:
+    def carry(self, pieces: Any, shift: Any = 0j, turn: Any = 0.0, pivot: Any = 0j, tray: Any = None) -> None:
         """Turn these pieces' groups about a pivot, shift them, and lay them on top.
 
-        `shift` may hold a value for each group, in the order of the groups' numbers.
+        `shift` and `tray` may hold a value for each group, in the order of the groups' numbers.
         """
         move = self.history.latest(np.flatnonzero(np.bincount(np.atleast_1d(self.group[pieces]))))
         move["position"] = (move["position"] - pivot) * spin(turn) + pivot + shift

@@ -22,7 +22,6 @@ from game.view.surfaces import to_image
 from solver.work import InputError, Work
 
 FRAME_SECONDS = 0.0015  # what a frame aims to take, drawing included; the rest is for painting and saving
-CATCH_UP_SECONDS = 0.007  # how long frames may follow each other without a pause, while work is behind
 WAITED_WORK_SECONDS = 0.04  # when the player can only wait
 PATIENCE = 0.25  # seconds before a wait gets a progress bar
 AWAY_SECONDS = 90
@@ -60,10 +59,10 @@ class App(Shell):
                 start = time.perf_counter()
                 self.frame()
                 # Where drawing alone is slow, painting must still get its share.
-                end = start + max(CATCH_UP_SECONDS, 1.3 * (time.perf_counter() - start))
+                end = start + max(self.host.catch_up_seconds, 1.3 * (time.perf_counter() - start))
                 while self.screen.behind and not self.waiting and time.perf_counter() < end:
                     self.frame(drawn=False)
-                await self.host.next_frame(self.idle)
+                await self.host.next_frame(self.idle, self.screen.behind)
         except (Exception, KeyboardInterrupt):
             await self._rescue()
             raise
@@ -81,7 +80,7 @@ class App(Shell):
         self.player_present = self.focused and self.now - self._last_input < AWAY_SECONDS
         self._save(start + (WAITED_WORK_SECONDS if self.waiting or not self.focused else FRAME_SECONDS / 4))
         for background in list(self._background):
-            background.run(start + CATCH_UP_SECONDS)
+            background.run(start + self.host.catch_up_seconds)
         self._background = [job for job in self._background if not job.done]
         if job := self._waited:
             job.run(start + WAITED_WORK_SECONDS)

@@ -7,7 +7,7 @@ import pygame
 from pygame import FRect
 
 from game.sources.recipe import LONGEST_MESSAGE, Recipe
-from game.table.game import LONGEST_TITLE, Game, one_line
+from game.table.game import LONGEST_TITLE, one_line
 from game.ui.shell import Field, Shell
 from game.ui.widgets import TARGET, Action, Kit, split
 from game.view import theme
@@ -94,32 +94,21 @@ class CodeDialog(TextDialog):
     def accept(self) -> None:
         self._play(Recipe.from_code(self.text))
 
-    def key(self, event: pygame.Event) -> None:
-        if event.key == pygame.K_BACKSPACE:
-            self.change(self.text[:-1])
-        elif event.unicode and event.unicode.isprintable():
-            self.change(self.text + event.unicode)
-        else:
-            super().key(event)
 
-    def draw(self, kit: Kit) -> None:
-        super().draw(kit)
-        if not kit.touch:  # a code is plain letters, which a keyboard's own events give
-            self._shell.field = None
+class NameDialog(TextDialog):
+    answer, longest = "Rename", LONGEST_TITLE
+    advice = "The name goes with any file that you save from this game."
 
-
-class RenameDialog(TextDialog):
-    heading, answer, longest = "Rename this game", "Rename", LONGEST_TITLE
-    advice = "The name shows on the start screen, and goes with any file that you save from this game."
-
-    def __init__(self, shell: Shell, game: Game, close: Action) -> None:
-        super().__init__(shell, game.title, close)
-        self._game = game
+    def __init__(
+        self, shell: Shell, what: str, name: str, rename: Callable[[str], None], close: Action
+    ) -> None:
+        super().__init__(shell, name, close)
+        self.heading, self._what, self._rename = f"Rename this {what}", what, rename
 
     def accept(self) -> None:
-        if not (title := one_line(self.text)):
-            raise InputError("A game needs a name.")
-        self._game.title, self._game.title_from_file = title, False
+        if not (name := one_line(self.text)):
+            raise InputError(f"A {self._what} needs a name.")
+        self._rename(name)
         self.close()
 
 

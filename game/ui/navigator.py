@@ -43,7 +43,7 @@ class Navigator:
         shell.reviews = [saver for saver in shell.reviews if saver.failing]
         screen = StartScreen(shell)
         yield from screen.shelf.load()
-        screen.scroll = scroll
+        screen.scroller.offset = scroll
         self._leave_link()
         self._previous = self._show(screen)
 

@@ -16,17 +16,18 @@ from game.sources.recipe import PLAIN, Recipe, whole_count
 from game.storage import archive, library, saves
 from game.storage.privacy import PICTURE_TITLE
 from game.storage.slot import Slot
-from game.table.arranging import deal
+from game.table.arranging import deal, deal_into_tray
 from game.table.game import Game, one_line
 from game.table.puzzle import Puzzle
 from game.ui.launch import Launch
-from game.ui.play.areas import table_area
+from game.ui.play.areas import on_a_phone, table_area
 from game.ui.shell import Shell
 from solver.arrays import Floats
 from solver.work import InputError, Progress, Work, portion
 
 LONGEST_SIDE = 4096
 SMALLEST_SIDE = 8
+MOST_DEALT_ON_A_PHONE = 12  # more would be too small for a finger
 PLAIN_TITLE = "Shapes only"
 USUAL_PIECES = 48
 SAMPLE = "samples/loose-pieces.jpg"
@@ -111,9 +112,26 @@ def play_picture(
     yield from portion(play_new(shell, game), 0.3, 1)
 
 
+def play_for_child(shell: Shell, pieces: int) -> Work[None]:
+    seed = fresh_seed()
+    recipe = Recipe([*gallery()][seed % len(gallery())], pieces, "classic", turned=False, seed=seed)
+    puzzle = yield from portion(cut_puzzle(recipe, (yield from gallery_image(shell, recipe.gallery))), 0, 0.3)
+    area = table_area(shell.kit, for_child=True)
+    table = deal(puzzle, area.width / area.height, seed, puzzle.art.upright)
+    table.use_board(True)
+    yield from portion(play_new(shell, Game(table, gallery_title(recipe.gallery), for_child=True)), 0.3, 1)
+
+
 def new_game(shell: Shell, title: str, puzzle: Puzzle, seed: int, angles: Floats) -> Game:
-    area = table_area(shell.kit)
-    return Game(deal(puzzle, area.width / area.height, seed, angles), title)
+    """On a phone, all but the smallest puzzles start in the strip, with the board filling the table."""
+    area, in_strip = table_area(shell.kit), on_a_phone(shell.kit) and puzzle.count > MOST_DEALT_ON_A_PHONE
+    table = (
+        deal_into_tray(puzzle, seed, angles)
+        if in_strip
+        else deal(puzzle, area.width / area.height, seed, angles)
+    )
+    table.use_board(in_strip or shell.settings.board)
+    return Game(table, title, trays={1: "Pieces"} if in_strip else {})
 
 
 def play_new(shell: Shell, game: Game) -> Work[None]:

@@ -6,7 +6,7 @@ import math
 import pygame
 
 from game.host.base import FINGERCANCEL
-from game.ui.screen import LEFT, RIGHT, Press, Screen
+from game.ui.screen import LEFT, RIGHT, Press, Screen, wheel_zoom
 from game.ui.widgets import Control, Kit
 
 SCROLL_SLOP = 10  # layout pixels that a press on a button may stray before it becomes a scroll
@@ -40,10 +40,8 @@ class Pointer:
             self._down(Press(complex(*event.pos), event.button), now)
         elif event.type == pygame.MOUSEBUTTONUP and self._press and event.button == self._press.button:
             self._up(complex(*event.pos), now)
-        elif event.type == pygame.MOUSEWHEEL and event.pan is not None:
-            self._hands.swipe(event.pan)
         elif event.type == pygame.MOUSEWHEEL:
-            self._hands.wheel(kit.pointer, complex(event.precise_x, event.precise_y))
+            self._wheel(event)
         elif event.type == FINGERCANCEL and event.finger_id in self._fingers:
             self.cancel()
         elif event.type in (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP):
@@ -59,6 +57,19 @@ class Pointer:
             self._hands.release(None)
         self._press = self._control = None
         self._fingers = {}
+
+    def _wheel(self, event: pygame.Event) -> None:
+        kit = self._kit
+        point = kit.layout(kit.pointer)
+        control = kit.control_at(point)
+        if control and control.zoom and control.drag and event.pan is not None:
+            control.drag(point, kit.layout(event.pan))
+        elif control and control.zoom:
+            control.zoom(point, wheel_zoom(event.precise_y))
+        elif event.pan is not None:
+            self._hands.swipe(event.pan)
+        else:
+            self._hands.wheel(kit.pointer, complex(event.precise_x, event.precise_y))
 
     def _down(self, press: Press, now: float) -> None:
         kit = self._kit
@@ -118,11 +129,9 @@ class Pointer:
             before, fingers[finger] = list(fingers.values()), point
             first, second = (*fingers.values(), point)[:2]
             spans = before[-1] - before[0], second - first
-            if len(fingers) == 2 and not self._control and min(map(abs, spans)) > 1:
-                change, centre = spans[1] / spans[0], (first + second) / 2
-                self._hands.pinch(
-                    centre, centre - sum(before) / 2, abs(change), math.degrees(cmath.phase(change))
-                )
+            if len(fingers) == 2 and min(map(abs, spans)) > 1:
+                centre = (first + second) / 2
+                self._pinch(centre, centre - sum(before) / 2, spans[1] / spans[0])
                 self._kit.pointer = first
             elif finger == next(iter(fingers)):
                 self._move(point)
@@ -132,3 +141,9 @@ class Pointer:
             if finger == next(iter(fingers)):
                 self._up(point, now)
             del fingers[finger]
+
+    def _pinch(self, centre: complex, shift: complex, change: complex) -> None:
+        if self._control is None:
+            self._hands.pinch(centre, shift, abs(change), math.degrees(cmath.phase(change)))
+        elif self._control.zoom:
+            self._control.zoom(self._kit.layout(centre), abs(change))

@@ -1,17 +1,24 @@
 """What every screen answers to. Points are complex numbers, in device pixels."""
 
+import math
 from typing import NamedTuple
 
 import pygame
 from pygame import FRect
 
 from game.host.base import UserFile
+from game.ui.scrolling import NOTCH, Scroller
 from game.ui.shell import Shell
 from game.ui.widgets import Kit
 from game.view import theme
 
 LEFT, MIDDLE, RIGHT = 1, 2, 3
+WHEEL_ZOOM, MOST_NOTCHES = 1.22, 4  # for each notch; of one event, as some wheels spin freely
 BAR_HEIGHT = 72  # of the headers and rows of buttons that most screens have
+
+
+def wheel_zoom(notches: float) -> float:
+    return math.pow(WHEEL_ZOOM, max(-MOST_NOTCHES, min(MOST_NOTCHES, notches)))
 
 
 class Press(NamedTuple):
@@ -95,55 +102,44 @@ class ScrollingScreen(Screen):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.scroll = 0.0
-        self._most_scroll = 0.0
-        self._coasting = 0.0  # layout pixels a second
-        self._dragged: float | None = None  # in this frame
+        self.scroller = Scroller()
         self._last_focus = ""
 
     @property
+    def scroll(self) -> float:
+        return self.scroller.offset
+
+    @property
     def busy(self) -> bool:
-        return abs(self._coasting) > 20
+        return self.scroller.coasting
 
     def scrolled(self, kit: Kit, view: FRect, height: float) -> None:
         """Call after drawing a column of this height in a view: sets the limit, and follows the keyboard."""
-        self._most_scroll, before = max(0, height - view.height), self.scroll
+        before = self.scroll
+        self.scroller.limit(height - view.height)
         if kit.focus != self._last_focus and (control := kit.named(kit.focus)):
-            self.scroll += max(0, control.rect.bottom + 12 - view.bottom) - max(
-                0, view.top + 12 - control.rect.top
-            )
+            rect = control.rect.inflate(0, 24)
+            self.scroller.move(max(0, rect.bottom - view.bottom) - max(0, view.top - rect.top))
         self._last_focus = kit.focus
-        self._scroll_by(0)
         self.shell.stale |= self.scroll != before
-        if self._most_scroll:
+        if height > view.height:
             top, length = (view.height * part / height for part in (self.scroll, view.height))
             kit.panel(FRect(view.right - 6, view.top + top, 4, length), theme.FAINT, 2)
 
     def advance(self, seconds: float, deadline: float) -> bool:
-        if self._dragged is not None:
-            self._coasting += (self._dragged / max(seconds, 0.008) - self._coasting) / 2
-            self._dragged = 0.0
-        elif abs(self._coasting) > 20:
-            self._scroll_by(self._coasting * seconds)
-            self._coasting *= 0.02**seconds
-            return True
-        return False
+        return self.scroller.advance(seconds)
 
     def press(self, press: Press) -> None:
-        self._dragged = self._coasting = 0.0
+        self.scroller.hold()
 
     def drag(self, point: complex, shift: complex) -> None:
-        self._dragged = (self._dragged or 0) - shift.imag / self.shell.kit.scale
-        self._scroll_by(-shift.imag / self.shell.kit.scale)
+        self.scroller.drag(-shift.imag / self.shell.kit.scale)
 
     def release(self, point: complex | None) -> None:
-        self._dragged = None
+        self.scroller.let_go()
 
     def wheel(self, point: complex, notches: complex) -> None:
-        self._scroll_by(-70 * notches.imag)
+        self.scroller.move(-NOTCH * notches.imag)
 
     def swipe(self, shift: complex) -> None:
-        self._scroll_by(-shift.imag / self.shell.kit.scale)
-
-    def _scroll_by(self, distance: float) -> None:
-        self.scroll = min(max(0, self.scroll + distance), self._most_scroll)
+        self.scroller.move(-shift.imag / self.shell.kit.scale)

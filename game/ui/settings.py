@@ -15,6 +15,8 @@ RECORD = "settings.json"
 class Settings:
     sound: bool = True
     reduced_motion: bool = False
+    clock: bool = True
+    board: bool = False
     table: str = "Slate"
     pieces: int = 48
     cut: str = "jagged"

@@ -22,6 +22,7 @@ class Control(NamedTuple):
     action: Action | None = None
     drag: Callable[[Point, Point], object] | None = None  # called with the pointer, and how far it just moved
     tip: str = ""
+    zoom: Callable[[Point, float], object] | None = None  # by the wheel or a pinch: about where, and how much
 
 
 class Command(NamedTuple):

@@ -17,6 +17,7 @@ class Camera:
     def __init__(self) -> None:
         self.zoom, self.origin = 1.0, 0j
         self.limits = (LEAST_ZOOM, 300)
+        self.fixed = False  # whether the player may not move it
         self.pinching = False
         self._goal: tuple[int, complex] | None = None
 
@@ -28,6 +29,11 @@ class Camera:
     def gliding(self) -> bool:
         return self._goal is not None
 
+    @property
+    def goal(self) -> tuple[int, complex] | None:
+        """The zoom and origin to which it glides."""
+        return self._goal
+
     def to_screen(self, point: complex) -> complex:
         return point * self.zoom - self.origin
 
@@ -38,7 +44,7 @@ class Camera:
         return Box(self.to_table(complex(*area.topleft)), self.to_table(complex(*area.bottomright)))
 
     def pan(self, shift: complex) -> None:
-        shift = _whole(shift)
+        shift = 0j if self.fixed else _whole(shift)
         self.origin -= shift
         if self._goal:
             self._goal = self._goal[0], self._goal[1] - shift
@@ -95,7 +101,7 @@ class Camera:
             self.zoom, self.origin, self._goal = zoom, origin, None
 
     def _allowed(self, zoom: float) -> float:
-        least, most = self.limits
+        least, most = (self.zoom, self.zoom) if self.fixed else self.limits
         return min(max(zoom, min(least, self.zoom)), max(most, self.zoom))
 
 

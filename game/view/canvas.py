@@ -18,7 +18,7 @@ from solver.arrays import Bools, Complexes, Floats, Ints
 BLIT_PIXELS = 200_000
 MOST_BLITS = 160
 
-Backdrop = Callable[[pygame.Surface, pygame.Rect, int], None]
+Underpaint = Callable[[pygame.Surface, pygame.Rect, int], None]
 Tiles = dict[tuple[int, int], pygame.Rect]
 
 
@@ -36,7 +36,7 @@ class Arrangement:
 
 class Canvas:
     def __init__(
-        self, arrangement: Arrangement, sprites: Sprites, surface: pygame.Surface, backdrop: Backdrop | None
+        self, arrangement: Arrangement, sprites: Sprites, surface: pygame.Surface, backdrop: Underpaint | None
     ) -> None:
         """With no backdrop the canvas is transparent."""
         self.arrangement, self.sprites, self.surface = arrangement, sprites, surface

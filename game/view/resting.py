@@ -3,29 +3,36 @@
 The small one stands in, stretched, wherever the sharp one has nothing yet.
 """
 
+from collections.abc import Iterator
+
+import numpy as np
 import pygame
 
 from game.table.puzzle import Puzzle
+from game.view.backdrop import Backdrop
 from game.view.camera import Camera, fitting_zoom
 from game.view.canvas import Arrangement, Canvas
 from game.view.sprites import Sprites
-from game.view.surfaces import Colour, blank, pixel, to_surface
+from game.view.surfaces import blank, pixel
 from game.view.texture import Texture
 from solver.arrays import Complexes
 from solver.geometry import Box
 
-GHOST_ALPHA = 70
+AHEAD_BATCH = 200
 OVERVIEW_ZOOM = 64  # at most; more would only cost time
 
 
 class Resting:
-    def __init__(self, puzzle: Puzzle, texture: Texture, arrangement: Arrangement, colour: Colour) -> None:
-        self.colour = colour
-        self.ghost: tuple[Texture, Box] | None = None  # a picture, and its part that covers the board
+    def __init__(
+        self, puzzle: Puzzle, texture: Texture, arrangement: Arrangement, backdrop: Backdrop
+    ) -> None:
+        self.backdrop = backdrop
         self._puzzle, self._texture, self._arrangement = puzzle, texture, arrangement
         self._sprites = Sprites(puzzle, texture, 1)
-        self.sharp = self.overview = Canvas(arrangement, self._sprites, blank((0, 0)), self._backdrop)
+        self.sharp = self.overview = Canvas(arrangement, self._sprites, blank((0, 0)), self._paint_backdrop)
         self._spare = blank((0, 0))
+        self._ahead: Iterator[object] | None = None
+        self._goal: tuple[int, complex] | None = None
 
     def sprites(self, zoom: int) -> Sprites:
         if zoom == self.overview.zoom:
@@ -37,6 +44,11 @@ class Resting:
     def mark_pieces(self, positions: Complexes) -> None:
         for canvas in (self.sharp, self.overview):
             canvas.mark_pieces(positions)
+
+    def lay_on(self, backdrop: Backdrop) -> None:
+        if backdrop != self.backdrop:
+            self.backdrop = backdrop
+            self.mark_all()
 
     def mark_all(self) -> None:
         for canvas in (self.sharp, self.overview):
@@ -58,9 +70,14 @@ class Resting:
     def follow(self, camera: Camera, size: tuple[int, int]) -> None:
         """Keep the sharp canvas under the window, unless the zoom is still changing."""
         sharp = self.sharp
+        if camera.goal != self._goal:
+            self._goal = camera.goal
+            self._ahead = (
+                self._cut_ahead(*camera.goal, size) if camera.goal and camera.goal[0] != sharp.zoom else None
+            )
         if camera.zoom == sharp.zoom and size == sharp.rect.size:
             for strip in sharp.move_to(*pixel(camera.origin)):
-                sharp.surface.fill(self.colour, sharp.local(strip))
+                sharp.surface.fill(self.backdrop.colour, sharp.local(strip))
                 self.overview.stretch_onto(sharp.surface, sharp.local(strip), sharp.zoom, camera.origin)
                 sharp.mark(strip, sharp.blurred)
         elif camera.at_rest:
@@ -68,16 +85,33 @@ class Resting:
             self.sharp = self._successor(surface, round(camera.zoom), camera.origin, [self.overview, sharp])
             self._spare = sharp.surface
 
+    @property
+    def looking_ahead(self) -> bool:
+        return self._ahead is not None
+
+    def look_ahead(self) -> None:
+        """Use a moment of a glide to cut the sprites that will be wanted at its end."""
+        if self._ahead and next(self._ahead, True):
+            self._ahead = None
+
     def draw(self, target: pygame.Surface, camera: Camera) -> None:
         if camera.zoom == self.sharp.zoom and target.size == self.sharp.rect.size:
             target.blit(self.sharp.surface, (0, 0))
         else:
             self._stretch(target, camera.zoom, camera.origin, [self.overview, self.sharp])
 
+    def _cut_ahead(self, zoom: int, origin: complex, size: tuple[int, int]) -> Iterator[None]:
+        laid, seen = self._arrangement, Box(origin / zoom, (origin + complex(*size)) / zoom)
+        pieces = np.flatnonzero(laid.shown & seen.grown(self._puzzle.radius).holds(laid.position))
+        pieces = pieces[np.argsort(np.abs(laid.position[pieces] - seen.centre))]
+        for start in range(0, len(pieces), AHEAD_BATCH):
+            batch = pieces[start : start + AHEAD_BATCH]
+            yield from self.sprites(zoom).get(batch, laid.angle[batch], laid.selected[batch])
+
     def _successor(
         self, surface: pygame.Surface, zoom: int, origin: complex, sources: list[Canvas]
     ) -> Canvas:
-        canvas = Canvas(self._arrangement, self.sprites(zoom), surface, self._backdrop)
+        canvas = Canvas(self._arrangement, self.sprites(zoom), surface, self._paint_backdrop)
         canvas.rect.topleft = pixel(origin)
         self._stretch(surface, zoom, origin, sources)
         canvas.mark(canvas.rect, canvas.blurred)
@@ -91,20 +125,10 @@ class Resting:
                 canvas.stretch_onto(target, gap, zoom, origin)
             gaps = [rest for gap in gaps for rest in _outside(gap, canvas.seen_at(zoom, origin))]
         for gap in gaps:
-            target.fill(self.colour, gap)
+            target.fill(self.backdrop.colour, gap)
 
-    def _backdrop(self, tile: pygame.Surface, rect: pygame.Rect, zoom: int) -> None:
-        tile.fill(self.colour)
-        if self.ghost is None:
-            return
-        (texture, part), board = self.ghost, self._puzzle.board
-        whole = pygame.Rect(pixel(board.low * zoom), pixel(board.size * zoom))
-        if seen := whole.clip(rect):
-            scale = part.size.real / whole.width
-            low = part.low + complex(seen.left - whole.left, seen.top - whole.top) * scale
-            ghost = to_surface(texture.part(Box(low, low + complex(*seen.size) * scale), seen.size))
-            ghost.set_alpha(GHOST_ALPHA)
-            tile.blit(ghost, (seen.left - rect.left, seen.top - rect.top))
+    def _paint_backdrop(self, tile: pygame.Surface, rect: pygame.Rect, zoom: int) -> None:
+        self.backdrop.paint(tile, rect, zoom)
 
 
 def _outside(area: pygame.Rect, hole: pygame.Rect) -> list[pygame.Rect]:

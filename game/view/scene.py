@@ -7,11 +7,12 @@ import numpy as np
 import pygame
 
 from game.table.table import Table
+from game.view.backdrop import Backdrop
 from game.view.camera import LEAST_ZOOM, Camera, fitting_zoom
 from game.view.canvas import Arrangement, Canvas
 from game.view.floater import Floater
 from game.view.resting import Resting
-from game.view.surfaces import Colour, pixel
+from game.view.surfaces import pixel
 from game.view.texture import Texture
 from solver.arrays import Bools, Complexes, Ints
 from solver.geometry import Box, shortest_turn, spin
@@ -21,10 +22,10 @@ FLIGHT_SECONDS = 0.4
 
 
 class Scene:
-    def __init__(self, table: Table, texture: Texture, colour: Colour) -> None:
+    def __init__(self, table: Table, texture: Texture, backdrop: Backdrop) -> None:
         count = table.puzzle.count
         self.table, self.camera = table, Camera()
-        self.tray = 0
+        self.doorway = 0j  # the screen point from which pieces fly out of trays
         self.border_only = False
         self.selected: Bools = np.zeros(count, bool)
         self.eased = True
@@ -35,7 +36,7 @@ class Scene:
         self.hand: Floater | None = None
         self.pivot = 0j  # where on the table the hand took hold
         self._floaters: list[Floater] = []
-        self._group = table.group.copy()
+        self._group, self._put_away = table.group.copy(), table.tray > 0
         self._laid = Arrangement(
             table.everything,
             table.position.copy(),
@@ -46,12 +47,12 @@ class Scene:
         )
         self._visible = self.visible
         self._seen: tuple[object, ...] = ()
-        self.resting = Resting(table.puzzle, texture, self._laid, colour)
+        self.resting = Resting(table.puzzle, texture, self._laid, backdrop)
 
     @property
     def visible(self) -> Bools:
-        here: Bools = self.table.tray == self.tray
-        return here & (self.table.puzzle.on_border | (self.table.sizes > 1)) if self.border_only else here
+        here: Bools = self.table.tray == 0
+        return here & (self.table.puzzle.on_border | ~self.table.loose) if self.border_only else here
 
     @property
     def settled(self) -> bool:
@@ -63,9 +64,11 @@ class Scene:
 
     @property
     def bounds(self) -> Box:
-        """The pieces in view, or the board if there are none."""
-        visible = self._visible
-        return self.table.bounds(visible).grown(0.15) if visible.any() else self.table.puzzle.board
+        """The pieces on the table, and the board if it is in use or there are none."""
+        table, visible = self.table, self._visible
+        corners = [*table.bounds(visible)] if visible.any() else []
+        corners += table.puzzle.board if table.has_board or not corners else []
+        return Box.around(np.array(corners), 0.15)
 
     def fit(self, box: Box | None = None) -> None:
         self.sync()
@@ -102,13 +105,20 @@ class Scene:
     def sync(self) -> None:
         """Catch up with the table, the selection and the filter."""
         table, laid = self.table, self._laid
-        state = (table.revision, self.tray, self.border_only, self.selected.tobytes())
+        state = (table.revision, self.border_only, self.selected.tobytes())
         if state == self._seen:
             return
         visible, layers = self.visible, table.layers
         moved = (np.abs(table.position - laid.position) > 1e-3) | (table.angle != laid.angle)
         was_shown = laid.shown.copy()
-        self._launch(moved & visible & self._visible)
+        brought_out = self._put_away & visible
+        for floater in self._floaters:  # the hand has already brought these
+            brought_out[floater.arrangement.pieces] = False
+        laid.position[brought_out] += (
+            self.camera.to_table(self.doorway) - laid.position[self._group[brought_out]]
+        )
+        self._launch(brought_out | (moved & visible & self._visible))
+        self._put_away = table.tray > 0
         changed = (
             moved | (visible != self._visible) | (self.selected != laid.selected) | (layers != laid.layer)
         )
@@ -146,11 +156,13 @@ class Scene:
                     self._tend(floater)
             if time.perf_counter() > deadline:
                 break
+        while resting.looking_ahead and time.perf_counter() < deadline:
+            resting.look_ahead()
         return not was_settled
 
     @property
     def unpainted(self) -> bool:
-        return self._most_urgent() is not None
+        return self._most_urgent() is not None or self.resting.looking_ahead
 
     @property
     def has_work(self) -> bool:
@@ -159,7 +171,13 @@ class Scene:
     def draw(self, target: pygame.Surface) -> None:
         self.resting.draw(target, self.camera)
         for floater in self._floaters:
-            floater.draw(target, self.camera, smooth=len(self._floaters) <= 3)
+            if floater is not self.hand:
+                floater.draw(target, self.camera, smooth=len(self._floaters) <= 3)
+
+    def draw_hand(self, target: pygame.Surface) -> None:
+        """Apart from the rest, so that it can pass over the bars."""
+        if self.hand:
+            self.hand.draw(target, self.camera, smooth=True)
 
     def _most_urgent(self) -> Canvas | None:
         sharp, overview = self.resting.sharp, self.resting.overview

@@ -20,3 +20,7 @@ TABLES = {
     "Stone": (122, 124, 128),
     "Linen": (214, 207, 193),
 }
+
+
+def is_dark(colour: tuple[int, int, int]) -> bool:
+    return sum(colour) < 300

@@ -4,8 +4,7 @@ import numpy as np
 from PIL import Image
 
 from solver.arrays import Floats, Ints
-from solver.geometry import area, as_complex, as_points, project
-from solver.geometry import shelve as shelve
+from solver.geometry import area, as_complex, as_points, project, shelve
 from solver.photo.model import Assembly, Piece
 from solver.photo.segment.raster import soft_mask
 from solver.work import Progress, Work, blocking

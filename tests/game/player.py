@@ -60,6 +60,7 @@ class Player:
 
     def type(self, text):
         for letter in text:
+            self.post(pygame.TEXTINPUT, text=letter)
             self.key(ord(letter), text=letter)
 
     def mouse(self, kind, point, button=1):
@@ -100,7 +101,7 @@ class Player:
 
     def swipe(self, start, end):
         self.finger(pygame.FINGERDOWN, start)
-        for point in (start + 30, end):
+        for point in (start - 30j, end):
             self.finger(pygame.FINGERMOTION, point)
         self.finger(pygame.FINGERUP, end)
 
@@ -124,8 +125,15 @@ class Player:
         self.app.now += DOUBLE_SECONDS  # the next press is a new thought
 
     def spot(self, piece):
-        """Where a piece's centre is on the screen."""
+        """Where a piece's centre is on the screen, on the table or in the strip."""
+        if self.table.tray[piece]:
+            return (
+                complex(*dict(self.screen.strip.cells())[self.table.group[piece]].center) * self.app.kit.scale
+            )
         return self.screen.scene.camera.to_screen(complex(self.table.position[piece]))
+
+    def home(self, piece):
+        return self.screen.scene.camera.to_screen(complex(self.table.puzzle.art.homes[piece]))
 
     def is_on_top(self, piece):
         return self.table.piece_at(self.table.position[piece], self.screen.scene.visible) == piece

@@ -9,7 +9,7 @@ import { choose, copy, download, offer } from "./files.js";
 import { address, code, forgetLink, restoreLink } from "./link.js";
 import { decode } from "./pictures.js";
 import { hasEvents, takeEvents } from "./queue.js";
-import { openScreen, sizeScreen } from "./screen.js";
+import { openScreen, sizeScreen, toggleFullScreen } from "./screen.js";
 import * as store from "./store.js";
 
 // Slow requests. Each resolves to an optional `value` and optional `bytes`.
@@ -35,12 +35,12 @@ function collect(id, path) {
 
 function facts() {
   const touch = matchMedia("(pointer: coarse)").matches;
-  return JSON.stringify({ code, address, touch, camera: touch });
+  return JSON.stringify({ code, address, touch, camera: touch, fullScreen: !!document.fullscreenEnabled });
 }
 
 window.jagsaw = {
   facts, reached, crashed,
-  openScreen, sizeScreen, hasEvents, takeEvents,
+  openScreen, sizeScreen, toggleFullScreen, hasEvents, takeEvents,
   ask, collect, forget: (id) => answers.delete(id),
   choose, offer, copy,
   showField, fillField, hideField,

@@ -61,3 +61,9 @@ addEventListener("resize", measure);
 // pygame.mouse.set_cursor styles SDL's hidden canvas.
 const hidden = document.getElementById("canvas");
 new MutationObserver(() => (canvas.style.cursor = hidden.style.cursor)).observe(hidden, { attributeFilter: ["style"] });
+
+export function toggleFullScreen() {
+  const page = document.documentElement;
+  const change = document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen();
+  change.catch(() => send("notice", "This browser did not allow full screen."));
+}

@@ -1,10 +1,9 @@
 """Lasting signs over the table: of pieces that cannot be seen, and of a game that is not being saved."""
 
-from functools import partial
-
 from pygame import FRect
 
 from game.ui.play.framing import Framing
+from game.ui.play.minimap import Minimap
 from game.ui.play.reference import Reference
 from game.ui.widgets import MARGIN, TARGET, Action, Command, Kit, counted
 from game.view import marks, theme
@@ -12,10 +11,11 @@ from solver.arrays import Complexes
 
 MOST_DOTS = 12  # more would be a fence round the table, and no guide
 DOT_INSET = 7
+FEWEST_TO_MAP, MAP_ZOOM = 90, 1.3  # pieces; how much wider or higher than the view the table must be
 
 
-def draw_cues(kit: Kit, framing: Framing, reference: Reference, commands: dict[str, Command]) -> None:
-    """Each cue is a button that brings the pieces back."""
+def draw_cues(kit: Kit, framing: Framing, minimap: Minimap, reference: Reference, border: Command) -> None:
+    """Each cue is a control that brings the pieces back. `border` is the command that filters the table."""
     scene, area = framing.scene, framing.area
     table, spot = scene.table, FRect(area.left + MARGIN, area.bottom - MARGIN - TARGET, 0, TARGET)
 
@@ -24,30 +24,24 @@ def draw_cues(kit: Kit, framing: Framing, reference: Reference, commands: dict[s
         kit.button(name, spot.copy(), action, icon, label, "floating")
         spot.top -= TARGET + 6
 
-    away = ~table.members(framing.within(area)) & scene.visible
-    lost = ~table.members(framing.within(area) & ~framing.within(reference.rect)) & scene.visible
-    anchors = table.group == table.everything
-    none_to_play = not (scene.visible & ~lost & (table.sizes == 1)).any()
-    if (count := int(((lost if none_to_play else away) & anchors).sum())) and not scene.camera.gliding:
-        label = f"{count:,} out of sight" if none_to_play else f"{count:,}"
-        chip("Show the pieces out of sight", "fit", label, scene.fit if away.any() else reference.hide)
+    seen, whole = scene.camera.box_of(scene.area).size, scene.bounds.size
+    mapped = (
+        table.puzzle.count >= FEWEST_TO_MAP and max(whole.real / seen.real, whole.imag / seen.imag) > MAP_ZOOM
+    )
+    if mapped:
+        spot.bottom = minimap.draw(area).top - MARGIN
+    in_view, movable = framing.within(area), scene.visible & ~table.locked & (table.group == table.everything)
+    away = movable & ~table.members(in_view)
+    lost = movable & ~table.members(in_view & ~framing.within(reference.rect))
+    none_to_play = not (table.loose & scene.visible & ~lost).any() and not len(framing.strip.shown)
+    if (count := int((lost if none_to_play else away).sum())) and not scene.camera.gliding:
+        if none_to_play or not mapped:
+            label = f"{count:,} out of sight" if none_to_play else f"{count:,}"
+            chip("Show the pieces out of sight", "fit", label, scene.fit if away.any() else reference.hide)
         if count <= MOST_DOTS:
-            _point_to(kit, area, table.position[away & anchors] * scene.camera.zoom - scene.camera.origin)
-    if scene.border_only:
-        hidden = int(((table.tray == scene.tray) & ~scene.visible).sum())
-        chip(
-            "Show all pieces",
-            "border",
-            f"Show {counted(hidden, 'inner piece')}",
-            commands["Border pieces only"].action,
-        )
-    elif scene.tray and not scene.visible.any():
-        back = partial(framing.look_in, 0)
-        chip("Back to the table", "back", "This tray is empty: back to the table", back)
-    elif not scene.tray and table.tray.any() and not (scene.visible & (table.sizes == 1)).any():
-        tray = int(table.tray[table.tray > 0].min())
-        there = partial(framing.look_in, tray)
-        chip("Open the tray", "tray", f"More pieces in tray {tray}", there)
+            _point_to(kit, area, table.position[away] * scene.camera.zoom - scene.camera.origin)
+    if scene.border_only and (hidden := int(((table.tray == 0) & ~scene.visible).sum())):
+        chip("Show all pieces", "border", f"Show {counted(hidden, 'inner piece')}", border.action)
 
 
 def draw_unsaved(kit: Kit, area: FRect, save: Command) -> None:

@@ -14,11 +14,12 @@ from game.ui.play.inset import Inset, photo_inset
 from game.ui.shell import Shell
 from game.ui.widgets import MARGIN, Kit, clear_spot
 from game.view import marks, theme
+from game.view.surfaces import Colour
 from game.view.texture import Texture
 from solver.geometry import Box
 
 RIPPLE_SECONDS, RIPPLE_PIXELS = 0.9, 130
-LEGIBLE_ZOOM = 40  # layout pixels to a piece
+LEGIBLE_ZOOM = 28  # layout pixels to a piece
 BADGE_ROOM = 26  # layout pixels
 
 # For each kind of hint: what the first and second presses say, and what the button then offers.
@@ -80,7 +81,6 @@ class Hinting:
         elif hint.kind == "join":
             piece = hint.pieces(table.puzzle)[0]
             self._effects.join(groups, flown=True)
-            self._framing.look_in(int(table.tray[piece]))
             self._scene.reveal(table.bounds([piece]))
 
     def advance(self, seconds: float) -> bool:
@@ -98,16 +98,8 @@ class Hinting:
             for name, piece in zip(self._card.names, self.pieces, strict=True)
             if visible[piece]
         }
-        for outline in outlines.values():
-            ink = theme.WHITE if hint.shows_mates else colour
-            marks.stroke(kit.target, outline, ink, 2 * kit.scale, closed=True)
-        for fit in puzzle.fits[list(hint.fits) if hint.shows_mates else []]:
-            if visible[fit["piece"]] and visible[fit["mate"]]:
-                here = scene.on_screen(fit["piece"], puzzle.stretch(fit["piece"], fit["span"]))
-                there = scene.on_screen(fit["mate"], puzzle.stretch(fit["mate"], fit["mate_span"]))
-                marks.dotted_line(kit.target, here.mean(), there.mean(), colour, kit.scale)
-                for side in (here, there):
-                    marks.stroke(kit.target, side, colour, min(4 * kit.scale, 1 + scene.camera.zoom / 16))
+        if not scene.hand:
+            self._draw_marks(kit, colour)
         if self.busy and scene.eased and outlines:
             radius = (
                 0.8 * scene.camera.zoom + RIPPLE_PIXELS * kit.scale * (1 - self._age / RIPPLE_SECONDS) ** 3
@@ -123,11 +115,35 @@ class Hinting:
             self._inset.draw(kit)
         return taken
 
+    def draw_held(self, kit: Kit) -> None:
+        """While a piece is in the hand, the marks go over it."""
+        if self._play.hint and self._card and self._scene.hand:
+            self._draw_marks(kit, self._card.colour)
+
+    def _draw_marks(self, kit: Kit, colour: Colour) -> None:
+        hint, scene, puzzle, visible = (
+            self._play.hint,
+            self._scene,
+            self._play.table.puzzle,
+            self._scene.visible,
+        )
+        assert hint
+        for piece in filter(visible.__getitem__, self.pieces):
+            outline = scene.on_screen(piece, puzzle.outlines[piece])
+            ink = theme.WHITE if hint.shows_mates else colour
+            marks.stroke(kit.target, outline, ink, 2 * kit.scale, closed=True)
+        for fit in puzzle.fits[list(hint.fits) if hint.shows_mates else []]:
+            if visible[fit["piece"]] and visible[fit["mate"]]:
+                here = scene.on_screen(fit["piece"], puzzle.stretch(fit["piece"], fit["span"]))
+                there = scene.on_screen(fit["mate"], puzzle.stretch(fit["mate"], fit["mate_span"]))
+                marks.dotted_line(kit.target, here.mean(), there.mean(), colour, kit.scale)
+                for side in (here, there):
+                    marks.stroke(kit.target, side, colour, min(4 * kit.scale, 1 + scene.camera.zoom / 16))
+
     def _show(self, words: str) -> None:
         shell, table, scene, pieces = self._shell, self._play.table, self._scene, self.pieces
         hint, photos = self._play.hint, table.puzzle.source.photos
         assert hint
-        self._framing.look_in(int(table.tray[pieces[0]]))
         scene.border_only &= bool(scene.visible[pieces].all())
         # Photographed pieces go by their numbers in the guide.
         names = [str(piece + 1) if photos else "ABCD"[index] for index, piece in enumerate(pieces)]

@@ -1,4 +1,4 @@
-"""A picture in a small window over the table, which can be moved and resized."""
+"""A picture in a small window over the table, which can be moved, resized and zoomed."""
 
 import numpy as np
 import pygame
@@ -18,6 +18,8 @@ from solver.geometry import Box
 from solver.work import finish
 
 LEAST_WIDTH = 130
+LEAST_SEEN = 160  # pixels of the picture, across, at the closest zoom
+BUTTON_ZOOM = 3
 CORNERS = ("topright", "topleft", "bottomright", "bottomleft")
 
 
@@ -27,7 +29,8 @@ class Inset:
         self._name, self._texture, self._box, self._close, self._share = name, texture, box, close, share
         self.rect = FRect()
         self._aspect = box.size.real / box.size.imag
-        self._surface: pygame.Surface | None = None
+        self._seen = box  # the part in view
+        self._surface: tuple[Box, pygame.Surface] | None = None
 
     def place(self, area: FRect, avoid: list[FRect], corner: str = "") -> FRect:
         """It starts in a corner of the area, covering a share of it, and gives way when it must."""
@@ -46,30 +49,60 @@ class Inset:
     def draw(self, kit: Kit) -> None:
         rect = self.rect
         size = round(rect.width * kit.scale), round(rect.height * kit.scale)
-        if self._surface is None or self._surface.size != size:
-            self._surface = to_surface(self._texture.part(self._box, size))
+        if self._surface is None or (self._surface[0], self._surface[1].size) != (self._seen, size):
+            self._surface = self._seen, to_surface(self._texture.part(self._seen, size))
         kit.panel(rect.inflate(8, 8), theme.PANEL, 10, theme.HOVER)
-        kit.picture(self._surface, rect, theme.PANEL, 6)
-        scale, corner = size[0] / self._box.size.real, complex(*rect.topleft) * kit.scale
-        outlines = [(outline - self._box.low) * scale + corner for outline in self.outlines.values()]
+        kit.picture(self._surface[1], rect, theme.PANEL, 6)
+        scale, corner = size[0] / self._seen.size.real, complex(*rect.topleft) * kit.scale
+        outlines = [(outline - self._seen.low) * scale + corner for outline in self.outlines.values()]
+        kit.target.set_clip(kit.device(rect))
         taken = [kit.rect_around(outline) for outline in outlines]
         for label, outline, around in zip(self.outlines, outlines, taken.copy(), strict=True):
             marks.stroke(kit.target, outline, theme.ACCENT, 2.5 * kit.scale, closed=True)
             taken.append(kit.badge_beside(label, around, rect, taken, theme.ACCENT))
-        kit.controls.append(Control(self._name, rect.copy(), drag=self._move))
-        close = Control(
-            f"Close {self._name}", FRect(rect.right - TARGET, rect.top, TARGET, TARGET), self._close
-        )
-        grip = Control(
-            f"Resize {self._name}", FRect(rect.left, rect.bottom - TARGET, TARGET, TARGET), drag=self._resize
-        )
-        for control, icon, inward in ((close, "close", (6, -6)), (grip, "resize", (-6, 6))):
-            lit, spot = kit.region(control), control.rect.inflate(-20, -20).move(inward)
+        kit.target.set_clip(None)
+        kit.controls.append(Control(self._name, rect.copy(), drag=self._drag, zoom=self._zoom))
+        inner, zoomed = rect.inflate(-32, -32), self._seen != self._box
+        corners = [
+            ("topright", "close", Control(f"Close {self._name}", FRect(), self._close)),
+            ("bottomleft", "resize", Control(f"Resize {self._name}", FRect(), drag=self._resize)),
+            (
+                "bottomright",
+                "minus" if zoomed else "plus",
+                Control(f"Zoom {self._name}", FRect(), self._toggle_zoom),
+            ),
+        ]
+        for name, icon, control in corners:
+            target = FRect(0, 0, TARGET, TARGET).move_to(**{name: getattr(rect, name)})
+            lit, spot = (
+                kit.region(control._replace(rect=target)),
+                FRect(0, 0, 24, 24).move_to(center=getattr(inner, name)),
+            )
             kit.panel(spot, theme.HOVER if lit else theme.PANEL, 12)
             kit.icon(icon, spot.center, size=14)
 
-    def _move(self, _: Point, shift: Point) -> None:
-        self.rect.move_ip(shift)
+    def _drag(self, _: Point, shift: Point) -> None:
+        """Move the window or, once zoomed in, the picture within it."""
+        if self._seen == self._box:
+            self.rect.move_ip(shift)
+        else:
+            self._show(
+                self._seen.low - complex(*shift) * self._seen.size.real / self.rect.width, self._seen.size
+            )
+
+    def _zoom(self, about: Point, factor: float) -> None:
+        seen, whole = self._seen, self._box.size.real
+        width = min(whole, max(seen.size.real / factor, min(whole, LEAST_SEEN)))
+        offset = (complex(*about) - complex(*self.rect.topleft)) / self.rect.width
+        self._show(seen.low + offset * (seen.size.real - width), self._box.size * width / whole)
+
+    def _toggle_zoom(self) -> None:
+        self._zoom(self.rect.center, BUTTON_ZOOM if self._seen == self._box else 1e-9)
+
+    def _show(self, low: complex, size: complex) -> None:
+        first, last = self._box.low, self._box.high - size
+        low = complex(max(first.real, min(low.real, last.real)), max(first.imag, min(low.imag, last.imag)))
+        self._seen = self._box if size.real > self._box.size.real - 1 else Box(low, low + size)
 
     def _resize(self, _: Point, shift: Point) -> None:
         growth = max(LEAST_WIDTH - self.rect.width, (shift[1] * self._aspect - shift[0]) / 2)

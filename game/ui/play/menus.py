@@ -13,22 +13,30 @@ from game.view import theme
 
 WIDTH = 252
 COLOURS = "Table colour"
-REVIEW, REVIEW_LABEL = "New puzzle from these photos", "Review the photos"
 # The names of commands. Those that do not suit a puzzle are left out.
 MENUS = {
     "Sort": ("Select many", "Border pieces only", "Tidy by colour", "Tidy by shape", "New tray"),
     "More": (
         "Zoom to fit",
+        "Full screen",
+        "Board",
         "Ghost picture",
-        COLOURS,
-        "Sound",
-        "Reduced motion",
         "Share this puzzle",
+        "Review the photos",
         "Save the guide",
-        REVIEW,
         "Save as a file",
         "Rename",
+        "Settings",
         "How to play",
+    ),
+    "Settings": (COLOURS, "Sound", "Clock", "Reduced motion", "Credits"),
+    "Tray": (
+        "Hide the strip",
+        "Gather loose pieces here",
+        "Tip onto the table",
+        "Rename the tray",
+        "Remove the tray",
+        "New tray",
     ),
 }
 
@@ -48,6 +56,7 @@ TOUCH_HELP = [
     ("Drag a piece", "Move it; pieces that fit snap together"),
     ("Tap a piece", "Turn it"),
     ("Tap with a second finger", "Turn the piece that you hold"),
+    ("Swipe along the strip", "Scroll it; drag across it to take a piece"),
     ("Pinch, or drag the table", "Zoom and pan"),
     ("Hold the table, then drag", "Select many, to move or turn at once"),
     ("Hint", "A piece, then its mate, then the move"),
@@ -56,16 +65,14 @@ TOUCH_HELP = [
 
 
 class Menu(Dialog):
-    """It opens beside the button that has its name."""
-
     def __init__(
-        self, name: str, offered: Callable[[], dict[str, Command]], shell: Shell, close: Action
+        self, name: str, opener: str, offered: Callable[[], dict[str, Command]], shell: Shell, close: Action
     ) -> None:
         super().__init__(close)
-        self._name, self._offered, self._shell = name, offered, shell
+        self._name, self._opener, self._offered, self._shell = name, opener, offered, shell
 
     def draw(self, kit: Kit) -> None:
-        window, opener, commands = kit.window, kit.named(self._name), self._offered()
+        window, opener, commands = kit.window, kit.named(self._opener), self._offered()
         names = [name for name in MENUS[self._name] if name in commands or name == COLOURS]
         columns = 1 if len(names) * TARGET + 80 < window.height else 2
         rows = -(-len(names) // columns)
@@ -83,9 +90,10 @@ class Menu(Dialog):
             if name == COLOURS:
                 self._draw_swatches(kit, cell)
             else:
-                command, label = commands[name], REVIEW_LABEL if name == REVIEW else name
-                action = command.action and partial(self._choose, command.action)
-                kit.button(name, cell, action, command.icon, label, "row", command.on)
+                action = commands[name].action
+                kit.command(
+                    commands[name]._replace(action=action and partial(self._choose, action)), cell, "row"
+                )
 
     def _choose(self, action: Action) -> None:
         self.close()

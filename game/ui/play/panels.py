@@ -5,9 +5,10 @@ from pygame import FRect
 from game.table.game import Game
 from game.table.replay import Replay
 from game.ui.play.areas import TWO_ROWS
-from game.ui.widgets import TARGET, Action, Command, Kit, clock_text, counted, split
+from game.ui.widgets import TARGET, Action, Command, Control, Kit, clock_text, counted, split
 from game.view import theme
 
+ANOTHER = 186, 104
 BUTTONS = ("Replay", "Save the guide", "Save the picture", "Share this puzzle", "Play on", "New puzzle")
 
 
@@ -24,6 +25,17 @@ def draw_ending(kit: Kit, panel: FRect, game: Game, commands: dict[str, Command]
             kit.command(command._replace(on=True), cell.inflate(0, 8), "stacked")
         else:
             kit.command(command, cell, "accent" if command is buttons[-1] else "raised")
+
+
+def draw_another(kit: Kit, panel: FRect, another: Command) -> None:
+    """A child's ending: one large button, which needs no reading."""
+    rect = FRect((0, 0), ANOTHER).move_to(center=panel.center)
+    lit = kit.region(Control(another.name, rect, another.action), rect.height / 2)
+    kit.panel(rect, theme.ACCENT_HOVER if lit else theme.ACCENT, rect.height / 2)
+    kit.icon(
+        "piece", (rect.centerx - 0.32 * rect.height, rect.centery - 4), theme.ON_ACCENT, 0.62 * rect.height
+    )
+    kit.icon("next", (rect.centerx + 0.38 * rect.height, rect.centery), theme.ON_ACCENT, 0.62 * rect.height)
 
 
 def draw_replay(kit: Kit, panel: FRect, replay: Replay, stop: Action) -> None:

@@ -4,16 +4,16 @@ from pygame import FRect
 
 from game.ui.play.inset import Inset
 from game.ui.widgets import Kit
-from game.view.resting import Resting
 from game.view.texture import Texture
 from solver.geometry import Box
 
 
 class Reference:
-    def __init__(self, resting: Resting, texture: Texture, part: Box) -> None:
+    def __init__(self, texture: Texture, part: Box) -> None:
         """`part` is the box of the picture that the board covers."""
         self.texture = texture
-        self._resting, self._part = resting, part
+        self.part = part
+        self.ghost = False
         self._inset: Inset | None = None
 
     @property
@@ -25,19 +25,16 @@ class Reference:
         return self._inset.rect if self._inset else FRect()
 
     def toggle(self) -> None:
-        self._inset = None if self._inset else Inset("picture", self.texture, self._part, self.hide)
+        self._inset = None if self._inset else Inset("picture", self.texture, self.part, self.hide)
 
     def hide(self) -> None:
         self._inset = None
 
     def toggle_ghost(self) -> None:
-        self._resting.ghost = None if self._resting.ghost else (self.texture, self._part)
-        self._resting.mark_all()
+        self.ghost = not self.ghost
 
     def put_away(self) -> None:
-        self.hide()
-        if self._resting.ghost:
-            self.toggle_ghost()
+        self._inset, self.ghost = None, False
 
     def draw(self, kit: Kit, area: FRect, avoid: list[FRect]) -> None:
         """Where there is no room beside what it must avoid, it waits unseen."""

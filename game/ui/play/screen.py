@@ -19,14 +19,18 @@ from game.ui.play.gestures import Gestures
 from game.ui.play.handling import Handling
 from game.ui.play.hinting import Hinting
 from game.ui.play.keys import press_key
+from game.ui.play.minimap import Minimap
 from game.ui.play.reference import Reference
+from game.ui.play.sorting import Sorting
+from game.ui.play.strip import Strip
+from game.ui.play.tabs import Tabs
 from game.ui.play.toolbar import draw_toolbar
-from game.ui.play.trays import Trays
 from game.ui.play.welcome import draw_welcome
 from game.ui.screen import Hands, Screen
 from game.ui.shell import Shell
-from game.ui.widgets import Kit, counted
+from game.ui.widgets import Command, Kit, counted
 from game.view import sounds, theme
+from game.view.backdrop import Backdrop
 from game.view.scene import Scene
 from game.view.texture import Texture
 from solver.geometry import Box
@@ -41,15 +45,18 @@ class PlayScreen(Screen):
     def __init__(self, shell: Shell, game: Game, texture: Texture, lid: tuple[Texture, Box]) -> None:
         super().__init__(shell)
         self.game, self.table, self.play = game, game.table, Play(game)
-        self.scene = Scene(game.table, texture, theme.TABLES[shell.settings.table])
-        self.framing, self.effects = Framing(shell.kit, self.play, self.scene), Effects(shell, self.scene)
-        self.handling = Handling(shell, self.play, self.framing, self.effects, texture)
-        self.trays = Trays(shell.kit, self.play, self.framing, self.handling)
-        self.gestures = Gestures(shell.kit, self.play, self.scene, self.handling, self.trays)
-        self.hinting = Hinting(shell, self.play, self.framing, self.handling, self.effects, texture)
-        self.reference = Reference(self.scene.resting, *lid)
-        tools = self.framing, self.handling, self.hinting, self.reference, Exports(shell, game, texture)
-        self.commands = Commands(shell, self.play, *tools)
+        kit, play, self.reference = shell.kit, self.play, Reference(*lid)
+        self.scene = Scene(game.table, texture, self._backdrop())
+        self.scene.camera.fixed = game.for_child
+        self.strip = Strip(kit, play, self.scene, texture)
+        self.framing, self.effects = Framing(kit, play, self.scene, self.strip), Effects(shell, self.scene)
+        self.handling = Handling(shell, play, self.framing, self.effects)
+        self.sorting = Sorting(shell, play, self.framing, self.handling, texture)
+        self.hinting = Hinting(shell, play, self.framing, self.handling, self.effects, texture)
+        self.tabs, self.minimap = Tabs(kit, play, self.strip), Minimap(kit, self.scene)
+        self.gestures = Gestures(kit, play, self.framing, self.handling, self.sorting, self.tabs)
+        tools = self.framing, self.handling, self.sorting, self.hinting, self.reference
+        self.commands = Commands(shell, play, *tools, Exports(shell, game, texture))
         self._mode, self._groups = self.play.mode, self.table.group_count
         self._keep_clear: list[FRect] = []
 
@@ -61,9 +68,8 @@ class PlayScreen(Screen):
     def busy(self) -> bool:
         mode = self.play.mode
         running = isinstance(mode, Replay) or (isinstance(mode, Watching) and mode.busy)
-        return (
-            running or self.effects.busy or self.hinting.busy or self.gestures.active or self.scene.has_work
-        )
+        parts = self.effects.busy or self.hinting.busy or self.strip.busy or self.gestures.active
+        return running or parts or self.scene.has_work
 
     @property
     def behind(self) -> bool:
@@ -99,13 +105,20 @@ class PlayScreen(Screen):
     def advance(self, seconds: float, deadline: float) -> bool:
         shell, scene, play = self.shell, self.scene, self.play
         self.framing.measure()
-        self._follow_settings()
-        changed = self.gestures.advance(seconds) | self.hinting.advance(seconds)
+        scene.eased = not shell.settings.reduced_motion
+        scene.resting.lay_on(self._backdrop())
+        changed = (
+            self.gestures.advance(seconds)
+            | self.hinting.advance(seconds)
+            | self.strip.advance(seconds, deadline)
+        )
         shown_second, now = int(self.game.seconds), time.perf_counter()
         spare = (deadline - now) * SOLVER_SHARE * (len(scene.resting.sharp.wrong) <= MOST_UNPAINTED)
         changed |= isinstance(play.mode, Replay) or (isinstance(play.mode, Watching) and play.mode.busy)
         play.advance(seconds, now + spare, shell.player_present)
-        changed |= int(self.game.seconds) != shown_second or play.mode is not self._mode
+        changed |= (
+            shell.settings.clock and int(self.game.seconds) != shown_second
+        ) or play.mode is not self._mode
         self._follow_play()
         changed |= self.effects.advance(seconds) | scene.advance(min(seconds, LONGEST_MOTION), deadline)
         self.framing.remember()
@@ -116,45 +129,66 @@ class PlayScreen(Screen):
         area, mode, commands = self.framing.area, self.play.mode, self.commands.offered()
         self.scene.draw(kit.target)
         untouched = not (self.table.history.begun or self.scene.hand or self.game.hints)
-        if untouched and isinstance(mode, Playing):
+        if untouched and isinstance(mode, Playing) and not self.game.for_child:
             draw_welcome(kit, self.scene)
         self.effects.draw(kit)
         if isinstance(mode, Watching):
             watching.draw_marks(kit, self.scene, mode)
         self.gestures.draw(kit)
-        first_control = len(kit.controls)
-        if isinstance(mode, Playing) and not (mode.hint or self.scene.hand):
-            cues.draw_cues(kit, self.framing, self.reference, commands)
-        pointed_at = self.hinting.draw(kit)
-        self.reference.draw(kit, area, pointed_at)
-        if any(autosave.failing for autosave in self.shell.autosaves):
-            cues.draw_unsaved(kit, area, commands["Save as a file"])
-        self._keep_clear = pointed_at + [control.rect for control in kit.controls[first_control:]]
-        self.trays.draw()
-        draw_toolbar(kit, self.play, commands)
+        self._draw_over_table(kit, area, commands)
+        self.strip.draw()
+        self.tabs.draw(commands, self.handling.holding)
+        draw_toolbar(kit, self.play, commands, self.shell.settings.clock)
         if panel := areas.mode_panel(kit, self.play):
-            kit.fill(panel, theme.PANEL)
-            kit.shield(panel)
-            if isinstance(mode, Replay):
-                panels.draw_replay(kit, panel, mode, self.play.stop)
-            elif isinstance(mode, Watching):
-                watching.draw_panel(kit, panel, mode, self.play.stop)
-            else:
-                panels.draw_ending(kit, panel, self.game, commands)
+            self._draw_panel(kit, panel, commands)
+        self.gestures.draw_hand(kit)
+        self.hinting.draw_held(kit)
         if self.commands.dialog:
             self.commands.dialog.draw(kit)
 
-    def _follow_settings(self) -> None:
-        resting, settings = self.scene.resting, self.shell.settings
-        self.scene.eased = not settings.reduced_motion
-        if resting.colour != theme.TABLES[settings.table]:
-            resting.colour = theme.TABLES[settings.table]
-            resting.mark_all()
+    def _draw_over_table(self, kit: Kit, area: FRect, commands: dict[str, Command]) -> None:
+        mode, first = self.play.mode, len(kit.controls)
+        if isinstance(mode, Playing) and not (mode.hint or self.scene.hand or self.game.for_child):
+            cues.draw_cues(kit, self.framing, self.minimap, self.reference, commands["Border pieces only"])
+        pointed_at = self.hinting.draw(kit)
+        self.reference.draw(kit, area, pointed_at)
+        if (
+            any(each.failing and each.game is self.game for each in self.shell.autosaves)
+            and not self.game.for_child
+        ):
+            cues.draw_unsaved(kit, area, commands["Save as a file"])
+        self._keep_clear = pointed_at + [control.rect for control in kit.controls[first:]]
+
+    def _draw_panel(self, kit: Kit, panel: FRect, commands: dict[str, Command]) -> None:
+        mode = self.play.mode
+        kit.shield(panel)
+        if self.game.for_child:
+            panels.draw_another(kit, panel, commands["Another"])
+            return
+        kit.fill(panel, theme.PANEL)
+        if isinstance(mode, Replay):
+            panels.draw_replay(kit, panel, mode, self.play.stop)
+        elif isinstance(mode, Watching):
+            watching.draw_panel(kit, panel, mode, self.play.stop)
+        else:
+            panels.draw_ending(kit, panel, self.game, commands)
+
+    def _backdrop(self) -> Backdrop:
+        table, lid, for_child = self.table, self.reference, self.game.for_child
+        ghost = (lid.texture, lid.part) if lid.ghost or for_child else None
+        return Backdrop(
+            table.puzzle, theme.TABLES[self.shell.settings.table], table.has_board, for_child, ghost
+        )
 
     def _follow_play(self) -> None:
         """Show what the rules did, as the scene shows what the table did."""
         (before, self._mode), table = (self._mode, self.play.mode), self.table
         joined, self._groups = table.group_count < self._groups, table.group_count
+        self.sorting.follow_table()
+        if self.game.for_child and not (self.scene.hand or self.scene.camera.gliding):
+            self.scene.reveal(
+                self.scene.bounds.grown(-table.puzzle.reach / 2)
+            )  # a piece may have been left at the edge
         self.scene.flight_seconds = watching.flight_seconds(self._mode)
         if isinstance(before, Watching) and joined:
             self.effects.solver_join()
@@ -172,7 +206,6 @@ class PlayScreen(Screen):
             self.handling.let_go()
             self.reference.put_away()
             self.scene.border_only = False
-            self.framing.look_in(0)
             self.framing.fit(with_board=False)
             if self.table.finished and not isinstance(before, Replay):
                 self.effects.finish(self.reference.texture.levels[-1])

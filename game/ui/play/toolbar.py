@@ -13,11 +13,14 @@ ROOMY = 1120  # from this width, all tools do
 HINT_WIDTH = 148  # holds its longest label, so that the bar stands still
 
 
-def draw_toolbar(kit: Kit, play: Play, commands: dict[str, Command]) -> None:
+def draw_toolbar(kit: Kit, play: Play, commands: dict[str, Command], clock: bool) -> None:
     window, top = kit.window, FRect(0, 0, kit.window.width, TOP)
-    kit.fill(top, theme.PANEL)
-    kit.shield(top)
+    if not play.game.for_child:
+        kit.fill(top, theme.PANEL)
+        kit.shield(top)
     kit.command(commands["All puzzles"], FRect(6, 6, TARGET, TARGET), "flat", labelled=False)
+    if play.game.for_child:
+        return
     tools = [commands[name] for name in TOOLS if name in commands]
     row = [commands["Undo"], commands["Redo"], *(tools if window.width >= NARROW else []), commands["More"]]
     right = window.right - 6
@@ -29,7 +32,7 @@ def draw_toolbar(kit: Kit, play: Play, commands: dict[str, Command]) -> None:
             command, FRect(right - width, 6, width, TARGET), STYLES.get(command.name, "flat"), labelled
         )
         right -= width + (8 if command.name in STYLES else 2)
-    _draw_status(kit, play, FRect(56, 0, right - 66, TOP))
+    _draw_status(kit, play, FRect(56, 0, right - 66, TOP), clock)
     if window.width < NARROW and isinstance(play.mode, Playing):
         bottom = FRect(0, window.bottom - BOTTOM, window.width, BOTTOM)
         kit.fill(bottom, theme.PANEL)
@@ -38,7 +41,7 @@ def draw_toolbar(kit: Kit, play: Play, commands: dict[str, Command]) -> None:
             kit.command(command, cell, "stacked")
 
 
-def _draw_status(kit: Kit, play: Play, rect: FRect) -> None:
+def _draw_status(kit: Kit, play: Play, rect: FRect, clock: bool) -> None:
     table = play.table
     kit.text(play.game.title, (rect.left, 19), 14, bold=True, width=rect.width)
     facts = [
@@ -48,6 +51,8 @@ def _draw_status(kit: Kit, play: Play, rect: FRect) -> None:
     ]
     if not table.puzzle.source.complete:  # of a part of a puzzle, no share can be given
         facts[0] = f"{(table.sizes > 1).sum():,} joined"
+    if not clock:
+        del facts[1]
     status = " · ".join(facts[: 3 if rect.width > 190 else 2])
     kit.text(status, (rect.left, 38), 12.5, theme.MUTED, width=rect.width)
     kit.fill(FRect(0, TOP - 2, kit.window.width * table.progress, 2), theme.ACCENT)

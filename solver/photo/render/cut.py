@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Floats, Ints
-from solver.generator import distinct_shapes, shared_edges
 from solver.geometry import area, as_complex, perimeter, resample
 from solver.make.edge_styles import piece_outlines
+from solver.make.profiles import distinct_profiles
+from solver.square import piece_of, upright_joins
 
 _POINTS_PER_SIDE = 40
 _NEAR, _CORNER = 0.6, 5  # spacings within which points touch; points that touch where only corners meet
@@ -23,12 +24,14 @@ def grid_cut(rows: int, columns: int, seed: int = 0) -> Cut:
     """Classic knobs on unit squares, numbered row by row."""
     teeth = 9
     cells = np.argwhere(np.ones((rows, columns)))
-    seams = shared_edges(cells)
-    shapes = distinct_shapes(len(seams), teeth, seed)
+    seams = upright_joins(cells)
+    shapes = distinct_profiles(len(seams), teeth, seed)
     sides = np.zeros((4 * len(cells), teeth), np.intp)
     sides[seams[:, 0]], sides[seams[:, 1]] = shapes, -shapes[:, ::-1]
     outlines = piece_outlines(sides.reshape(-1, 4, teeth), "classic") + cells[:, None, ::-1] + 0.5
-    return Cut(list(outlines), cells, {(first, second) for first, second in np.sort(seams // 4).tolist()})
+    return Cut(
+        list(outlines), cells, {(first, second) for first, second in np.sort(piece_of(seams)).tolist()}
+    )
 
 
 def cut_polygons(polygons: list[Floats]) -> Cut:

@@ -44,8 +44,14 @@ def test_a_game_comes_back_with_its_history():
     table.carry([1, 2], 3, 90, tray=1)
     auto_solve(table)
     table.undo()
-    game = load(finish(export_game(Game(table, "Mine", 61.5, 2, 1, (1, 2, 30)))))
-    assert (game.title, game.seconds, game.hints, game.trays, game.view) == ("Mine", 61.5, 2, 1, (1, 2, 30))
+    game = load(finish(export_game(Game(table, "Mine", 61.5, 2, {1: "Sky"}, (1, 2, 30)))))
+    assert (game.title, game.seconds, game.hints, game.trays, game.view) == (
+        "Mine",
+        61.5,
+        2,
+        {1: "Sky"},
+        (1, 2, 30),
+    )
     assert state(game.table) == state(table)
     game.table.redo()
     assert game.table.finished

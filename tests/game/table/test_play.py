@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from game.sources.photographed import FINDING, Photographed
-from game.table import arranging, history
+from game.table import arranging, history, trays
 from game.table.game import Game
 from game.table.joining import is_open
 from game.table.play import Ended, Play, Playing
@@ -64,15 +64,16 @@ def test_a_hint_is_counted_once_however_the_player_tries_pieces_meanwhile():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_hints_never_move_a_larger_group_to_another_tray(seed):
+def test_hints_never_move_the_built_part_into_a_tray(seed):
     play, chance = playing(dealt(20, seed=seed)), random.Random(seed)
     table = play.table
     table.join(0)
     built = table.puzzle.fit_ends[0][0]
     for piece in np.flatnonzero(table.sizes == 1):
-        arranging.set_down(table, table.members(piece), chance.randrange(1, 3))
+        trays.put_away(table, table.members(piece), chance.randrange(1, 3))
     while not table.finished:
         play.press_hint(None)
+        assert not play.hint or not table.tray[play.hint.pieces(table.puzzle)].any()
         assert table.tray[built] == 0
 
 

@@ -9,6 +9,7 @@ from game.table import arranging, history
 from game.table.autosolve import AutoSolve
 from game.table.hints import find_hint, follow_hint
 from game.table.joining import can_join, pull_off, snap
+from game.table.looks import shape_keys
 from game.table.puzzle import Finding, Stuck
 from solver import OUTLINES, Retreat
 from solver.geometry import spin
@@ -144,14 +145,13 @@ def test_pulling_a_piece_moves_nothing_and_frees_what_hung_on_it(piece):
 
 def test_tidying_sorts_in_reading_order_and_keeps_clear():
     table = dealt(60)
-    keys = arranging.shape_keys(table.puzzle)
-    arranging.tidy(table, table.everything, keys, 1.6, near=0j)
+    keys = shape_keys(table.puzzle)
+    arranging.lay_in_rows(table, table.everything, keys, 0j)
     reading = np.lexsort((table.position.real, table.position.imag.round(2)))
     assert (np.diff(keys[reading]) >= 0).all()
     assert (table.puzzle.open_share[reading[:4]] == 0.5).all()
-    arranging.set_down(table, table.everything < 20, tray=1)
-    arranging.set_down(table, table.everything % 2 == 0, tray=1)
-    assert least_gap(table, table.tray == 1) > 0
+    arranging.set_down(table, table.everything < 20, 3j)
+    assert least_gap(table, table.everything) > 0
 
 
 def test_a_very_long_game_forgets_its_oldest_moves_but_not_its_state(monkeypatch):

@@ -167,11 +167,10 @@ def test_box_select_turn_tray_and_border_filter(start):
     assert np.allclose(table.position, places, atol=1e-4)
     player.key(pygame.K_n)
     assert (table.tray == chosen).all()
-    player.press("Tray 1")
-    assert (scene.visible == chosen).all()
-    player.drag(player.spot(int(chosen.argmax())), player.control("Table"))
+    assert set(player.screen.strip.shown) == set(np.flatnonzero(chosen))
+    player.settle()
+    player.drag(player.spot(player.screen.strip.shown[0]), scene.camera.to_screen(0j))
     assert table.tray.sum() == chosen.sum() - 1
-    player.press("Table")
     player.key(pygame.K_b)
     assert (scene.visible == (table.puzzle.on_border & (table.tray == 0))).all()
 

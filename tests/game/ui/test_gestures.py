@@ -25,12 +25,13 @@ def test_a_box_may_start_on_a_piece(start, by_menu):
 def test_a_number_key_puts_the_selection_away_and_otherwise_opens_the_tray(start):
     player = start(direct=True, pieces=48, seed=1)
     player.key(pygame.K_n)
-    player.press("Dismiss")
+    player.key(pygame.K_n)
+    player.settle()
     player.click(player.spot(3))
-    player.key(pygame.K_1)
-    assert (player.table.tray[3], player.screen.scene.tray) == (1, 0)
-    player.key(pygame.K_1)
-    assert player.screen.scene.tray == 1
+    player.key(pygame.K_2)
+    assert (player.table.tray[3], player.screen.strip.tray) == (2, 1)
+    player.key(pygame.K_2)
+    assert player.screen.strip.tray == 2
 
 
 def test_a_piece_lifted_by_keyboard_keeps_its_halo(start):
@@ -41,7 +42,7 @@ def test_a_piece_lifted_by_keyboard_keeps_its_halo(start):
 
 
 def test_a_late_second_finger_pinches_and_a_quick_one_turns(start):
-    player = start(PHONE, direct=True, pieces=24, seed=1)
+    player = start((600, 900), direct=True, pieces=24, seed=1)
     before, zoom, spot = state(player.table), player.screen.scene.camera.zoom, player.spot(0)
 
     def two_fingers(spread):

@@ -6,8 +6,8 @@ import pytest
 
 from game.assets import ASSETS
 from game.host.base import UserFile
-from game.table import arranging
 from game.table.autosolve import AutoSolve
+from game.table.looks import shape_keys
 from tests.game.ui.test_games import PHONE
 
 OUT_OF_SIGHT = "Show the pieces out of sight"
@@ -47,7 +47,7 @@ def test_a_piece_makes_way_for_one_dropped_right_on_it(start):
 
 @pytest.mark.parametrize("bar", [200 + 25j, 200 + 815j])
 def test_a_piece_let_go_over_a_bar_stays_in_view(start, bar):
-    player = start(PHONE, direct=True, pieces=12, seed=1)
+    player = start(PHONE, direct=True, pieces=6, seed=1)
     player.swipe(player.spot(0), bar)
     assert in_view(player).all()
 
@@ -64,7 +64,7 @@ def test_panning_stops_and_a_cue_brings_back_what_is_out_of_sight(start):
 
 
 def test_a_game_reopened_on_another_screen_shows_loose_pieces(start):
-    player = start((1600, 400), direct=True, pieces=100, seed=1)
+    player = start((1900, 520), direct=True, pieces=100, seed=1)
     player.click(player.spot(0), 3)
     player.wheel(player.screen.scene.camera.to_screen(0j), 4)
     player.settle()
@@ -77,16 +77,14 @@ def test_a_game_reopened_on_another_screen_shows_loose_pieces(start):
     assert in_view(player).all()
 
 
-def test_a_filter_or_a_tray_always_shows_the_way_back(start):
+def test_a_filter_always_shows_the_way_back(start):
     player = start(direct=True, pieces=48, seed=1)
     scene = player.screen.scene
     player.key(pygame.K_n)
-    player.press("Tray 1")
-    player.press("Back to the table")
     player.key(pygame.K_b)
     player.key(pygame.K_a, pygame.KMOD_CTRL)
     player.key(pygame.K_1)
-    assert (scene.tray, scene.visible.any()) == (0, False)
+    assert not scene.visible.any()
     player.press("Show all pieces")
     assert (scene.visible == ~player.table.puzzle.on_border).all()
 
@@ -95,7 +93,7 @@ def test_tidying_keeps_like_with_like_and_leaves_hidden_pieces_alone(start):
     player = start(direct=True, gallery="fig", pieces=300, seed=1)
     table = player.table
     player.key(pygame.K_t, pygame.KMOD_SHIFT)
-    order = np.argsort(arranging.shape_keys(table.puzzle), kind="stable")
+    order = np.argsort(shape_keys(table.puzzle), kind="stable")
     assert np.abs(np.diff(table.position[order])).max() < 0.7 * table.puzzle.board.size.real
     before, hidden = table.position.copy(), ~table.puzzle.on_border
     player.key(pygame.K_b)
@@ -134,5 +132,5 @@ def test_the_ghost_goes_at_the_finish(start):
     corner = camera.to_screen(complex(board.low.real + 0.1, board.high.imag - 0.1))
     assert (
         player.host.screen.get_at((int(corner.real), int(corner.imag)))[:3]
-        == player.screen.scene.resting.colour
+        == player.screen.scene.resting.backdrop.colour
     )

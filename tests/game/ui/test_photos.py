@@ -14,7 +14,6 @@ from game.storage.jpegs import from_jpeg, to_jpeg
 from game.storage.privacy import BLANK
 from game.table.play import Ended
 from game.ui.header import CUT_IT, LOOSE
-from game.ui.play.menus import REVIEW
 from game.ui.review import ReviewScreen
 from game.ui.setup import SetupScreen
 from solver.geometry import areas, as_points
@@ -142,10 +141,10 @@ def test_a_review_outlasts_back_a_restart_and_play(start, photos, tmp_path):
     player = start()
     (card,) = player.screen.shelf.cards(finished=False)
     player.press(card.name)
-    more(player, REVIEW)
+    more(player, "Review the photos")
     player.press("Play")  # with nothing changed, it is the way back
     assert state(player.table) == begun
-    more(player, REVIEW)
+    more(player, "Review the photos")
     player.press("Next photo")
     missed = spot_of(player, player.screen.review.shots[1].pieces.pop(0))
     player.click(missed)
@@ -230,7 +229,7 @@ def test_a_released_photo_game_loses_its_file_name_on_export_and_can_be_reviewed
     members = finish(archive.unpack((tmp_path / "downloads" / "Loose pieces.jagsaw").read_bytes()))
     assert json.loads(members["game.json"])["title"] == "Loose pieces" != title
     assert from_jpeg(members["photos/0000.jpg"]).getpixel((0, 0)) == pytest.approx(BLANK, abs=3)
-    more(player, REVIEW)
+    more(player, "Review the photos")
     for kept in (5, 6):
         player.click(spot_of(player, player.screen.review.shots[0].pieces[0]))
         assert counts(player) == [kept]

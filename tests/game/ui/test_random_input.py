@@ -8,13 +8,14 @@ import pygame
 import pytest
 
 from game.host.base import UserFile
+from game.table import trays
 from game.ui.play.screen import PlayScreen
 from tests.game.games import state
 from tests.game.storage.test_saves import SAMPLES
 
-KEYS = [getattr(pygame, f"K_{name}") for name in "rrhhhabtnxpgfz012"]
+KEYS = [getattr(pygame, f"K_{name}") for name in "rrhhhabtnxpgfzl012"]
 KEYS += [pygame.K_SPACE, pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_LEFT, pygame.K_UP, pygame.K_DOWN]
-LEAVING = ("All puzzles", "New puzzle", "Save", "Share")
+LEAVING = ("All puzzles", "New puzzle", "Save", "Share", "Review", "Credits", "Full screen")
 LAUNCHES = [
     {"pieces": 6},
     {"pieces": 30, "fiendish": True, "cut": "classic"},
@@ -25,9 +26,9 @@ LAUNCHES = [
 
 def poke(player, chance):
     width, height = player.host.screen.size
-    piece = player.spot(chance.randrange(player.table.puzzle.count))
+    piece = player.screen.scene.camera.to_screen(chance.choice(player.table.position))
     point = chance.choice([piece, piece, complex(chance.uniform(0, width), chance.uniform(0, height))])
-    point = complex(np.clip(point.real, 0, width), np.clip(point.imag, 60, height - 140))
+    point = complex(np.clip(point.real, 0, width), np.clip(point.imag, 60, height - 2))
     roll = chance.random()
     if roll < 0.35:
         kind = chance.choice(
@@ -62,7 +63,9 @@ def poke(player, chance):
 def test_random_input(start, seed):
     player, chance = start((640, 480), direct=True, seed=seed, **LAUNCHES[seed % 4]), random.Random(seed)
     screen, table = player.screen, player.table
-    player.click(player.spot(0), 3)  # an untouched table would be dealt again on a resize
+    player.click(
+        player.spot([*screen.strip.shown, 0][0]), 3
+    )  # an untouched table would be dealt again on a resize
     while table.history.can_undo:
         player.key(pygame.K_z, pygame.KMOD_CTRL)
     begun = state(table)
@@ -76,7 +79,7 @@ def test_random_input(start, seed):
         player.settle()
         assert np.isfinite(table.position).all()
         assert (table.group[table.group] == table.group).all()
-        assert table.tray.max() <= screen.game.trays
+        assert set(table.tray) <= {0, *trays.names(screen.game)}
         assert (screen.scene.resting.sharp.arrangement.shown == screen.scene.visible).all()
         cached = pygame.surfarray.array3d(screen.scene.resting.sharp.surface).astype(int)
         screen.scene.resting.mark_all()

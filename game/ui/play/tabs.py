@@ -1,0 +1,57 @@
+"""The trays' tabs, beside the strip's two filters. Pieces can be dropped on a tab."""
+
+from functools import partial
+
+import numpy as np
+from pygame import FRect
+
+from game.table import trays
+from game.table.play import Play
+from game.ui.play.strip import Strip
+from game.ui.widgets import TARGET, Command, Kit
+from game.view import theme
+
+WIDEST = 150
+FILTERS = ("Show border pieces", "Show look-alikes")
+
+
+class Tabs:
+    def __init__(self, kit: Kit, play: Play, strip: Strip) -> None:
+        self._kit, self._play, self._strip = kit, play, strip
+        self._tabs: dict[int, FRect] = {}
+
+    def tray_at(self, point: complex) -> int | None:
+        """Where pieces dropped at a screen point would go, if not onto the table."""
+        spot, strip = self._kit.layout(point), self._strip
+        dock = strip.dock
+        if dock is None or not dock.whole.collidepoint(spot):
+            return None
+        return next((tray for tray, tab in self._tabs.items() if tab.collidepoint(spot)), strip.tray or None)
+
+    def draw(self, commands: dict[str, Command], holding: bool) -> None:
+        kit, strip, dock, self._tabs = self._kit, self._strip, self._strip.dock, {}
+        if dock is None:
+            return
+        kit.fill(dock.tabs, theme.BACKDROP)
+        kit.shield(dock.tabs)
+        names, counts = trays.names(self._play.game), np.bincount(self._play.table.tray, minlength=9)
+        tools = [commands[name] for name in FILTERS] if strip.tray else []
+        if dock.length >= (len(names) + len(tools) + 1) * TARGET and commands["New tray"].action:
+            tools.insert(0, commands["New tray"]._replace(icon="plus"))
+        size = min(TARGET if dock.upright else WIDEST, (dock.length - len(tools) * TARGET) / len(names))
+        self._tabs = {tray: dock.tab_at(index * size, size) for index, tray in enumerate(names)}
+        aimed = self.tray_at(kit.pointer) if holding else None
+        for tray, tab in self._tabs.items():
+            is_open = tray == strip.tray
+            action = commands["Tray"].action if is_open else partial(strip.open, tray)
+            room = tab.width - 12 - 28 * is_open
+            labels = f"{names[tray]} · {counts[tray]:,}", names[tray]
+            label = next((text for text in labels if kit.measure(text, 14) < room), "")
+            icon = "down" if is_open and label else ""
+            label = label or (names[tray] if room > 48 and not names[tray].startswith("Tray") else str(tray))
+            style = "accent" if tray == aimed else "flat"
+            kit.button(
+                "Tray" if is_open else f"Tray {tray}", tab, action, icon, label, style, is_open, str(tray)
+            )
+        for index, command in enumerate(reversed(tools), 1):
+            kit.command(command, dock.tab_at(dock.length - index * TARGET, TARGET), "flat", labelled=False)
