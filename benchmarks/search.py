@@ -1,14 +1,18 @@
-"""Puzzles with repeated edges, on fresh seeds. An argument names a folder of edge-matching files."""
+"""Puzzles with repeated, worn or unknown edges, on fresh seeds. An argument names a folder of edge-matching files."""
 
 import math
 import secrets
 import time
 from pathlib import Path
 
+import numpy as np
+
 import solver
 from benchmarks.scoreboard import Scoreboard
 from solver.arrays import Ints
 from solver.checker import faults
+from solver.make.wear import key_joins
+from solver.square import mates_of
 from solver.teeth.files import read_puzzle
 from solver.teeth.index import index_colours
 from solver.teeth.search.rectangle import rectangles
@@ -22,6 +26,9 @@ _TARGETS = [
     ("lace", 20, 5, 2),
     ("lace", 40, 6, 2),
 ]
+# Outline, wear, share hidden and tolerance, for 1,000 pieces of 16 teeth:
+_INEXACT = [("rectangle", 0.02, 0.0, 8), ("lace", 0.02, 0.0, 8), ("rectangle", 0.0, 0.1, 0)]
+_TIMES_UNWORN = 100
 _SECONDS_BEYOND = 3
 _SECONDS_FOR_LARGE_FILES = 30
 
@@ -30,6 +37,9 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
     first_seed = secrets.randbelow(10**9)
     board.report("first seed", str(first_seed))
     seeds = range(first_seed, first_seed + _SEEDS)
+    for case in _INEXACT:
+        _inexact(board, seeds, *case)
+    _hidden_blindly(board, seeds)
     for outline, side, teeth, limit in _TARGETS:
         times = sorted(_generated(outline, side * side, teeth, seed, 5 * limit) for seed in seeds)
         name = f"{outline} {side}x{side}, {teeth} teeth, slowest of {_SEEDS}"
@@ -43,6 +53,51 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         _edge_matching(board, sorted(Path(arguments[0]).glob("*.txt")))
     else:
         board.report("edge-matching files", "not measured: name their folder")
+
+
+def _inexact(board: Scoreboard, seeds: range, outline: str, wear: float, hide: float, tolerance: int) -> None:
+    times, ratios, right = [], [], 0
+    for seed in seeds:
+        puzzle = solver.generate(1000, 16, outline, seed)
+        profiles = solver.wear_down(puzzle, wear, hide, seed).profiles
+        seconds, solution = _timed(profiles, solver.solving(profiles, tolerance=tolerance), tolerance)
+        times.append(seconds)
+        ratios.append(seconds / _unworn_seconds(puzzle))
+        right += not len(_misjoined(puzzle, solution))
+    name = f"{outline}, {wear:.0%} worn" if wear else f"{outline}, {hide:.0%} hidden"
+    board.check(f"{name}, every piece true", right == _SEEDS, f"{right} of {_SEEDS}")
+    medians = f"median {np.median(ratios):.0f}, or {1000 * np.median(times):.0f} ms"
+    board.at_most(f"{name}, slowest of {_SEEDS}", max(ratios), _TIMES_UNWORN, "times unworn", medians)
+
+
+def _hidden_blindly(board: Scoreboard, seeds: range) -> None:
+    """Unlike `wear_down`, chance hides every seam of a few pieces: then the key is one answer of several."""
+    ratios, right, as_good = [], 0, 0
+    for seed in seeds:
+        puzzle = solver.generate(1000, 16, seed=seed)
+        profiles = puzzle.profiles.copy()
+        profiles[np.random.default_rng(seed).random((1000, 4)) < 0.1] = solver.UNKNOWN
+        seconds, solution = _timed(profiles, solver.solving(profiles))
+        ratios.append(seconds / _unworn_seconds(puzzle))
+        joins, hidden = key_joins(puzzle), profiles[:, :, 0].ravel() == solver.UNKNOWN
+        seen, wrong = joins[~hidden[joins].any(axis=1)], _misjoined(puzzle, solution)
+        right += not len(wrong)
+        same_outline = sorted(solution.cells.max(axis=0)) == sorted(puzzle.cells.max(axis=0))
+        as_good += solution.complete and same_outline and not np.isin(seen, wrong).any()
+    text = f"{as_good} of {_SEEDS} fill the rectangle with every known seam true; {right} are the key"
+    board.check("rectangle, 10% hidden blindly", as_good == _SEEDS, text)
+    board.at_most(f"the same, slowest of {_SEEDS}", max(ratios), _TIMES_UNWORN, "times unworn")
+
+
+def _unworn_seconds(puzzle: solver.Generated) -> float:
+    return min(_timed(puzzle.profiles, solver.solving(puzzle.profiles))[0] for _ in range(3))
+
+
+def _misjoined(puzzle: solver.Generated, solution: solver.Solution) -> Ints:
+    """The sides that do not have the mate that they have in the key."""
+    joins = solver.Layout(solution.cells, solution.turns, solution.groups).contacts()[0]
+    sides = 4 * len(puzzle.profiles)
+    return np.flatnonzero(mates_of(joins, sides) != mates_of(key_joins(puzzle), sides))
 
 
 def _edge_matching(board: Scoreboard, paths: list[Path]) -> None:
@@ -71,12 +126,12 @@ def _generated(outline: str, pieces: int, teeth: int, seed: int, limit: float) -
     return _timed(profiles, solver.solving(profiles, limit))[0]
 
 
-def _timed(pieces: Ints, work: Work[solver.Solution]) -> tuple[float, solver.Solution]:
+def _timed(pieces: Ints, work: Work[solver.Solution], tolerance: int = 0) -> tuple[float, solver.Solution]:
     """CPU seconds, infinite if the puzzle was not solved, and the checked answer."""
     start = time.process_time()
     solution = finish(work)
     seconds = time.process_time() - start
-    for fault in faults(pieces, solution):
+    for fault in faults(pieces, solution, tolerance):
         raise AssertionError(fault)
     return seconds if solution.complete else math.inf, solution
 

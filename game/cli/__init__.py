@@ -78,6 +78,10 @@ def _parser() -> argparse.ArgumentParser:
         choices=["distinct", "free", "fiendish"],
         help="all different (the default, if the teeth allow), drawn freely, or repeated with one solution",
     )
+    make.add_argument(
+        "--wear", type=float, default=0, metavar="P", help="the share of teeth to change, as 0.02"
+    )
+    make.add_argument("--hide", type=float, default=0, metavar="P", help="the share of sides to write as ?")
     make.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help="the file to write")
 
     solve = command("solve", "solve a puzzle file")
@@ -85,6 +89,10 @@ def _parser() -> argparse.ArgumentParser:
     _add_result_options(solve)
     solve.add_argument("--seconds", type=float, metavar="S", help="the time limit (default: 30)")
     solve.add_argument("--unique", action="store_true", help="go on to look for a second solution")
+    solve.add_argument(
+        "--tolerance", type=int, default=0, metavar="K", help="teeth that may differ on a seam"
+    )
+    solve.add_argument("--list", type=int, metavar="N", help="list up to N solutions")
 
     scan = command("scan", "solve a real jigsaw from photos of its loose pieces")
     scan.add_argument("photos", type=Path, nargs="+", metavar="PHOTO")

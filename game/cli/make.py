@@ -5,11 +5,15 @@ import secrets
 
 from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
-from solver import generate, generate_fiendish
+from solver import generate, generate_fiendish, wear_down
+from solver.make.profiles import fewest_teeth
+from solver.make.wear import check_wear, key_joins
 from solver.teeth.files import write_puzzle
+from solver.teeth.seams import Seams
 from solver.work import InputError
 
 DEFAULT_PIECES = 100
+_SPARE = 2  # times the teeth that tell edges apart, so that they still do when worn
 
 
 def run(options: argparse.Namespace) -> int:
@@ -17,12 +21,21 @@ def run(options: argparse.Namespace) -> int:
     pieces = DEFAULT_PIECES if options.pieces is None else options.pieces
     seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
     outline = options.outline or "rectangle"
+    teeth, inexact = options.teeth, options.wear or options.hide
+    if inexact:
+        check_wear(pieces, options.wear, options.hide)
+        teeth = _SPARE * fewest_teeth(2 * pieces) if teeth is None else teeth
     if options.edges != "fiendish":
-        puzzle = generate(pieces, options.teeth, outline, seed, edges=options.edges)
+        puzzle = generate(pieces, teeth, outline, seed, edges=options.edges)
     elif options.teeth is None:
         puzzle = show_progress(generate_fiendish(pieces, outline, seed))
     else:
         raise InputError("A fiendish puzzle chooses its own number of teeth: leave out --teeth.")
+    if inexact:
+        puzzle = wear_down(puzzle, options.wear, options.hide, seed)
     write_puzzle(options.output, puzzle.profiles)
     print(f"{options.output}: {outline}, pieces {pieces:,}, teeth {puzzle.profiles.shape[2]}, seed {seed}")
+    if options.wear:
+        worst = Seams(puzzle.profiles, 0).misfits(key_joins(puzzle))[:, 2].max(initial=0)
+        print(f"Its worst seam needs --tolerance {worst}.")
     return 0

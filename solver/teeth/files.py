@@ -9,22 +9,23 @@ from typing import TextIO
 import numpy as np
 
 from solver.arrays import Ints
-from solver.teeth.index import MAX_PIECES, MAX_TEETH, index_colours
+from solver.teeth.index import MAX_PIECES, MAX_TEETH, UNKNOWN, index_colours
 from solver.teeth.search.rectangle import rectangles
 from solver.work import InputError, Progress, Work
 
 MAX_BYTES = 600_000_000
 MAX_LINE = 10_000
 
-_TEETH = "v_^"  # a cavity, no tooth, a bump
+_TEETH, _VALUES = b"v_^?", np.array([-1, 0, 1, UNKNOWN], np.int8).tobytes()
+_UNKNOWN_SIDE = "?"  # alone, it stands for all the teeth of a side
 _LEGEND = """\
 # A Jagsaw puzzle. Each line is a piece: its top, right, bottom and left sides,
-# each read clockwise. ^ is a bump, v is a cavity and _ is flat.
+# each read clockwise. ^ is a bump, v is a cavity, _ is flat and ? is unknown.
 """
 _SEPARATORS = str.maketrans(",;\"'", "    ")
 _COMMENT = re.compile(r"#(?!n/a\b|name\?|(value|ref|num|null|div/0)!).*")  # not a spreadsheet's error
 _SIDE_NAMES = ["top right bottom left", "up right down left", "north east south west", "n e s w"]
-_SIDES = re.compile(r"[v_^]+")
+_SIDES = re.compile(r"[v_^?]+")
 _COLOUR = re.compile(r"[0-9]{1,9}(\.0*)?")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]*)?")
 _BOARD = re.compile(r"([0-9]{1,9})(?:(?: ?[x×] ?| )([0-9]{1,9}))?")
@@ -36,7 +37,8 @@ def write_puzzle(path: Path, profiles: Ints) -> None:
     """Write pieces, (pieces, 4, teeth)."""
     count, _, teeth = profiles.shape
     text = np.full((count, 4, teeth + 1), ord(" "), np.uint8)
-    text[:, :, :-1] = np.frombuffer(_TEETH.encode(), np.uint8)[profiles + 1]
+    letters = profiles.astype(np.int8).tobytes().translate(bytes.maketrans(_VALUES, _TEETH))
+    text[:, :, :-1] = np.frombuffer(letters, np.uint8).reshape(profiles.shape)
     text[:, -1, -1] = ord("\n")
     path.write_bytes(_LEGEND.encode() + text.tobytes())
 
@@ -56,7 +58,7 @@ def read_puzzle(path: Path) -> Work[Ints]:
 
 def _read(file: TextIO, size: int) -> Work[Ints]:
     board: tuple[int, int] | None = None
-    teeth = 0  # per side, or 0 for colours; the first piece decides
+    teeth: int | None = None  # per side, or 0 for colours; the first side that is not a lone ? decides
     header: list[str] = []
     columns: list[int] = []  # where the header puts the four sides
     rows: list[str] = []
@@ -77,11 +79,18 @@ def _read(file: TextIO, size: int) -> Work[Ints]:
             if len(fields) != len(header):
                 raise InputError(f"line {number} has {len(fields)} fields, but the header has {len(header)}")
             fields = [fields[column] for column in columns]
-        if not rows:
-            teeth = len(fields[0]) if _SIDES.search(fields[0]) else 0
-        if problem := _problem(fields, teeth):
+        if teeth is None and (first := next((field for field in fields if field != _UNKNOWN_SIDE), None)):
+            teeth = len(first) if _SIDES.search(first) and not first[0].isdigit() else 0
+            rows = [row * teeth for row in rows]
+            if rows and not teeth:
+                raise InputError(
+                    f"line {number} has colours, but those above it are unknown: only teeth may be"
+                )
+        if teeth and _UNKNOWN_SIDE in fields:
+            fields = [field * teeth if field == _UNKNOWN_SIDE else field for field in fields]
+        if problem := _problem(fields, 1 if teeth is None else teeth):
             raise InputError(f"line {number} {problem}")
-        rows.append(("" if teeth else " ").join(fields))
+        rows.append((" " if teeth == 0 else "").join(fields))
         if len(rows) > MAX_PIECES:
             raise InputError(f"it has more pieces than the limit of {MAX_PIECES:,}")
     if not rows:
@@ -91,9 +100,9 @@ def _read(file: TextIO, size: int) -> Work[Ints]:
             f"it begins with a board of {board[0]} by {board[1]} but holds {len(rows):,} pieces; "
             "remove that line to solve them all the same"
         )
-    if teeth:
-        values = bytes.maketrans(_TEETH.encode(), b"\xff\x00\x01")
-        return np.frombuffer("".join(rows).encode().translate(values), np.int8).reshape(-1, 4, teeth)
+    if teeth != 0:
+        values = "".join(rows).encode().translate(bytes.maketrans(_TEETH, _VALUES))
+        return np.frombuffer(values, np.int8).reshape(len(rows), 4, -1)
     colours = np.loadtxt(rows, ndmin=2).astype(np.int32)
     if board and sorted(board) not in [sorted(found[:2]) for found in rectangles(index_colours(colours))]:
         raise InputError(f"its sides of colour 0 do not make the border of a {board[0]} by {board[1]} board")
@@ -114,8 +123,9 @@ def _lines(file: TextIO) -> Iterator[tuple[int, int, list[str]]]:
 
 def _is_heading(fields: list[str]) -> bool:
     """Whether a line is a title or column names. A mistyped piece must be reported, not skipped."""
-    numbers = sum(bool(_NUMBER.fullmatch(field)) for field in fields)
-    return numbers < 3 and not any("^" in field or _SIDES.fullmatch(field) for field in fields)
+    known = [field for field in fields if field.strip("?")]  # a title may have a question mark too
+    numbers = sum(bool(_NUMBER.fullmatch(field)) for field in known) + len(fields) - len(known)
+    return numbers < 3 and not any("^" in field or _SIDES.fullmatch(field) for field in known)
 
 
 def _side_columns(header: list[str]) -> list[int]:
@@ -126,7 +136,7 @@ def _side_columns(header: list[str]) -> list[int]:
 
 def _problem(fields: list[str], teeth: int) -> str | None:
     """What keeps a line from being a piece with so many teeth a side, or with colours if none."""
-    pattern, wanted = (_SIDES, "a side made of ^, v and _") if teeth else (_COLOUR, "a colour number")
+    pattern, wanted = (_SIDES, "a side made of ^, v, _ and ?") if teeth else (_COLOUR, "a colour number")
     for field in fields:
         if not pattern.fullmatch(field):
             return f"has {field[:40]!r}, which is not {wanted} (a comment starts with #)"

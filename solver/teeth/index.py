@@ -14,6 +14,7 @@ from solver.work import InputError, Pausing, finish
 
 MAX_TEETH = 32
 MAX_PIECES = 4_000_000
+UNKNOWN = 9  # a tooth that cannot be read; not 2, which would hide teeth numbered 0 to 2 by mistake
 FLAT = 0  # the kind that joins nothing
 
 _CHUNK = 1 << 13  # sides encoded at once: few enough to stay in the cache
@@ -110,15 +111,20 @@ def matching_sides(profiles: ArrayLike) -> Ints:
     return once
 
 
-def as_profiles(profiles: ArrayLike) -> Ints:
+def as_profiles(profiles: ArrayLike, allow_unknown: bool = False) -> Ints:
     """The pieces as an int8 array (pieces, 4, teeth), or an InputError that says what is wrong."""
-    array = _as_pieces(profiles, "Profiles", ("pieces", "4", "teeth"), range(-1, 2))
+    array = _as_pieces(profiles, "Profiles", ("pieces", "4", "teeth"))
+    if not _within(array, range(-1, 2)):
+        if array.dtype.kind not in "iu" or not _within(array[array != UNKNOWN], range(-1, 2)):
+            raise InputError(f"Profiles must be integers from -1 to 1, or {UNKNOWN} for an unknown tooth.")
+        if not allow_unknown:
+            raise InputError("These pieces have unknown teeth: they can be solved, but nothing else.")
     if not 1 <= array.shape[2] <= MAX_TEETH:
         raise InputError(f"A side has from 1 to {MAX_TEETH} teeth, not {array.shape[2]}.")
     return array.astype(np.int8, copy=False)
 
 
-def _as_pieces(pieces: ArrayLike, name: str, axes: tuple[str, ...], values: range) -> Ints:
+def _as_pieces(pieces: ArrayLike, name: str, axes: tuple[str, ...]) -> Ints:
     wanted = f"{name} must have the shape ({', '.join(axes)})"
     try:
         array = np.asarray(pieces)
@@ -128,9 +134,11 @@ def _as_pieces(pieces: ArrayLike, name: str, axes: tuple[str, ...], values: rang
         raise InputError(f"{wanted}, not {array.shape}.")
     if len(array) > MAX_PIECES:
         raise InputError(f"A puzzle has at most {MAX_PIECES:,} pieces, not {len(array):,}.")
-    if array.dtype.kind not in "iu" or array.min(initial=0) < values[0] or array.max(initial=0) > values[-1]:
-        raise InputError(f"{name} must be integers from {values[0]} to {values[-1]:,}.")
     return array
+
+
+def _within(array: Ints, values: range) -> bool:
+    return array.dtype.kind in "iu" and all(int(end(initial=0)) in values for end in (array.min, array.max))
 
 
 def index_teeth(profiles: Ints) -> Pausing[Index]:
@@ -156,7 +164,9 @@ def index_teeth(profiles: Ints) -> Pausing[Index]:
 
 def index_colours(colours: ArrayLike) -> Index:
     """Index pieces, (pieces, 4), whose sides fit when their colours are equal. 0 is the border."""
-    sides = _as_pieces(colours, "Colours", ("pieces", "4"), range(_COLOUR_LIMIT)).ravel()
+    sides = _as_pieces(colours, "Colours", ("pieces", "4")).ravel()
+    if not _within(sides, range(_COLOUR_LIMIT)):
+        raise InputError(f"Colours must be integers from 0 to {_COLOUR_LIMIT - 1:,}.")
     return _index_keys(2 * sides.astype(np.int64), np.ones(len(sides), np.bool_))
 
 

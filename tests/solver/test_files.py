@@ -51,6 +51,19 @@ def test_files_as_people_save_them(read, save):
     assert read(save(COLOURS)).tolist() == [[0, 0, 1, 2], [0, 0, 2, 3], [0, 0, 3, 4], [0, 0, 4, 1]]
 
 
+def test_a_tooth_or_a_side_may_be_unknown(read, tmp_path):
+    pieces = read("Whose puzzle ?\n? ? ? ?\n? ^? ?? _v\n")
+    assert np.where(pieces == solver.UNKNOWN, 5, pieces).tolist() == [
+        [[5, 5]] * 4,
+        [[5, 5], [1, 5], [5, 5], [0, -1]],
+    ]
+    files.write_puzzle(tmp_path / "p", pieces)
+    assert np.array_equal(finish(files.read_puzzle(tmp_path / "p")), pieces)
+    for colours in ["? 0 1 2", "? ? ? ?\n0 0 1 2", "0 0 1 2\n? ? ? ?"]:
+        with pytest.raises(InputError, match="colour"):
+            read(colours)
+
+
 def test_a_header_that_names_the_sides_chooses_the_columns(read):
     assert read("Piece,North,South,West,East\n7,1.0,3.0,4.0,2.0").tolist() == [[1, 2, 3, 4]]
     assert read("left top right bottom note\n^ v _ ^ checked").tolist() == [[[-1], [0], [1], [1]]]

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from solver.arrays import Ints
-from solver.square import Layout, lay_out, mates_of
+from solver.square import Layout, following, lay_out, mates_of
 from solver.teeth.index import FLAT, Index
 from solver.teeth.search.consistency import Walks, arc_consistent_pairs, find_walks
 from solver.teeth.search.groups import Domains, FittedGroups, fit_together
@@ -42,6 +42,8 @@ class Search:
     def __init__(self, index: Index, rectangle_only: bool = False) -> None:
         """`rectangle_only` rules out other outlines, if the flat sides add up to a full rectangle."""
         self.index, self._rectangle_only = index, rectangle_only
+        self.pieces, self.most_joins = index.pieces, max(index.toothed / 2, 1)
+        self.is_closed_by = index.is_closed_by
         self.best: Ints = np.empty((0, 2), np.intp)  # the most joins that fitted at one time
         self.all_forced = False  # no join needed a guess, so there is no other way
         self.gave_way = False  # the search ended early, on finding that `best` makes several puzzles
@@ -57,6 +59,23 @@ class Search:
             elif (key := mates_of(joins, len(self.index.kinds)).tobytes()) not in seen:
                 seen.add(key)
                 yield joins
+
+    def every_solution(self) -> Found:
+        """`solutions`, each followed by those that swapping or turning twins makes of it."""
+        sides, seen = len(self.index.kinds), set()
+        lowest = self.index.lookalikes()
+        copies = np.flatnonzero(lowest != np.arange(sides))
+        for found in self.solutions():
+            yield None
+            waiting = [] if found is None else [iter([found])]
+            while waiting:
+                if (joins := next(waiting[-1], None)) is None:
+                    waiting.pop()
+                elif (key := mates_of(joins, sides).tobytes()) not in seen:
+                    seen.add(key)
+                    yield joins
+                    waiting.append(_swapped(joins, sides, copies, lowest))
+                yield None
 
     def several(self, afresh: bool) -> Found:
         """Ways to make several whole puzzles. Unless `afresh` is set, only from joins already forced."""
@@ -75,6 +94,10 @@ class Search:
             yield (yield from trusted_joins(index, walks))
         else:
             yield lone[:0]
+
+    def misfits(self, joins: Ints) -> Ints:
+        """None, as every fit is exact."""
+        return np.empty((0, 3), joins.dtype)
 
     def _by_every_method(self) -> Found:
         index, crowding = self.index, self.index.crowding()
@@ -181,6 +204,15 @@ class Search:
 
     def _keep(self, joins: Ints) -> None:
         self.best = max(self.best, joins, key=len)
+
+
+def _swapped(joins: Ints, sides: int, copies: Ints, lowest: Ints) -> Iterator[Ints]:
+    """The joins with each copy's piece in the place of its lowest lookalike."""
+    for copy in copies:
+        renamed = np.arange(sides)
+        ours, theirs = following(np.array([[copy], [lowest[copy]]]), np.arange(4))
+        renamed[ours], renamed[theirs] = theirs, ours
+        yield renamed[joins]
 
 
 def _patience(index: Index, events_per_piece: int) -> int:

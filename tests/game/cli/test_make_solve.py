@@ -69,7 +69,8 @@ def test_a_partial_result_is_stated_and_written(jagsaw, tmp_path):
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
     assert jagsaw("solve p.txt --json out.json") == (
         1,
-        "These pieces cannot make one whole puzzle. Groups: 24. Loose: 0 pieces.\n",
+        "These pieces cannot make one whole puzzle. Groups: 24. Loose: 0 pieces.\n"
+        "If teeth are worn or misread, try --tolerance 2.\n",
     )
     assert json.loads((tmp_path / "out.json").read_text())["complete"] is False
     jagsaw("make --pieces 400 --teeth 3 --seed 1 -o p.txt")
@@ -97,3 +98,27 @@ def test_a_refusal_is_one_line_and_keeps_the_puzzle(jagsaw, tmp_path, command, c
     assert (status, said.count("\n")) == (2, 1)
     assert cause in said
     assert (tmp_path / "p.txt").read_bytes() == before
+
+
+def test_a_worn_file_needs_the_tolerance_that_make_states(jagsaw, tmp_path):
+    said = jagsaw("make --pieces 60 --wear 0.04 --hide 0.05 --seed 1 -o p.txt")[1]
+    needed = int(said.split()[-1].rstrip("."))
+    assert "try --tolerance" in jagsaw(f"solve p.txt --tolerance {needed - 1}")[1]
+    status, said = jagsaw(f"solve p.txt --tolerance {needed} --json out.json --picture out.png")
+    result = json.loads((tmp_path / "out.json").read_text())
+    assert status == 0
+    assert f"Seams that differ: {len(result['misfits'])}." in said
+    assert f"  {needed} between piece " in said
+    arrays = {name: np.array(result[name]) for name in ("cells", "turns", "groups", "misfits")}
+    pieces = finish(read_puzzle(tmp_path / "p.txt"))
+    assert not list(faults(pieces, SimpleNamespace(**arrays, verdict="solved"), needed))
+
+
+@pytest.mark.parametrize("piece", ["0 0 1 1\n", "__ __ ^v ^v\n"])
+def test_solutions_are_listed_up_to_a_limit(jagsaw, tmp_path, piece):
+    (tmp_path / "p.txt").write_text(4 * piece)
+    assert "Solutions listed: 5. There may be more." in jagsaw("solve p.txt --list 5")[1]
+    assert "Solutions listed: 6. There are no others." in jagsaw("solve p.txt --list 6 --json out.json")[1]
+    result = json.loads((tmp_path / "out.json").read_text())
+    assert (result["exhaustive"], result["unique"], len(result["solutions"])) == (True, False, 6)
+    assert jagsaw("solve p.txt --list 0")[0] == jagsaw("solve p.txt --tolerance 3")[0] == 2
