@@ -1,4 +1,4 @@
-"""Puzzles with repeated, worn or unknown edges, on fresh seeds. An argument names a folder of edge-matching files."""
+"""Repeated, worn and unknown edges, on fresh seeds. An argument names a folder of edge-matching files."""
 
 import math
 import secrets

@@ -18,6 +18,7 @@ from solver.work import Pausing
 
 _EMPTY = -1  # in place of a top
 _FORCED = 1e9  # a rank above any log odds
+_TIE_BREAK = 0.01  # log odds for each known side: a piece that would fit anywhere can wait
 _WORK_PER_PAUSE, _WORK_PER_CALL = 100_000, 2500  # in sides compared
 
 
@@ -40,6 +41,7 @@ class Closest:
         for side in self._open.tolist():
             self._open_of[self._groups.group[side >> 2]].append(side)
         self._flat: list[bool] = [*seams.flat.tolist(), True]  # the last is the BORDER
+        self._fussy = _TIE_BREAK * (~seams.blank).reshape(-1, 4).sum(axis=1)
         self._loose = np.ones(len(self._open_of), np.bool_)
         self.groups = self._left = len(self._open_of)
         self._moves: list[_Move] = []
@@ -165,6 +167,7 @@ class Closest:
         self._work += len(tops) + _WORK_PER_CALL
         loose = self._loose[self._group_of[tops]]
         tops, odds = tops[loose], NATS * evidence[loose] - math.log(4 * self._left + 1)
+        odds += self._fussy[piece_of(tops)]
         empty = sum(seams.border_odds[side] for _, side in around if side != BORDER)
         return (tops, odds) if empty == -math.inf else (np.append(tops, _EMPTY), np.append(odds, empty))
 

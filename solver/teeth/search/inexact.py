@@ -3,7 +3,7 @@
 import math
 from bisect import insort
 from collections.abc import Generator
-from itertools import count
+from itertools import count, cycle
 
 import numpy as np
 
@@ -20,7 +20,7 @@ _SMALL = 12  # pieces; so few are searched with nothing taken on trust
 _PATIENCE, _PATIENCE_PER_GROUP, _PATIENCE_GROWTH = 300, 3, 1.2  # before a restart
 _POLISH, _POLISH_OF_SMALL = 100, 5000  # spent on closer fits once there are enough solutions
 _FEW_GUESSES = 50  # pieces for each group; with so many, the first solution needs no repair
-_REPAIRS = (0.05, 0.2, 0.1, 0.4, 0.05, 0.2)  # the share of the pieces to take up, each time
+_REPAIRS = (0.05, 0.2, 0.4, 0.1)  # the share of the pieces to take up, each time
 _TRUSTED, _BOLD = 100, 0.5  # the odds that a greedy move needs, for a result and for a draft
 _STRIDE = 7919  # a prime, to spread the restarts over the pieces
 
@@ -33,7 +33,7 @@ class InexactSearch:
         self.pieces, self.most_joins = seams.pieces, max(int((~seams.flat).sum()) / 2, 1)
         self.is_closed_by, self.misfits = seams.is_closed_by, seams.misfits
         self.best: Ints = np.empty((0, 2), np.intp)  # the most joins that fitted at one time
-        self._trusted = self.best
+        self._trusted: Ints = self.best
         self.gave_way = False  # the search ended early, on finding that `best` makes several puzzles
         self.all_forced = False  # never known here
         self._kept: list[tuple[int, Ints]] = []  # solutions and their costs, the closest first
@@ -83,8 +83,10 @@ class InexactSearch:
         fitted = seams.fit_together(sure)
         if len(fitted[1]) < len(sure):  # one false join puts a whole part out of place, but lies in no loop
             yield
-            fitted = max(fitted, seams.fit_together(self._in_loops(sure)), key=lambda each: len(each[1]))
-        self.best = self._trusted = sure = fitted[1]
+            looped = seams.fit_together(self._in_loops(sure))
+            fitted = looped if len(looped[1]) > len(fitted[1]) else fitted
+        sure = fitted[1]
+        self.best = self._trusted = sure
         yield
         search = Closest(seams, *fitted)
         self.gave_way = search.groups > 1 and bool(seams.flat[mates_of(sure, seams.sides) < 0].all())
@@ -93,7 +95,10 @@ class InexactSearch:
         yield from self._follow(search, search.largest_loose())
         if self._kept and search.groups * _FEW_GUESSES <= self.pieces:
             return
-        for number, share in enumerate(_REPAIRS):
+        last = len(_REPAIRS)
+        for number, share in enumerate(cycle(_REPAIRS)):
+            if number >= last:
+                return
             draft = self._kept[0][1] if self._kept else (yield from self._from(self._trusted).greedy(_BOLD))
             self.best = max(self.best, draft, key=len)
             self._trusted = np.concatenate([sure, self._in_loops(draft)])
@@ -104,6 +109,8 @@ class InexactSearch:
             yield
             search = self._from(self._without_worst(self._trusted if number % 2 else draft, share))
             yield from self._follow(search, search.largest_loose())
+            if self._kept and self._kept[0][1] is not draft:  # closer, so it is worth going on
+                last = number + 1 + len(_REPAIRS)
 
     def _in_loops(self, joins: Ints) -> Ints:
         """The joins round each point where four pieces meet and fit too well for luck."""
