@@ -29,6 +29,17 @@ _TARGETS = [
 # Outline, wear, share hidden and tolerance, for 1,000 pieces of 16 teeth:
 _INEXACT = [("rectangle", 0.02, 0.0, 8), ("lace", 0.02, 0.0, 8), ("rectangle", 0.0, 0.1, 0)]
 _TIMES_UNWORN = 100
+# Where the method gives out: outline, teeth and wear of 1,000 pieces, with a tolerance of two thirds.
+_RANGE = [
+    ("rectangle", 8, 0.01),
+    ("rectangle", 16, 0.05),
+    ("rectangle", 16, 0.1),
+    ("lace", 8, 0.01),
+    ("lace", 12, 0.02),
+    ("lace", 16, 0.05),
+    ("lace", 32, 0.1),
+]
+_RANGE_SEEDS, _RANGE_SECONDS = 5, 5
 _SECONDS_BEYOND = 3
 _SECONDS_FOR_LARGE_FILES = 30
 
@@ -40,6 +51,8 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
     for case in _INEXACT:
         _inexact(board, seeds, *case)
     _hidden_blindly(board, seeds)
+    for edge in _RANGE:
+        _range(board, seeds[:_RANGE_SEEDS], *edge)
     for outline, side, teeth, limit in _TARGETS:
         times = sorted(_generated(outline, side * side, teeth, seed, 5 * limit) for seed in seeds)
         name = f"{outline} {side}x{side}, {teeth} teeth, slowest of {_SEEDS}"
@@ -87,6 +100,18 @@ def _hidden_blindly(board: Scoreboard, seeds: range) -> None:
     text = f"{as_good} of {_SEEDS} fill the rectangle with every known seam true; {right} are the key"
     board.check("rectangle, 10% hidden blindly", as_good == _SEEDS, text)
     board.at_most(f"the same, slowest of {_SEEDS}", max(ratios), _TIMES_UNWORN, "times unworn")
+
+
+def _range(board: Scoreboard, seeds: range, outline: str, teeth: int, wear: float) -> None:
+    right, tolerance = 0, 2 * teeth // 3
+    for seed in seeds:
+        worn = solver.wear_down(solver.generate(1000, teeth, outline, seed), wear, seed=seed)
+        work = solver.solving(worn.profiles, _RANGE_SECONDS, tolerance=tolerance)
+        right += not len(_misjoined(worn, _timed(worn.profiles, work, tolerance)[1]))
+    board.report(
+        f"{outline}, {teeth} teeth, {wear:.0%} worn",
+        f"{right} of {len(seeds)} true within {_RANGE_SECONDS} s",
+    )
 
 
 def _unworn_seconds(puzzle: solver.Generated) -> float:

@@ -34,8 +34,9 @@ def run(options: argparse.Namespace) -> int:
     if inexact:
         puzzle = wear_down(puzzle, options.wear, options.hide, seed)
     write_puzzle(options.output, puzzle.profiles)
-    print(f"{options.output}: {outline}, pieces {pieces:,}, teeth {puzzle.profiles.shape[2]}, seed {seed}")
+    said = f"{options.output}: {outline}, pieces {pieces:,}, teeth {puzzle.profiles.shape[2]}, seed {seed}"
     if options.wear:
         worst = Seams(puzzle.profiles, 0).misfits(key_joins(puzzle))[:, 2].max(initial=0)
-        print(f"Its worst seam needs --tolerance {worst}.")
+        said += f", needs --tolerance {worst}"
+    print(said)
     return 0

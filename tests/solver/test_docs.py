@@ -20,7 +20,7 @@ def test_the_puzzle_files_page(tmp_path, monkeypatch, capsys):
     page = (DOCS / "puzzle-files.md").read_text(encoding="utf-8")
     commands = re.findall(r"^\$ jagsaw (.*)\n(.*\n)", page, re.MULTILINE)
     samples = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
-    assert len(commands) == len(samples) == 2
+    assert (len(commands), len(samples)) == (3, 2)
     for command, output in commands:
         assert main(command.split()) == 0
         assert capsys.readouterr().out == output

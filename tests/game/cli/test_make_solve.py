@@ -102,7 +102,7 @@ def test_a_refusal_is_one_line_and_keeps_the_puzzle(jagsaw, tmp_path, command, c
 
 def test_a_worn_file_needs_the_tolerance_that_make_states(jagsaw, tmp_path):
     said = jagsaw("make --pieces 60 --wear 0.04 --hide 0.05 --seed 1 -o p.txt")[1]
-    needed = int(said.split()[-1].rstrip("."))
+    needed = int(said.split()[-1])
     assert "try --tolerance" in jagsaw(f"solve p.txt --tolerance {needed - 1}")[1]
     status, said = jagsaw(f"solve p.txt --tolerance {needed} --json out.json --picture out.png")
     result = json.loads((tmp_path / "out.json").read_text())
