@@ -115,7 +115,8 @@ def _shot_members(shot: Shot) -> Work[Members]:
         **_outline_members("cut-off", shot.cut_off),
     }
     for index, piece in enumerate(pieces):
-        members[f"pieces/{index:04}.jpg"] = to_jpeg(piece.picture, BAND_QUALITY)
+        crop = piece.crop
+        members[f"pieces/{index:04}.jpg"] = crop if isinstance(crop, bytes) else to_jpeg(crop, BAND_QUALITY)
         yield Progress(index / len(pieces), "Saving")
     return members
 
@@ -127,7 +128,8 @@ def _read_shot(data: bytes) -> Work[Shot]:
     require(len(outlines) == len(pictures) and "photo.jpg" in members, "a picture is missing")
     pieces = []
     for index, (origin, scale) in enumerate(read_array(members, "crops.bin", CROP, len(outlines)).tolist()):
-        pieces.append(Piece(0, outlines[index], from_jpeg(pictures[index]), tuple(origin), scale))
+        from_jpeg(pictures[index])  # so that damage shows now
+        pieces.append(Piece(0, outlines[index], pictures[index], tuple(origin), scale))
         yield Progress(index / len(outlines), "Opening")
     size, cut_off = (fields["width"], fields["height"]), _read_outlines(members, "cut-off")
     return Shot(fields["file"], size, members["photo.jpg"], fields["reduction"], pieces, cut_off)

@@ -3,6 +3,7 @@
 Photo points are (x, y) in the upright, full-size photo, whose first pixel covers 0 <= x, y < 1.
 """
 
+import io
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,9 +24,16 @@ class Piece:
 
     photo: int
     outline: Floats  # (points, 2) photo points, evenly spaced, clockwise on screen, the first not repeated
-    picture: Image.Image  # an RGB crop round the piece, of bounded size, so that the photo can be let go
+    crop: Image.Image | bytes  # the photo round the piece; as a JPEG it takes a fifteenth of the memory
     origin: tuple[float, float]
     scale: float  # a photo point p lies at (p - origin) * scale in the picture
+
+    @property
+    def picture(self) -> Image.Image:
+        """The crop in RGB. Each use decodes it anew."""
+        return (
+            Image.open(io.BytesIO(self.crop), formats=["JPEG"]) if isinstance(self.crop, bytes) else self.crop
+        )
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@
 the edge of its piece's top face. The tuned numbers are in `parameters`.
 """
 
+import io
 from itertools import count
 from math import exp
 
@@ -74,8 +75,17 @@ def _lift(results: list[Segmentation], photo: int) -> Pausing[Found]:
             yield
             box = bounds(outline, image.size, 2 + seen.side / shrink / p.CROP_MARGIN)
             origin = x + box[0] * shrink, y + box[1] * shrink
-            pieces.append(Piece(photo, outline * shrink + (x, y), image.crop(box), origin, 1 / shrink))
+            pieces.append(
+                Piece(photo, outline * shrink + (x, y), _packed(image.crop(box)), origin, 1 / shrink)
+            )
     return Found(_in_reading_order(pieces, results[0].side), cut_off)
+
+
+def _packed(crop: Image.Image) -> bytes:
+    """A JPEG of the pixels alone. Only a large piece can spare half of its colour's detail."""
+    data, halved = io.BytesIO(), min(crop.size) > p.FULL_COLOUR_CROP
+    crop.save(data, "JPEG", quality=p.CROP_QUALITY, subsampling=2 * halved, comment=b"")
+    return data.getvalue()
 
 
 def _in_reading_order(pieces: list[Piece], side: float) -> list[Piece]:

@@ -129,6 +129,7 @@ SPECKS, SPECKS_ALIKE, SPECKS_EXPLAINED = 12, 0.35, 0.25  # the same three, for t
 # refine
 LONGEST_SIDE = 260  # pixels along a piece beyond which detail only costs memory
 CROP_MARGIN = 25  # parts of a side; one is kept round a piece's picture, for warping
+CROP_QUALITY, FULL_COLOUR_CROP = 95, 150  # of that picture as a JPEG; pixels across a small one
 WORTH_TRUST, SCRAP_WORTH = 0.25, 3  # worth takes in some shadow; but it is all there is of a hidden piece
 FRINGE_BATCH, FRINGE_REACH, WAYS = 64, 10, 12  # pieces that share a fringe; its steps; directions told apart
 GRADES = -1.5, 0, 1.2  # log odds of print that part the kinds of colour in a fringe

@@ -87,7 +87,7 @@ def test_a_photo_of_a_free_form_puzzle_takes_this_path():
 
 def test_print_tells_equal_cuts_apart():
     puzzle = cut(5, 3, 2, "waves", printed=True)
-    twin = replace(puzzle.pieces[0], picture=Image.new("RGB", (80, 80), "red"))
+    twin = replace(puzzle.pieces[0], crop=Image.new("RGB", (80, 80), "red"))
     assembly = finish(assemble_freeform([twin, *puzzle.pieces]))
     assert assembly.groups.tolist() == [1] + [0] * 6
 
