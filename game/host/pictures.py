@@ -135,8 +135,9 @@ def _clean(file: Image.Image, longest: int) -> Image.Image:
     file.draft(None, _shrunk(file.size, round(longest * SHORTFALL)) if longest < max(file.size) else None)
     file.load()  # some formats turn the picture as they load, and then drop its orientation
     picture = _plain(file)
-    # Resizing always makes a copy, so nothing of the file's metadata stays attached.
-    picture = picture.resize(_shrunk(picture.size, longest), Image.Resampling.BICUBIC, reducing_gap=1.5)
+    picture = picture._new(picture.im)  # the same pixels, with nothing of the file attached
+    if longest < max(picture.size):
+        picture = picture.resize(_shrunk(picture.size, longest), Image.Resampling.BICUBIC, reducing_gap=1.5)
     alpha = picture.getchannel("A") if picture.mode in ("LA", "RGBA") else None
     picture = _to_srgb(picture.convert(picture.mode[:-1]) if alpha else picture, file.info.get("icc_profile"))
     if alpha:

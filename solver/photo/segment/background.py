@@ -1,14 +1,14 @@
 """What the pieces lie on: where it shows, and its colour under the photo's uneven light."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PIL import Image, ImageChops
 
 import solver.photo.segment.parameters as p
 from solver.arrays import Bools, Floats, Ints
-from solver.photo.segment.raster import blur, dilate, erode, label, opening, planes, resize
+from solver.photo.segment.raster import blur, dilate, erode, label, opening, planes, pool, resize
 from solver.work import Pausing
 
 
@@ -37,13 +37,14 @@ class Backgrounds:
 
     def __init__(self, image: Image.Image) -> None:
         shrink = max(1, (image.width * image.height / p.CELLS) ** 0.5)
-        size = max(2, round(image.width / shrink)), max(2, round(image.height / shrink))
+        columns, rows = (max(1, round(length / shrink / p.CELLS_PER_KNOT)) for length in image.size)
+        size = columns * p.CELLS_PER_KNOT, rows * p.CELLS_PER_KNOT
         self._cells = planes(image.resize(size, Image.Resampling.BOX))
         grey = image.convert("L")
         changes = [ImageChops.difference(grey, ImageChops.offset(grey, *way)) for way in ((2, 0), (0, 2))]
         rough = ImageChops.add(changes[0], changes[1]).resize(size, Image.Resampling.BOX)
         self._roughness = blur(np.asarray(rough, np.float32))
-        slope = np.hypot(*(np.linalg.norm(np.gradient(self._cells, axis=axis), axis=0) for axis in (1, 2)))
+        slope = _slope(self._cells)
         calm = slope <= p.CALM[0] * np.quantile(slope, p.CALM_QUANTILE) + p.CALM[1]
         self._patches = label(calm)
         middle = np.outer(*(np.hanning(length) + 0.1 for length in calm.shape))
@@ -62,9 +63,9 @@ class Backgrounds:
 
     def patterned(self) -> Background | None:
         """A background of several colours, such as a checked cloth: the colours that occur all over."""
-        rows, columns = np.indices(self._votes.shape)
+        (height, width), (rows, columns) = self._votes.shape, np.indices(self._votes.shape)
         across = p.PATTERN_BLOCKS
-        blocks = rows * across // len(rows) * across + columns * across // rows.shape[1]
+        blocks = rows * across // height * across + columns * across // width
         red, green, blue = np.log(self._cells + p.BLACK)
         hues = ((np.stack([red, blue]) - green) * p.PATTERN_BINS[0]).round().clip(-15, 15)  # 5 bits each
         bins = (((green * p.PATTERN_BINS[1]).round() * 32 + hues[0]) * 32 + hues[1]).astype(np.intp)
@@ -80,11 +81,11 @@ class Backgrounds:
 
 def interpolate(values: Floats, known: Bools, reach: float) -> Floats:
     """Normalised convolution: knots that follow (planes, rows, columns) where known, blurred by `reach`."""
-    rows, columns = (-(-length // p.CELLS_PER_KNOT) for length in known.shape)
-    sums = np.array([resize(plane * known, (columns, rows)) for plane in (*values, np.float32(1))])
-    total = np.zeros_like(sums)
-    for width, weight in ((reach, 1), (p.WIDER_BLUR[0] * reach, p.WIDER_BLUR[1]), p.WIDEST_BLUR):
-        total += weight * _gaussian(rows, width) @ sums @ _gaussian(columns, width)
+    sums = pool(np.concatenate([values * known, known[None]], dtype=np.float32), p.CELLS_PER_KNOT)
+    rows, columns = sums.shape[1:]
+    total = p.ANYWHERE * sums.sum(axis=(1, 2), keepdims=True)
+    for width, weight in ((reach, 1), (p.WIDER_BLUR[0] * reach, p.WIDER_BLUR[1])):
+        total = total + weight * _gaussian(rows, width) @ sums @ _gaussian(columns, width)
     return np.asarray(total[:-1] / (total[-1] + 1e-30))
 
 
@@ -98,13 +99,20 @@ def _corrected(field: Floats, cells: Floats, known: Bools, reach: float) -> Floa
 
 
 def _enlarge(field: Floats, like: Bools) -> Floats:
-    return np.array([resize(plane, like.shape[::-1]) for plane in field])
+    return resize(field, like.shape[::-1])
 
 
+@lru_cache
 def _gaussian(length: int, width: float) -> Floats:
     """The matrix of a blur. Its tails are cut short of denormal numbers, which are slow."""
     places = np.arange(length, dtype=np.float32) / width
     return np.asarray(np.exp(-np.minimum((places[:, None] - places) ** 2 / 2, 25)) / width)
+
+
+def _slope(values: Floats) -> Floats:
+    """The gradient's magnitude over all planes."""
+    down, across = np.gradient(values, axis=(1, 2))
+    return np.asarray(np.sqrt((down**2 + across**2).sum(axis=0)))
 
 
 def _variances(patches: Ints) -> Floats:
@@ -130,12 +138,13 @@ def _grow_region(cells: Floats, roughness: Floats, bare: Bools) -> Pausing[Bools
     """Extend a background over the cells that its colour, carried outward, predicts."""
 
     def beyond(errors: Floats, times: float, more: float) -> Floats:
-        return errors - (times * float(np.median(errors[bare][::7])) + more)
+        return errors - (times * float(np.median(errors.take(samples))) + more)
 
     smooth = roughness < p.TOO_SMOOTH[0] * np.quantile(roughness[bare], p.CALM_QUANTILE) - p.TOO_SMOOTH[1]
     rounds = settled = 0
     while settled < p.SETTLING:
         yield
+        samples = np.flatnonzero(bare)[::7]
         expected = _enlarge(_lighting(cells, bare), bare)
         error = cells - expected
         light = np.maximum(expected, 0) + p.BLACK
@@ -145,7 +154,7 @@ def _grow_region(cells: Floats, roughness: Floats, bare: Bools) -> Pausing[Bools
         excess = np.maximum(beyond(lighter, *p.LIGHTER_LIMIT), p.TINT_WEIGHT * beyond(tint, *p.TINT_LIMIT))
         excess[smooth] = np.inf
         # Light changes most where it is already changing, as round a glare.
-        slack = p.GLARE_SLACK * np.hypot(*np.gradient(brightness)) + (0 if settled else p.GROWING_SLACK)
+        slack = p.GLARE_SLACK * _slope(brightness[None]) + (0 if settled else p.GROWING_SLACK)
         patches = label(excess <= slack)
         # Print that is merely similar lies behind a piece's edge.
         reached = np.bincount(patches[bare], minlength=patches.max() + 1) > p.LEAST_FOOTHOLD * bare.size

@@ -5,18 +5,29 @@ No one threshold suits both pale print and deep shadow, so many masks are traced
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 import solver.photo.segment.parameters as p
-from solver.arrays import Bools, Floats
-from solver.geometry import area, as_complex, bends, encloses, resample, smooth
+from solver.arrays import Bools, Complexes, Floats
+from solver.geometry import areas, as_complex, as_points, bends, encloses, unit
 from solver.photo.segment.features import Features, print_odds
-from solver.photo.segment.raster import blur, dilate, erode, fill_holes, nearest, opening, paint
+from solver.photo.segment.raster import (
+    blur,
+    dilate,
+    erode,
+    fill_holes,
+    nearest,
+    opening,
+    resample_all,
+    smooth_all,
+    stamp,
+)
 from solver.photo.trace import trace
 from solver.work import Pausing
 
-_BATCH = 50  # outlines measured between pauses
+_BATCH = 64  # outlines measured between pauses
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +51,11 @@ class Region:
         """Whether the frame does more than graze it, given the usual area of a piece."""
         return bool(self.framed >= p.GRAZE * usual**0.5)
 
+    @cached_property
+    def stamp(self) -> tuple[tuple[slice, slice], Bools]:
+        """The window round it, and its mask within that."""
+        return stamp(self.outline, (self.outline.max(axis=0) + 1 - p.FRAME).astype(int).tolist())
+
     def holds(self, point: complex) -> bool:
         return encloses(as_complex(self.outline), point)
 
@@ -50,7 +66,10 @@ def within(value: float, limits: tuple[float, float]) -> bool:
 
 def cover(regions: list[Region], features: Features) -> Bools:
     """The pixels that regions hold."""
-    return paint([region.outline for region in regions], features.colour.shape[::-1])
+    covered = np.zeros(features.colour.shape, bool)
+    for window, inside in (region.stamp for region in regions):
+        covered[window] |= inside
+    return covered
 
 
 def threshold_masks(features: Features, quick: bool) -> Iterator[Bools]:
@@ -147,45 +166,46 @@ def regions_in(masks: Iterable[Bools], features: Features) -> Pausing[list[Regio
         opened = opening(mask, 1)
         yield
         outlines = trace(opened, p.SHORTEST_BORDER)
-        regions += yield from measure([line for line in outlines if area(line) > p.SMALLEST_REGION], features)
+        regions += yield from measure(outlines, features)
         yield
     return regions
 
 
 def measure(outlines: list[Floats], features: Features) -> Pausing[list[Region]]:
-    """Traced outlines as regions."""
+    """Traced outlines as regions, without holes and specks."""
+    lines = [line for line in map(as_complex, outlines) if areas(line) > p.SMALLEST_REGION]
     regions = []
-    for start in range(0, len(outlines), _BATCH):
+    for start in range(0, len(lines), _BATCH):
         yield
-        regions += _measure_batch(outlines[start : start + _BATCH], features)
+        regions += _measure_batch(lines[start : start + _BATCH], features)
     return regions
 
 
-def _measure_batch(outlines: list[Floats], features: Features) -> list[Region]:
+def _measure_batch(outlines: list[Complexes], features: Features) -> list[Region]:
     """Arrays here are (points, outlines)."""
-    areas = np.array([area(line) for line in outlines])
-    even = np.stack([resample(smooth(line, p.JITTER), p.POINTS) for line in outlines], axis=1)
-    framed = np.minimum(even, features.edge.shape[::-1] - even).min(axis=2) < p.FRAME
-    points = as_complex(even)
+    points = resample_all(outlines, p.POINTS, smoothed=True)
+    sizes = np.maximum(areas(np.ascontiguousarray(points.T)), 1)
+    x, y, (height, width) = points.real, points.imag, features.edge.shape
+    framed = np.minimum(np.minimum(x, y), np.minimum(width - x, height - y)) < p.FRAME
     steps = np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0)
     lengths = np.abs(steps).sum(axis=0) / 2
-    outward = -1j * np.exp(1j * np.angle(steps))
+    outward = -1j * unit(steps)
 
-    depths = np.arange(-1, 4)  # pixels inside the outline at which its edge may lie
-    edges = nearest(features.edge, points[..., None] - outward[..., None] * depths)
-    edge = edges[..., :-1].max(axis=2)
-    slack = depths[edges.argmax(axis=2)].mean(axis=0) * lengths
+    depths = np.arange(-1, 4, dtype=np.float32)  # pixels inside the outline at which its edge may lie
+    edges = nearest(features.edge, points - outward * depths[:, None, None])
+    edge = edges[:-1].max(axis=0)
+    slack = depths[edges[:, ::3].argmax(axis=0)].mean(axis=0) * lengths
     sharpness = np.expm1(np.log1p(edge.clip(0)).mean(axis=0))
     blind = (np.clip(1 - edge / (p.BLIND[0] * sharpness + p.BLIND[1]), 0, 1) * ~framed).mean(axis=0)
 
-    aside = outward * (p.ASIDE[0] + np.sqrt(areas) / p.ASIDE[1])
-    inner = np.median(nearest(features.contrast, points - aside), axis=0)
+    aside = outward * (p.ASIDE[0] + np.sqrt(sizes) / p.ASIDE[1])
+    inner = np.median(nearest(features.contrast, points[::3] - aside[::3]), axis=0)
     faint = nearest(features.contrast, points + aside) < p.FAINT_OUTSIDE * inner
     exposure = ((nearest(features.colour, points + aside) < p.PRINT) | faint | framed).mean(axis=0)
 
-    rounded = smooth(steps.real, p.JITTER) + 1j * smooth(steps.imag, p.JITTER)
+    rounded = smooth_all(steps, p.JITTER)
     turning = np.angle(rounded * np.roll(rounded, 1, axis=0).conj())
-    curvature = smooth(turning, p.CURVE)
+    curvature = smooth_all(turning, p.CURVE)
     concavity = -np.minimum(curvature, 0).sum(axis=0)
     notches = np.maximum(-bends(points, p.NOTCH[0]) - p.NOTCH[1], 0)
     kinks = (notches + p.SPIKE_WEIGHT * np.maximum(bends(points, p.SPIKE[0]) - p.SPIKE[1], 0)).sum(axis=0)
@@ -195,9 +215,9 @@ def _measure_batch(outlines: list[Floats], features: Features) -> list[Region]:
 
     spokes = (points - points.mean(axis=0)) ** 2
     lean = np.abs(spokes.sum(axis=0)) / np.abs(spokes).sum(axis=0)
-    form = lengths**2 / areas, np.sqrt((1 + lean) / (1.001 - lean)), concavity, kinks
-    rows = np.stack([areas, slack, flaws, *form, sharpness, exposure, framed.mean(axis=0) * lengths], axis=1)
+    form = lengths**2 / sizes, np.sqrt((1 + lean) / (1.001 - lean)), concavity, kinks
+    rows = np.stack([sizes, slack, flaws, *form, sharpness, exposure, framed.mean(axis=0) * lengths], axis=1)
+    lines, centres = as_points(points.T), points.mean(axis=0).tolist()
     return [
-        Region(even[:, index].astype(np.float32), complex(points[:, index].mean()), *row)
-        for index, row in enumerate(rows.tolist())
+        Region(line, centre, *row) for line, centre, row in zip(lines, centres, rows.tolist(), strict=True)
     ]

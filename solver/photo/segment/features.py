@@ -12,7 +12,7 @@ from PIL import Image
 import solver.photo.segment.parameters as p
 from solver.arrays import Bools, Floats, Ints
 from solver.photo.segment.background import Background, interpolate
-from solver.photo.segment.raster import blur, erode, planes, resize
+from solver.photo.segment.raster import blur, erode, planes, pool, resize
 from solver.work import Pausing
 
 SHADES = p.COLOUR_BINS + 1
@@ -38,14 +38,13 @@ def measure_features(image: Image.Image, background: Background) -> Pausing[Feat
     """Compare every pixel with the background."""
     pixels = planes(image)
     yield
-    for plane, expected in zip(pixels, background.colour, strict=True):
-        plane -= resize(expected, image.size)
+    pixels -= resize(background.colour, image.size)
     yield
-    mixed = [axis[0] * pixels[0] + axis[1] * pixels[1] + axis[2] * pixels[2] for axis in background.axes]
+    mixed = list((background.axes @ pixels.reshape(3, -1)).reshape(pixels.shape))
     yield
     lighter, *tints = differences = [blur(plane) for plane in mixed]
     yield
-    noise = _noise(np.abs(lighter), background, p.LEAST_NOISE)
+    noise = _noise(lighter, background, p.LEAST_NOISE)
     yield
     colour = yield from _colour(lighter, tints, noise, background)
     edge = yield from _edge(differences, background)
@@ -57,29 +56,37 @@ def measure_features(image: Image.Image, background: Background) -> Pausing[Feat
 
 
 def _colour(lighter: Floats, tints: list[Floats], noise: Floats, background: Background) -> Pausing[Floats]:
-    brightness = resize(np.linalg.norm(background.colour, axis=0), lighter.shape[::-1])
-    squares = (lighter / np.maximum(noise, p.SHADOW_DEPTH * brightness * (lighter < 0))) ** 2
+    depth = resize(p.SHADOW_DEPTH * np.linalg.norm(background.colour, axis=0), lighter.shape[::-1])
+    depth *= lighter < 0
+    squares = np.square(np.divide(lighter, np.maximum(noise, depth, out=depth), out=depth), out=depth)
     vivid = np.hypot(tints[0][::8, ::8], tints[1][::8, ::8])
     bleed = max(p.LEAST_TINT_NOISE, p.BLEED * float(np.median(np.append(vivid[vivid > p.VIVID], 0))))
     shadow = p.SHADOW_TINT * np.maximum(-lighter, 0)
     for tint in tints:
         yield
-        squares += (tint / (_noise(np.abs(tint), background, bleed) + shadow)) ** 2
-    return np.asarray(np.sqrt(squares))
+        sigmas = _noise(tint, background, bleed)
+        sigmas += shadow
+        squares += np.square(np.divide(tint, sigmas, out=sigmas), out=sigmas)
+    return np.asarray(np.sqrt(squares, out=squares))
 
 
 def _edge(differences: list[Floats], background: Background) -> Pausing[Floats]:
     """The gradient's magnitude, less its own blur."""
-    slope = np.zeros_like(differences[0])
+    slope = np.zeros(differences[0].shape, np.float32)
     for plane in differences:
         yield
-        slope[1:-1, 1:-1] += (plane[2:, 1:-1] - plane[:-2, 1:-1]) ** 2
-        slope[1:-1, 1:-1] += (plane[1:-1, 2:] - plane[1:-1, :-2]) ** 2
-    slope = np.sqrt(slope)
+        for shift in (1, plane.shape[1]):
+            change = plane.ravel()[2 * shift :] - plane.ravel()[: -2 * shift]
+            slope.ravel()[shift:-shift] += np.square(change, out=change)
+    slope[[0, -1]] = slope[:, [0, -1]] = 0
+    np.sqrt(slope, out=slope)
     yield
-    around = resize(blur(resize(slope, [-(-length // 2) for length in slope.shape[::-1]])), slope.shape[::-1])
+    around = resize(blur(pool(slope, 2)), slope.shape[::-1])
     yield
-    return p.EDGE_GAIN * (slope - around) / _noise(slope, background, p.LEAST_EDGE_NOISE)
+    noise = _noise(slope, background, p.LEAST_EDGE_NOISE)
+    slope -= around
+    slope *= p.EDGE_GAIN
+    return np.asarray(np.divide(slope, noise, out=slope))
 
 
 def _texture(differences: list[Floats], background: Background) -> Pausing[Floats]:
@@ -125,21 +132,33 @@ def _whiten(layers: list[Floats], bare: Bools) -> Pausing[list[Floats]]:
 
 
 def _noise(errors: Floats, background: Background, floor: float) -> Floats:
-    """For each pixel, the sigma of absolute errors on the bare background near it."""
-    cells = np.asarray(Image.fromarray(errors).resize(background.bare.shape[::-1], Image.Resampling.BOX))
+    """For each pixel, the sigma of the errors on the bare background near it."""
+    rows, columns = (
+        ((np.arange(cells) + 0.5) * (pixels / cells)).astype(np.intp)
+        for pixels, cells in zip(errors.shape, background.bare.shape, strict=True)
+    )
+    cells = blur(np.abs(errors.take(rows, axis=0).take(columns, axis=1)))
     clear = erode(background.bare, 1)
     known = clear if clear.any() else background.bare
-    usual = np.median(cells[known])
+    usual = np.median(cells[known][::3])
     local = interpolate(np.minimum(cells, p.NOISE_OUTLIER * usual + 1)[None], known, p.NOISE_REACH)[0]
-    return resize(np.hypot(_SIGMA_PER_MEAN_ERROR * np.maximum(local, usual), floor), errors.shape[::-1])
+    return resize(
+        np.sqrt((_SIGMA_PER_MEAN_ERROR * np.maximum(local, usual)) ** 2 + floor**2), errors.shape[::-1]
+    )
 
 
 def colour_codes(differences: Sequence[Floats] | Floats) -> Ints:
     """A histogram bin for each difference along the background's three axes, finest near the background."""
-    lighter, first, second = (
-        (plane / (np.abs(plane) + knee) * (p.COLOUR_BINS / 2) + SHADES / 2).astype(np.int16)
-        for plane, knee in zip(differences, p.COLOUR_KNEES, strict=True)
-    )
+
+    def shades(plane: Floats, knee: float) -> Ints:
+        scaled = np.abs(plane)
+        scaled += knee
+        np.divide(plane, scaled, out=scaled)
+        scaled *= p.COLOUR_BINS / 2
+        scaled += SHADES / 2
+        return scaled.astype(np.int16)
+
+    lighter, first, second = map(shades, differences, p.COLOUR_KNEES)
     return np.asarray((lighter * SHADES + first) * SHADES + second)
 
 
@@ -153,5 +172,11 @@ def print_odds(inside: Ints, outside: Ints, rim: Ints) -> Floats:
 
 
 def _histogram(codes: Ints) -> Floats:
-    shares = np.bincount(codes.ravel(), minlength=SHADES**3).reshape((SHADES,) * 3) / max(codes.size, 1)
-    return (1 - p.BIN_BLUR) * shares + p.BIN_BLUR * blur(blur(shares).transpose(1, 2, 0)).transpose(2, 0, 1)
+    shares = np.bincount(codes.ravel(), minlength=SHADES**3).astype(np.float32) / max(codes.size, 1)
+    blurred = shares
+    for stride in (1, SHADES, SHADES**2):  # the outermost bins, which this mixes up, are empty
+        wider = 0.5 * blurred
+        wider[stride:] += 0.25 * blurred[:-stride]
+        wider[:-stride] += 0.25 * blurred[stride:]
+        blurred = wider
+    return np.asarray((1 - p.BIN_BLUR) * shares + p.BIN_BLUR * blurred).reshape((SHADES,) * 3)

@@ -22,7 +22,10 @@ STRAY_OVERLAP = 0.3  # of a stray; with more on known ground, it has been judged
 # background: region growing on a grid of cells
 CELLS, CELLS_PER_KNOT = 40_000, 4  # in a photo, enough to show between pieces; along a knot of a smooth field
 LIGHT_REACH, NOISE_REACH, COLOUR_REACH = 3.5, 1.5, 1.3  # knots of blur; the light must not bend into a piece
-WIDER_BLUR, WIDEST_BLUR = (3, 1e-2), (99, 1e-5)  # faint ones to bridge gaps: reaches or knots, and weight
+WIDER_BLUR, ANYWHERE = (
+    (3, 1e-2),
+    1e-9,
+)  # to bridge gaps: reaches and weight of a faint blur; weight of any knot
 CALM_QUANTILE, CALM = 0.3, (3, 1)  # a calm cell's gradient is within so many times that quantile, plus levels
 SMALLEST_BACKGROUND = 0.06  # of the cells; less is a patch of print
 SEED_COLOUR = 10  # levels from the commonest colour, to take in the bins next to it
@@ -90,6 +93,7 @@ WIDTH_COST, BREAK_GAIN = 5, 0.6  # radians of notch per side of width; per log s
 PLAIN_CONTACT, ANY_CONTACT = 0.9, 0.2  # radians: to revise a piece's size; to propose parts of a known size
 OVERSHOOT, FRAGMENT = 1.5, 0.5  # pixels that carry a cut clean through; pieces: less is a knob cut off
 PAIR_TRIALS, PAIR_SIZE, PAIR_AREA = 5, 0.3, 2.3  # regions tried as pairs; their log size; pieces in one
+PAIR_CONCAVITY = 8  # radians that two pieces and the notches between them have at least
 MOST_SHRINKING = 0.75  # of the usual area that is left once crowds no longer inflate it
 
 # select
@@ -139,9 +143,11 @@ TRESPASS = -2.5  # log odds per step into a neighbour
 CHANGE_FLOOR, CONTRAST_FLOOR = 3, 0.25  # levels, and sigmas, so that a flat ribbon has no contrast
 OWN_CONTRAST = 0.7  # the rest of the yardstick is the piece's usual contrast, so weak stretches stay weak
 JUMP_COST, JUMP_POWER, WORST_SCORE = 0.9, 1.5, -8  # log odds of a jump of n steps; of a step, to bridge gaps
-LEAD = 16  # points by which a path starts early, so that it closes on itself
+LEAD = 10  # points by which a path starts early, so that it closes on itself
 DEEPEST_BITE, NEAR_END = 2.5, 4  # steps: inside the usual shift, by colour alone; from a ribbon's inner end
-PEAK_WIDTH, PEAK_POWER = 3, 4  # steps round a path in which contrast peaks; the power that picks the peak
+PEAK_WIDTH = 3  # steps round a path in which contrast peaks
+WHOLE_STEP = 1.4  # pixels from one offset to the next, from which whole pixels will do for a search
+PATCH_MARGIN = 0.06  # sides read beyond a ribbon, to serve the next ones too
 BASE_BLUR, POLISH_BLUR = 1.2, 2.3  # points, against the jitter of a rough and of a final outline
 CORNER = 0.2, 1.5  # spacings by which blur pulls a point in, per unit; the units from which it is a corner
 SHARPEST_TURN = 1.8  # radians at one point, beyond which a path may have looped

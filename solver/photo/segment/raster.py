@@ -1,13 +1,15 @@
 """The few image operations that neither numpy nor Pillow has. Arrays are (..., row, column)."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.arrays import Bools, Complexes, Floats, Ints, expand_ranges
 from solver.graph import components, numbered
 from solver.work import Pausing
 
@@ -16,44 +18,61 @@ _STRIP = 4_000_000  # pixels reduced between pauses
 
 def label(mask: Bools) -> Ints:
     """Number the regions from 1 in reading order, leaving 0 elsewhere. Corners do not connect."""
-    height, width = mask.shape
-    flat = np.pad(mask, ((0, 0), (1, 0))).ravel()
-    changes = np.flatnonzero(np.diff(flat, append=False)) + 1
-    starts, ends = changes[::2], changes[1::2]
-    # Each run of pixels overlaps a range of runs in the row above.
-    first = np.searchsorted(ends, starts - width - 1, side="right")
-    counts = np.searchsorted(starts, ends - width - 1) - first
-    lower = np.repeat(np.arange(len(starts)), counts)
-    upper = np.arange(len(lower)) + np.repeat(first + counts - np.cumsum(counts), counts)
-    numbers = np.zeros(len(changes) + 1, np.intp)
-    numbers[1::2] = numbered(components(len(starts), lower, upper)) + 1
-    return np.repeat(numbers, np.diff(changes, prepend=0, append=flat.size)).reshape(height, -1)[:, 1:]
+    lengths, regions = _runs(mask)
+    return np.repeat(regions, lengths).reshape(len(mask), -1)[:, 1:]
 
 
 def fill_holes(mask: Bools, largest: float) -> Bools:
     """Fill every hole that has fewer than `largest` pixels."""
-    gaps = label(np.pad(~mask, 1, constant_values=True))
-    filled = np.bincount(gaps.ravel()) < largest
+    framed = np.ones((mask.shape[0] + 2, mask.shape[1] + 2), bool)
+    framed[1:-1, 1:-1] = ~mask
+    lengths, gaps = _runs(framed)
+    filled = np.bincount(gaps, lengths) < largest
     filled[:2] = True, False
-    return filled[gaps[1:-1, 1:-1]]
+    return np.repeat(filled[gaps], lengths).reshape(len(framed), -1)[1:-1, 2:-1]
+
+
+def _runs(mask: Bools) -> tuple[Ints, Ints]:
+    """The length and the label of each run of pixels, once an empty column is put before the first."""
+    height, width = mask.shape
+    flat = np.zeros(height * (width + 1) + 1, bool)
+    flat[:-1].reshape(height, -1)[:, 1:] = mask
+    changes = np.flatnonzero(flat[1:] != flat[:-1]) + 1
+    starts, ends = changes[::2], changes[1::2]
+    # Each run of pixels overlaps a range of runs in the row above.
+    first = np.searchsorted(ends, starts - width - 1, side="right")
+    lower, upper = expand_ranges(first, np.searchsorted(starts, ends - width - 1) - first)
+    regions = np.zeros(len(changes) + 1, np.intp)
+    regions[1::2] = numbered(components(len(starts), lower, upper)) + 1
+    return np.diff(np.concatenate([[0], changes, [len(flat) - 1]])), regions
 
 
 def dilate(mask: Bools, radius: int) -> Bools:
     """Grow regions by an octagon, which is a cross for a radius of 1."""
-    for step in range(radius):
-        grown = mask.copy()
-        grown[1:] |= mask[:-1]
-        grown[:-1] |= mask[1:]
-        source = grown.copy() if step % 2 else mask
-        grown[:, 1:] |= source[:, :-1]
-        grown[:, :-1] |= source[:, 1:]
-        mask = grown
-    return mask
+    return _spread(mask, radius, 0)
 
 
 def erode(mask: Bools, radius: int) -> Bools:
     """Shrink regions, except from the frame."""
-    return ~dilate(~mask, radius)
+    return _spread(mask, radius, 0xFF)
+
+
+def _spread(mask: Bools, radius: int, flip: int) -> Bools:
+    """Dilation of pixels packed eight to a byte; of the others if `flip` has all bits set."""
+    height, width = mask.shape
+    rows = np.zeros((height, (width + radius) // 8 + 2), np.uint8)  # nothing spreads across the spare bytes
+    rows[:, : -(-width // 8)] = np.packbits(mask, axis=1) ^ np.uint8(flip)
+    rows[:, width // 8] &= 0xFF00 >> width % 8 & 0xFF
+    bits, row = rows.ravel(), rows.shape[1]
+    for step in range(radius):
+        grown = bits.copy()
+        grown[row:] |= bits[:-row]
+        grown[:-row] |= bits[row:]
+        source = grown if step % 2 else bits
+        bits = grown | source >> 1 | source * np.uint8(2)
+        bits[1:] |= source[:-1] * np.uint8(128)
+        bits[:-1] |= source[1:] >> 7
+    return np.unpackbits(bits.reshape(height, -1) ^ np.uint8(flip), axis=1, count=width).view(bool)
 
 
 def opening(mask: Bools, radius: int) -> Bools:
@@ -64,19 +83,62 @@ def opening(mask: Bools, radius: int) -> Bools:
 def blur(values: Floats, passes: int = 1) -> Floats:
     """A binomial blur whose variance is half of `passes`."""
     for _ in range(passes):
-        padded = np.pad(values, [(0, 0)] * (values.ndim - 2) + [(1, 1), (1, 1)], mode="edge")
-        rows = padded[..., 1:, :] + padded[..., :-1, :]
-        rows = rows[..., 1:, :] + rows[..., :-1, :]
-        values = rows[..., 1:] + rows[..., :-1]
-        values = values[..., 1:] + values[..., :-1]
+        *_, height, width = values.shape
+        for stride, first, second, last, but_last in (
+            (1, np.s_[..., 0], np.s_[..., min(1, width - 1)], np.s_[..., -1], np.s_[..., -min(2, width)]),
+            (
+                width,
+                np.s_[..., 0, :],
+                np.s_[..., min(1, height - 1), :],
+                np.s_[..., -1, :],
+                np.s_[..., -min(2, height), :],
+            ),
+        ):
+            flat, blurred = values.ravel(), np.empty(values.shape, values.dtype)
+            pairs = flat[stride:] + flat[:-stride]
+            np.add(pairs[stride:], pairs[:-stride], out=blurred.ravel()[stride:-stride])
+            blurred[first], blurred[last] = (
+                3 * values[first] + values[second],
+                3 * values[last] + values[but_last],
+            )
+            values = blurred
         values *= 1 / 16
     return values
 
 
 def resize(values: Floats | Bools, size: Sequence[int]) -> Floats:
-    """One plane, interpolated or averaged to (width, height)."""
-    plane = Image.fromarray(values.astype(np.float32, copy=False))
-    return np.asarray(plane.resize((size[0], size[1]), Image.Resampling.BILINEAR))
+    """Planes, interpolated bilinearly to (width, height)."""
+    resized: Floats = values.astype(np.float32, copy=False)
+    for axis, length in zip((-1, -2), size, strict=True):
+        before, shares = _between(resized.shape[axis], length)
+        rises = np.diff(resized, axis=axis, append=resized.take([-1], axis)).take(before, axis)
+        rises *= shares if axis == -1 else shares[:, None]
+        resized = resized.take(before, axis)
+        resized += rises
+    return resized
+
+
+@lru_cache
+def _between(old: int, new: int) -> tuple[Ints, Floats]:
+    """For each new pixel, the old one before it and how far it lies towards the next."""
+    places = ((np.arange(new, dtype=np.float32) + 0.5) * (old / new) - 0.5).clip(0, old - 1)
+    return places.astype(np.intp), places % 1
+
+
+def pool(values: Floats, factor: int) -> Floats:
+    """The means of blocks of `factor` pixels square, leaving out what remains at the right and bottom."""
+    height, width = (length - length % factor for length in values.shape[-2:])
+    rows = values[..., 0:height:factor, :width] * (1 / factor**2)
+    for start in range(1, factor):
+        rows += values[..., start:height:factor, :width] * (1 / factor**2)
+    return np.asarray(sum(rows[..., start::factor] for start in range(factor)))
+
+
+def accumulate(values: Floats) -> Floats:
+    """Running sums down the first axis, in place: several times faster than `cumsum`, for long rows."""
+    for before, row in pairwise(values):
+        row += before
+    return values
 
 
 def planes(image: Image.Image) -> Floats:
@@ -87,26 +149,37 @@ def planes(image: Image.Image) -> Floats:
 def sample(values: Floats, x: Floats, y: Floats) -> Floats:
     """Bilinear values of (planes, height, width) at points, as (planes, *x.shape). Edges continue outward."""
     count, height, width = values.shape
-    x = np.clip(x - 0.5, 0, width - 1.001, dtype=np.float32)
-    y = np.clip(y - 0.5, 0, height - 1.001, dtype=np.float32)
-    column, row = np.floor(x), np.floor(y)
-    x -= column
-    y -= row
-    index = row.astype(np.intp) * width + column.astype(np.intp)
+    index, across, down = corners(x, y, width, height)
     flat = values.reshape(count, -1)
     top: Floats = flat.take(index, axis=1)
     bottom = flat.take(index + width, axis=1)
-    top += (flat.take(index + 1, axis=1) - top) * x
-    bottom += (flat.take(index + width + 1, axis=1) - bottom) * x
-    top += (bottom - top) * y
+    top += (flat.take(index + 1, axis=1) - top) * across
+    bottom += (flat.take(index + width + 1, axis=1) - bottom) * across
+    top += (bottom - top) * down
     return top
+
+
+def corners(x: Floats, y: Floats, width: Any, height: Any) -> tuple[Ints, Floats, Floats]:
+    """The first of the four pixels round each point, in a flattened image, and how far on the point lies."""
+    x = np.minimum(np.maximum(x - 0.5, 0), np.float32(width - 1.001), dtype=np.float32)
+    y = np.minimum(np.maximum(y - 0.5, 0), np.float32(height - 1.001), dtype=np.float32)
+    column, row = np.floor(x), np.floor(y)
+    return row.astype(np.int32) * width + column.astype(np.int32), x - column, y - row
+
+
+def indices(x: Floats, y: Floats, width: Any, height: Any) -> Ints:
+    """Where the pixels under points lie in a flattened image. Edges continue outward."""
+    index, columns = y.astype(np.int32), x.astype(np.int32)
+    for places, length in ((index, height), (columns, width)):
+        np.minimum(np.maximum(places, 0, out=places), length - 1, out=places)
+    index *= width
+    index += columns
+    return index
 
 
 def nearest(plane: NDArray[Any], points: Complexes) -> NDArray[Any]:
     """The pixels under points x + iy. Edges continue outward."""
-    height, width = plane.shape
-    rows, columns = points.imag.astype(np.intp), points.real.astype(np.intp)
-    return np.asarray(plane.take(rows.clip(0, height - 1) * width + columns.clip(0, width - 1)))
+    return np.asarray(plane.take(indices(points.real, points.imag, *plane.shape[::-1])))
 
 
 def paint(outlines: list[Floats], size: Sequence[int]) -> Bools:
@@ -133,9 +206,36 @@ def stamp(outline: Floats, size: Sequence[int]) -> tuple[tuple[slice, slice], Bo
 
 def bounds(outline: Floats, size: Sequence[int], margin: float = 0) -> tuple[int, int, int, int]:
     """The whole pixels round an outline, as left, top, right and bottom, within an image's size."""
-    left, top = np.maximum(outline.min(axis=0) - margin, 0).astype(int).tolist()
-    right, bottom = np.minimum(outline.max(axis=0) + margin + 1, size).astype(int).tolist()
-    return left, top, right, bottom
+    x, y = outline.T
+    left, top = max(int(x.min() - margin), 0), max(int(y.min() - margin), 0)
+    return left, top, min(int(x.max() + margin + 1), size[0]), min(int(y.max() + margin + 1), size[1])
+
+
+def resample_all(outlines: Sequence[Complexes], count: int, smoothed: bool = False) -> Complexes:
+    """`count` points evenly round each outline, as (points, outlines). `smoothed` first blurs by a point."""
+    reach = 2 * smoothed
+    path = np.concatenate(
+        [part for line in outlines for part in (line[len(line) - reach :], line, line[: reach + 1])]
+    )
+    for _ in range(2 * reach):
+        path = (path[1:] + path[:-1]) * 0.5
+    along = np.concatenate([[0], np.cumsum(np.abs(np.diff(path)), dtype=float)])
+    lengths = np.array([len(line) for line in outlines])
+    starts = np.cumsum(lengths + 2 * reach + 1) - lengths - 2 * reach - 1
+    wanted = np.linspace(along[starts], along[starts + lengths], count, endpoint=False, axis=1)
+    return np.ascontiguousarray(np.interp(wanted, along, path).T, np.complex64)
+
+
+def smooth_all(values: NDArray[Any], sigma: float) -> NDArray[Any]:
+    """`geometry.smooth` for a narrow blur of many outlines, where a few sums are faster than an FFT."""
+    reach = int(3 * sigma + 0.5)
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    wrapped = values.take(np.arange(-reach, len(values) + reach), axis=0, mode="wrap")
+    parts = wrapped.view(values.real.dtype)
+    total = sum(
+        weight * parts[at : at + len(values)] for at, weight in enumerate((weights / weights.sum()).tolist())
+    )
+    return np.asarray(total).view(values.dtype)
 
 
 def reduce(image: Image.Image, factor: int) -> Pausing[Image.Image]:

@@ -12,7 +12,7 @@ import solver.photo.segment.parameters as p
 from solver.arrays import Floats
 from solver.geometry import as_complex
 from solver.photo.segment.candidates import Region, within
-from solver.photo.segment.raster import nearest, paint, stamp
+from solver.photo.segment.raster import nearest, paint
 from solver.work import Pausing
 
 _BATCH = 100  # regions tried between pauses
@@ -41,7 +41,7 @@ def merits(regions: list[Region], usual: float, worth: Floats) -> Floats:
     points = as_complex(np.array([region.outline for region in regions]))
     # Green's theorem: the sum over a region is that of the running row sums round its outline.
     rises = (np.roll(points, -1, axis=1) - np.roll(points, 1, axis=1)).imag / 2
-    held = (nearest(np.cumsum(worth, axis=1), points - 0.5) * rises).sum(axis=1)
+    held = (nearest(2 * np.cumsum(worth[::2, ::2], axis=1), (points - 1) / 2) * rises).sum(axis=1)
     measures = [(r.area, r.slack, r.flaws, r.compactness, r.sharpness, r.exposure) for r in regions]
     areas, slack, flaws, compactness, sharpness, exposure = np.array(measures).T
     content = np.log(np.clip(held - slack, p.CONTENT[0] * areas, p.CONTENT[1] * areas) / usual)
@@ -62,7 +62,7 @@ def suppress_overlaps(regions: list[Region], usual: float, worth: Floats) -> Pau
             yield
         region = sized[index]
         if not taken[int(region.centre.imag), int(region.centre.real)]:
-            window, inside = stamp(region.outline, worth.shape[::-1])
+            window, inside = region.stamp
             if np.count_nonzero(taken[window] & inside) < p.MOST_OVERLAP * min(region.area, usual):
                 taken[window] |= inside
                 chosen.append(region)

@@ -14,7 +14,7 @@ import solver.photo.segment.parameters as p
 from solver.arrays import Bools, Floats
 from solver.geometry import area, as_complex, as_points, bends, normals, smooth, unit
 from solver.photo.segment.candidates import Region, within
-from solver.photo.segment.raster import dilate, erode, label, nearest, stamp
+from solver.photo.segment.raster import dilate, erode, label, nearest
 from solver.photo.trace import trace
 from solver.work import Pausing
 
@@ -23,11 +23,13 @@ def single_area(regions: list[Region], usual: float, odds: Floats, edge: Floats)
     """The area of one piece, which is less than the usual region's if most pieces touch another."""
     trials = sorted(regions, key=lambda region: abs(log(region.area / usual) - p.PAIR_SIZE))[: p.PAIR_TRIALS]
     nothing = np.zeros(odds.shape, bool)
-    areas = []
+    areas: list[float] = []
     for region in trials:
+        if region.concavity < p.PAIR_CONCAVITY:
+            continue
         parts = yield from separate(region, odds, edge, nothing, region.area / p.PAIR_AREA, p.PLAIN_CONTACT)
         if len(parts) > 1:
-            areas.append(np.median([area(part) for part in parts]))
+            areas.append(float(np.median([area(part) for part in parts])))
     return min(usual, float(np.median(areas))) if 2 * len(areas) > len(trials) else usual
 
 
@@ -40,14 +42,14 @@ def separate(
     how plain a contact must be: about the sharpness of its two notches, in radians, less its width.
     """
     yield
-    window, mask = stamp(crowd.outline, odds.shape[::-1])
+    window, mask = crowd.stamp
     if crowd.area > p.CROWD[1] * usual:
-        mask &= ~dilate(taken[window], 1)
+        mask = mask & ~dilate(taken[window], 1)
     if np.count_nonzero(mask & ~taken[window] & (odds[window] > 0)) < p.LEAST_UNCLAIMED * usual:
         return []
     gaps = mask & (odds[window] < 0)
     radius = max(1, round(usual**0.5 / p.GAP_RADIUS))
-    mask &= ~(dilate(erode(gaps, radius), 2 * radius) & gaps)
+    mask = mask & ~(dilate(erode(gaps, radius), 2 * radius) & gaps)
     yield
     cuts = _cuts(mask, edge[window], usual**0.5, least)
     yield

@@ -105,16 +105,16 @@ def test_no_knob_goes_to_two_pieces():
 
 
 def test_the_likeliest_path_ignores_a_lone_better_point():
-    scores = np.zeros((40, 1, 12), np.float32)
-    scores[..., 3] = 2
-    scores[20, 0, 10] = 6
-    assert (refine._forward_backward(scores).argmax(axis=2) == 3).all()
+    scores = np.zeros((12, 40, 1), np.float32)
+    scores[3] = 2
+    scores[10, 20] = 6
+    assert (refine._forward_backward(scores).argmax(axis=0) == 3).all()
 
 
 def test_a_loop_is_cut_out_of_a_path():
     base = as_complex(resample(SQUARE, 32))
     looped = np.insert(base, 3, [16, 16 - 4j, 12 - 4j, 12 + 1j])
-    untangled = refine._untangle(looped, base)
+    untangled = as_points(refine._untangle(looped, base))
     assert untangled[:, 1].min() == 0
     assert area(untangled) == pytest.approx(1600, rel=0.01)
 
@@ -122,6 +122,6 @@ def test_a_loop_is_cut_out_of_a_path():
 def test_polishing_removes_jitter_but_does_not_shrink():
     rng = np.random.default_rng(0)
     jittery = (30 + 0.1 * rng.standard_normal(200)) * np.exp(2j * np.pi * np.arange(200) / 200)
-    radii = np.hypot(*refine._polish(as_points(jittery)).T)
+    radii = np.abs(refine._polish([jittery]))
     assert radii.std() < 0.06
     assert radii.mean() == pytest.approx(30, abs=0.03)
