@@ -1,16 +1,16 @@
 """Generated puzzles: the solver is told each side's teeth, and searches as the player watches."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 import solver
-from game.table.puzzle import FIT, Art, Finding, Puzzle, Step, Stuck, are_made
+from game.sources.teeth_search import TeethSearch
+from game.table.puzzle import FIT, Art, Puzzle, are_made
+from game.table.steps import Sides
 from solver import square
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import spin
 from solver.make.edge_styles import piece_outlines
 from solver.work import Progress, Work
 
@@ -44,29 +44,9 @@ class Teeth:
         solution = yield from solver.solving(self.profiles, seconds=math.inf)
         return are_made(puzzle.fits, solution.cells @ np.array([1j, 1]), solution.turns * 90.0)
 
-    def steps(self, puzzle: Puzzle, group: Ints, position: Complexes, angle: Floats) -> Iterator[Step]:
-        places = np.round((position - position[group]) * spin(-angle[group]))
-        cells = np.stack([places.imag, places.real], axis=1).astype(np.intp)
-        start = solver.Layout(cells, np.round((angle - angle[group]) / 90).astype(np.intp) % 4, group.copy())
-        yield solver.Thinking()
-        own, other = puzzle.fit_ends
-        spans = _side_spans(puzzle.outlines)
-        sides = square.side_of(own, puzzle.fits["span"][:, 0] // spans[1, 0])
-        mates = square.side_of(other, puzzle.fits["mate_span"][:, 0] // spans[1, 0])
-        yield solver.Thinking()
-        by_side = np.argsort(sides.astype(np.uint16), kind="stable")
-        firsts = np.concatenate([[0], np.bincount(sides, minlength=4 * puzzle.count).cumsum()])
-        yield solver.Thinking()
-        for step in solver.steps(self.profiles, start):
-            if isinstance(step, solver.Match):
-                fits = by_side[firsts[step.side] : firsts[step.side + 1]]
-                fit = int(fits[mates[fits] == step.mate][0])
-                shown = square.piece_of(step.candidates), spans[square.direction_of(step.candidates)]
-                yield Finding(fit, step.edge_index, *shown, step.compared, step.possible, step.options)
-            elif isinstance(step, solver.DeadEnd):
-                yield Stuck(square.piece_of(step.side), spans[square.direction_of(step.side)])
-            else:
-                yield step
+    def search(self, puzzle: Puzzle) -> TeethSearch:
+        spans = np.tile(_side_spans(puzzle.outlines), (puzzle.count, 1))
+        return TeethSearch(puzzle, Sides(self.profiles, spans, self.cut), self.fiendish)
 
 
 def toothed_puzzle(code: str, teeth: Teeth, art: Art, turn_step: int) -> Work[Puzzle]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.table.puzzle import Finding, Photos, Puzzle, Records, Step
-from solver.arrays import Bools, Complexes, Floats, Ints
+from game.table.puzzle import Photos, Puzzle, Records
+from game.table.steps import Finding, Lie, Shortlist, Step
+from solver.arrays import Bools, Floats, Ints
 from solver.work import Work
 
 # How the photo solver came by a fit.
@@ -20,8 +21,9 @@ class Photographed:
     photos: Photos
     groups: Ints
     findings: Records  # FINDING, one for each fit
-    candidates: Ints  # the pieces that the index left, for one finding after another
+    candidates: Ints  # the pieces that were shortlisted, for one finding after another
     complete: bool
+    indexed: Ints | None = None  # (fits, 2): `Seam.searched` and `Seam.indexed`, which format 1 lacks
     fiendish = False
 
     def seam_count(self, puzzle: Puzzle) -> int:
@@ -40,9 +42,29 @@ class Photographed:
         yield from ()
         return puzzle.certain
 
-    def steps(self, puzzle: Puzzle, group: Ints, position: Complexes, angle: Floats) -> Iterator[Step]:
-        ends = self.findings["candidates"].cumsum()
-        for fit in np.flatnonzero(~puzzle.found_fits["guess"]).tolist():
-            edge_index, count, compared, possible = self.findings[fit].item()
-            candidates = self.candidates[ends[fit] - count : ends[fit]]
-            yield Finding(fit, edge_index, candidates, None, compared, possible)
+    def search(self, puzzle: Puzzle) -> "RecordedSearch":
+        return RecordedSearch(puzzle, self)
+
+
+class RecordedSearch:
+    """A `Search` that tells what the photo solver did at import, when every piece was loose."""
+
+    def __init__(self, puzzle: Puzzle, source: Photographed) -> None:
+        self._puzzle, self._source = puzzle, source
+        self._ends = source.findings["candidates"].cumsum()
+
+    def steps(self, lie: Lie) -> Iterator[Step]:
+        return map(self._finding, np.flatnonzero(~self._puzzle.found_fits["guess"]).tolist())
+
+    def find(self, lie: Lie, fit: int) -> Finding:
+        """The record is of the way round in which the solver found the fit."""
+        return self._finding(fit % len(self._ends))
+
+    def _finding(self, fit: int) -> Finding:
+        source, end = self._source, self._ends[fit]
+        _, count, compared, possible = source.findings[fit].item()
+        pieces = source.candidates[end - count : end]
+        if self._puzzle.turns_freely:
+            return Finding(fit, Shortlist("stretch", possible, compared, None, pieces))
+        searched, indexed = (possible, None) if source.indexed is None else source.indexed[fit].tolist()
+        return Finding(fit, Shortlist("side", searched, indexed, compared, pieces))

@@ -5,7 +5,7 @@ import numpy as np
 from game.table.board import send_home
 from game.table.hints import wrong_fits
 from game.table.joining import break_fits, is_open, pull_off
-from game.table.puzzle import Finding, Step
+from game.table.steps import Finding, Step
 from game.table.table import Table
 from solver import Retreat
 from solver.arrays import Bools
@@ -25,15 +25,15 @@ class AutoSolve:
             break_fits(table, wrong)
         self._staged = np.zeros(table.puzzle.count, bool)
         self._lay = table.position.copy(), table.tray.copy()
-        self._steps = table.puzzle.source.steps(table.puzzle, table.group, table.position, table.angle)
+        self._steps = table.puzzle.source.search(table.puzzle).steps(table)
 
     def look(self) -> Step | None:
         """The solver's next step, or None at its end. A group that is to grow goes to the board first."""
         table = self.table
         step = next((step for step in self._steps if not self._is_made(step)), None)
         if isinstance(step, Finding):
-            self.compared += step.compared
-            self.saved += max(0, step.possible - step.compared)
+            self.compared += step.reason.compared
+            self.saved += step.reason.possible - step.reason.compared
             self.guesses += step.options > 1
             if not table.puzzle.certain.all() and not is_open(table, step.fit):
                 self._make_way(step.fit)

@@ -1,15 +1,14 @@
 """What never changes during a game: each piece's outline and picture, and which pieces fit."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from solver import Retreat, Thinking
+from game.table.steps import Search
 from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.geometry import Box, areas, shortest_turn, spin
 from solver.work import Work
@@ -56,28 +55,6 @@ class Photos:
     outlines: Complexes  # in that reduced photo
 
 
-class Finding(NamedTuple):
-    """The solver found a fit, and this is what it looked at."""
-
-    fit: int
-    edge_index: float
-    candidates: Ints  # pieces
-    candidate_spans: Ints | None  # (candidates, 2), where the solver says which of their sides
-    compared: int
-    possible: int
-    options: int = 1
-
-
-class Stuck(NamedTuple):
-    """No free piece fits this stretch."""
-
-    piece: int
-    span: Ints
-
-
-Step: TypeAlias = Finding | Stuck | Retreat | Thinking
-
-
 class Source(Protocol):
     """All that the rules need to know about where a puzzle came from. game/sources has the kinds."""
 
@@ -105,8 +82,8 @@ class Source(Protocol):
     def true_fits(self, puzzle: "Puzzle") -> Work[Bools]:
         """Which fits belong to the solution."""
 
-    def steps(self, puzzle: "Puzzle", group: Ints, position: Complexes, angle: Floats) -> Iterator[Step]:
-        """What the solver does, going on from pieces that lie like this."""
+    def search(self, puzzle: "Puzzle") -> Search:
+        """The solver at work on this puzzle."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import math
 import time
 
 from game.table.autosolve import AutoSolve
-from game.table.puzzle import Step
+from game.table.steps import Step
 from solver import Thinking
 
 SLOWEST, FASTEST = 1.0, 600.0  # steps a second

@@ -1,19 +1,23 @@
 """The search as steps to watch, going on from a table as it lies."""
 
 from collections.abc import Callable, Generator, Iterator
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solver.arrays import Ints
-from solver.square import DIRECTIONS, UP, Layout, following, piece_of, side_of
+from solver.arrays import Bools, Ints
+from solver.square import DIRECTIONS, UP, Layout, following, opposite, piece_of, side_of, sides_of
+from solver.teeth.funnel import Funnel, Narrowing, grow_distinct
 from solver.teeth.index import FLAT, Index, as_profiles, index_teeth
+from solver.teeth.search.groups import fit_together
 from solver.teeth.search.grow import Closed, Growth, Lifted, Placed, Start, Stuck, inner_starts, starts
 from solver.teeth.solve import Solution, solving
 from solver.work import T, relay
 
-_EVENTS_PER_PAUSE, _PIECES_PER_PAUSE = 40, 500
+_EVENTS_PER_PAUSE, _PIECES_PER_PAUSE = 20, 500
+_REMEMBERED = 512  # look-ups; where edges repeat, the same few are wanted again and again
 _FREE_RETREATS = 25  # a viewer sees this many pieces taken back, and one more for each that stays
 _EVENTS_PER_PIECE, _EXTRA_EVENTS = 100, 5000  # then growth gives way to `solve`
 _CROWDED = 0.3  # crowding squared over toothed sides; above it, only a corner gives growth a start
@@ -24,17 +28,26 @@ class Match(NamedTuple):
 
     side: int
     edge_index: int
-    candidates: Ints  # the sides with the opposite edge index, those already joined included
-    compared: int  # sides whose teeth were compared for this step
+    candidates: Ints  # the free sides with the opposite edge index
+    compared: int  # those, and the sides tried against gaps since the last match
     possible: int  # free sides that a solver with no index would have had to consider
     mate: int
-    options: int = 1  # more than one makes this step a guess
+    options: int  # more than one makes this step a guess
+    narrowing: Narrowing  # the look-up that offered the mate
+    tried: int = 0  # earlier guesses at this gap, which all failed
+    settled: bool = False  # the choice among the sides that fit was made earlier, by `solve` or the player
+
+    @classmethod
+    def of(cls, narrowing: Narrowing, mate: int) -> "Match":
+        side, edge_index, free, (candidates, *_) = narrowing
+        return cls(side, edge_index, candidates, len(candidates), free, mate, 1, narrowing)
 
 
 class DeadEnd(NamedTuple):
     """No free piece fits the cell next to `side`."""
 
     side: int
+    around: tuple[Narrowing, ...]  # the look-up for each side that faces the cell
 
 
 class Retreat(NamedTuple):
@@ -56,27 +69,49 @@ class _Arrival(NamedTuple):
     side: int
     mate: int
     placed: Placed = Placed(0, 0, 1)  # by default, no guess
+    tried: int = 0
+    settled: bool = True
+
+
+class _FunnelledGrowth(Growth):
+    """Growth that learns which sides fit from the funnel alone."""
+
+    def __init__(self, index: Index, settled: dict[int, int], teeth: Ints) -> None:
+        super().__init__(index, settled)
+        funnel = Funnel(teeth.reshape(-1, teeth.shape[2]))
+        first_of_kind = index.order[index.starts[:-1].clip(max=len(index.order) - 1)]
+        self._narrowed = lru_cache(_REMEMBERED)(
+            lambda kind: funnel.look_up(int(first_of_kind[kind]), funnel.toothed)
+        )
+
+    def look_up(self, side: int) -> Narrowing:
+        """Among all toothed sides: the search then strikes out those of the pieces that it has placed."""
+        return self._narrowed(self.kinds[side])._replace(side=side)
+
+    def sides_around(self, cell: int) -> list[int]:
+        beside = ((self.grid.get(cell + move), direction) for direction, move in self._moves)
+        return [following(top, opposite(direction)) for top, direction in beside if top is not None]
+
+    def _mates_of(self, side: int) -> Ints:
+        return self.look_up(side).fitting
 
 
 class _Viewer:
     """The growing group as shown. A player's group arrives whole, unless a retreat has broken it up."""
 
-    def __init__(self, index: Index, teeth: Ints, groups: Ints, joined_sides: list[int]) -> None:
+    def __init__(self, growth: _FunnelledGrowth, groups: Ints, joined: Bools) -> None:
         self.pieces: set[int] = set()
         self._arrivals: list[_Arrival] = []
         self.wasted = 0  # arrivals that were taken back
-        self.compared = 0  # sides compared since the last match shown
+        self.compared = 0  # sides tried against gaps since the last match shown
         self.brought: list[list[int]] = []  # the pieces that came with each arrival
-        self._edge_indices = teeth.reshape(-1, teeth.shape[2]) @ np.ones(teeth.shape[2], np.int8)
-        self._order = index.order[index.starts[FLAT + 1] :]
-        self._magnitudes = np.abs(self._edge_indices[self._order])  # ascending, in the edge index
-        self._candidates: dict[int, Ints] = {}
-        self._sides: list[int] = (index.kinds != FLAT).reshape(-1, 4).sum(axis=1).tolist()
-        joined = np.bincount(piece_of(np.array(joined_sides, np.intp)), minlength=index.pieces)
-        self._free_sides: list[int] = (self._sides - joined).tolist()
-        self._possible = sum(self._free_sides)
-        self._groups = groups
-        self._in_group: list[bool] = (joined > 0).tolist()
+        self._growth, self._groups = growth, groups
+        self._toothed: Bools = growth.index.kinds != FLAT
+        self._free = self._toothed & ~joined
+        self._in_group: Bools = np.asarray(joined.reshape(-1, 4).any(axis=1))
+
+    def look_up(self, side: int) -> Narrowing:
+        return self._growth.look_up(side).among(self._free)
 
     def enter(self, piece: int) -> list[int]:
         """Show a piece with all that is joined to it, and return those pieces."""
@@ -84,30 +119,20 @@ class _Viewer:
         if self._in_group[piece]:
             pieces = np.flatnonzero(self._groups == self._groups[piece]).tolist()
         self.pieces.update(pieces)
-        self._possible -= sum(map(self._free_sides.__getitem__, pieces))
+        self._free.reshape(-1, 4)[pieces] = False
         return pieces
 
     def show(self, arrival: _Arrival) -> Iterator[Match]:
         """The match that brings the piece on, unless it is there already."""
         if piece_of(arrival.mate) in self.pieces:
             return
-        edge_index = int(self._edge_indices[arrival.side])
-        if edge_index not in self._candidates:
-            low, high = np.searchsorted(self._magnitudes, [abs(edge_index), abs(edge_index) + 1])
-            run = self._order[low:high]
-            self._candidates[edge_index] = run[self._edge_indices[run] == -edge_index]
-        counts = max(self.compared, 1), self._possible
-        self.compared = 0
+        match = Match.of(self.look_up(arrival.side), arrival.mate)
+        compared, self.compared = match.compared + self.compared, 0
+        # After running ahead unseen, the viewer may already hold a piece that was an option at the time.
+        options = min(arrival.placed.options, len(match.narrowing.fitting))
         self._arrivals.append(arrival)
         self.brought.append(self.enter(piece_of(arrival.mate)))
-        yield Match(
-            arrival.side,
-            edge_index,
-            self._candidates[edge_index],
-            *counts,
-            arrival.mate,
-            arrival.placed.options,
-        )
+        yield match._replace(compared=compared, options=options, tried=arrival.tried, settled=arrival.settled)
 
     def take_back(self, doubted: set[int], stands: Callable[[_Arrival], bool]) -> Iterator[Retreat]:
         """Undo the doubted pieces' arrivals that no longer stand, and all that hang on those."""
@@ -126,11 +151,10 @@ class _Viewer:
                 self.pieces.difference_update(pieces)
                 self.wasted += 1
                 lifted += pieces
-        for piece in lifted:
-            self._in_group[piece] = False
-            self._free_sides[piece] = self._sides[piece]
-            self._possible += self._sides[piece]
         if lifted:
+            self._in_group[lifted] = False
+            sides = sides_of(np.array(lifted))
+            self._free[sides] = self._toothed[sides]
             yield Retreat(tuple(lifted))
 
 
@@ -151,16 +175,24 @@ def steps(
     settled = {} if start is None else (yield from _mates(index, Layout(start.cells, start.turns, groups)))
     yield Thinking()
     sizes = np.bincount(groups)[groups]
+    joined = np.zeros(len(index.kinds), bool)
+    joined[list(settled)] = True
     if first is None and not settled:
         crowded = index.crowding() ** 2 > _CROWDED * index.toothed
         origin = next(origin for origin in (starts if crowded else inner_starts)(index) if origin.complete)
     else:
         origin = Start(side_of(int(np.argmax(sizes) if first is None else first), UP))
     yield Thinking()
-    viewer = _Viewer(index, teeth, groups, list(settled))
+    lone = index.lone_pairs()
     yield Thinking()
+    if index.is_closed_by(lone) and (whole := fit_together(index, lone)) and not whole[0].groups.any():
+        yield from distinct_steps(teeth, groups, joined, piece_of(origin.top))
+        return
+    growth = _FunnelledGrowth(index, settled, teeth)
+    yield Thinking()
+    viewer = _Viewer(growth, groups, joined)
     viewer.enter(piece_of(origin.top))
-    if index.balanced() and (yield from _show_search(viewer, Growth(index, settled), origin, sizes.tolist())):
+    if index.balanced() and (yield from _show_search(viewer, growth, origin, sizes.tolist())):
         return
     solution = yield from _quietly(solving(teeth))
     mates = yield from _mates(index, Layout(solution.cells, solution.turns, solution.groups))
@@ -168,22 +200,32 @@ def steps(
     yield from _show_joins(viewer, mates, index.pieces)
 
 
+def distinct_steps(profiles: Ints, groups: Ints, joined: Bools, first: int) -> Iterator[Step]:
+    """`steps` for pieces of any shape, (pieces, columns, teeth), whose edges all differ."""
+    for narrowing in grow_distinct(profiles, groups, joined, first):
+        yield Thinking() if narrowing is None else Match.of(narrowing, int(narrowing.fitting[0]))
+
+
 def _show_search(
-    viewer: _Viewer, growth: Growth, origin: Start, sizes: list[int]
+    viewer: _Viewer, growth: _FunnelledGrowth, origin: Start, sizes: list[int]
 ) -> Generator[Step, None, bool]:
     """Returns whether the search finished the puzzle. `sizes` gives the size of each piece's group."""
     path: list[_Arrival] = []  # the search's pieces after the origin
     seen = 0  # how much of the path has been shown
     lifted: set[int] = set()  # pieces that the search took off since the viewer last caught up
     awaited = 0  # pieces still to come of a group, which is shown only once all of it fits
-    record = compared = 0
+    record = compared = tried = 0
     for number, event in enumerate(growth.search(origin)):
         if isinstance(event, Placed):
             awaited = (awaited or sizes[piece_of(event.top)]) - 1
             if len(growth.grid) > 1:
                 side, direction = growth.side_towards(event.cell)
-                path.append(_Arrival(side, following(event.top, direction), event))
+                path.append(
+                    _Arrival(side, following(event.top, direction), event, tried, side in growth.settled)
+                )
+            tried = 0
         elif isinstance(event, Lifted):
+            tried = path[len(growth.grid) - 1].tried + 1  # the next piece is another try at that guess
             del path[len(growth.grid) - 1 :]
             seen, awaited = min(seen, len(path)), 0
             lifted.update(event.pieces)
@@ -198,7 +240,8 @@ def _show_search(
             for arrival in path[seen:]:
                 yield from viewer.show(arrival)
             if isinstance(event, Stuck):
-                yield DeadEnd(growth.side_towards(event.cell)[0])
+                around = growth.sides_around(event.cell)
+                yield DeadEnd(around[0], tuple(map(viewer.look_up, around)))
             seen, lifted, compared, record = len(path), set(), growth.compared, max(record, len(path))
         if finished:
             return True

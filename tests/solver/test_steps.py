@@ -6,6 +6,7 @@ import pytest
 import solver
 from solver.checker import faults
 from solver.square import Layout
+from solver.teeth.funnel import Funnel
 from solver.work import finish
 
 OUTWARD = np.array([-1j, 1, 1j, -1])
@@ -20,24 +21,48 @@ class Viewer:
         start = start or Layout(np.zeros((count, 2), int), np.zeros(count, int), np.arange(count))
         self.places, self.turns, self.groups = start.cells @ [1j, 1], start.turns.copy(), start.groups.copy()
         self.seen = Counter()
-        self.matches = []
+        self.matches, self.grown = [], set()
 
     def watch(self, steps):
         for step in steps:
             self.seen[type(step)] += 1
             if isinstance(step, solver.Match):
                 self.match(step)
+            elif isinstance(step, solver.DeadEnd):
+                assert len({self.beyond(each.side) for each in step.around}) == 1
+                for narrowing in step.around:
+                    self.recount(narrowing)
             elif isinstance(step, solver.Retreat):
                 assert len(set(self.groups[list(step.pieces)])) == 1
                 self.groups[list(step.pieces)] = self.groups.max() + 1 + np.arange(len(step.pieces))
         return self
 
+    def beyond(self, side):
+        piece = side // 4
+        return self.groups[piece], self.places[piece] + OUTWARD[(side + self.turns[piece]) % 4]
+
+    def recount(self, narrowing):
+        """Work the funnel out again, from nothing but the pieces as they lie."""
+        sought, pieces = self.sides[narrowing.side], np.arange(len(self.sides)) // 4
+        beyond = self.places[pieces] + OUTWARD[(np.arange(len(pieces)) + self.turns[pieces]) % 4]
+        covered = np.isin(beyond + 10_000 * self.groups[pieces], self.places + 10_000 * self.groups)
+        self.grown.add(self.groups[narrowing.side // 4])
+        left = self.sides.any(axis=1) & ~covered & ~np.isin(self.groups[pieces], [*self.grown])
+        assert narrowing.free == left.sum()
+        left &= self.sides.sum(axis=1) == -sought.sum()
+        for count, stage in enumerate(narrowing.stages):
+            agree = (self.sides[:, ::-1][:, :count] == -sought[:count]).all(axis=1)
+            assert stage.tolist() == np.flatnonzero(left & agree).tolist()
+        assert count == len(sought)
+
     def match(self, step):
         piece, mate = step.side // 4, step.mate // 4
         assert self.groups[piece] != self.groups[mate]
         assert step.edge_index == self.sides[step.side].sum()
-        assert step.mate in step.candidates
-        assert (self.sides[step.candidates].sum(axis=1) == -step.edge_index).all()
+        self.recount(step.narrowing)
+        assert (step.possible, [*step.candidates]) == (step.narrowing.free, [*step.narrowing.candidates])
+        assert step.mate in step.narrowing.fitting
+        assert 1 <= step.options <= len(step.narrowing.fitting)
         assert (self.sides[step.side] == -self.sides[step.mate][::-1]).all()
         direction = (step.side + self.turns[piece]) % 4
         turn, moving = (direction + 2 - step.mate - self.turns[mate]) % 4, self.groups == self.groups[mate]
@@ -72,7 +97,8 @@ def test_distinct_edges_need_one_match_a_piece_and_no_guess(outline):
     viewer = Viewer(profiles).watch(solver.steps(profiles, first=5))
     assert viewer.solved()
     assert viewer.matches[0].side // 4 == 5
-    assert [(step.options, step.compared) for step in viewer.matches] == [(1, 1)] * 119
+    assert [(step.options, len(step.narrowing.fitting)) for step in viewer.matches] == [(1, 1)] * 119
+    assert all(step.compared == len(step.candidates) for step in viewer.matches)
     possible = [step.possible for step in viewer.matches]
     assert possible[0] == np.delete(profiles, 5, axis=0).any(axis=2).sum()
     assert possible[-1] <= 4
@@ -117,3 +143,17 @@ def test_a_mixed_box_shows_each_group():
     for box, sizes in [(profiles, [36, 36]), (profiles[1:], [35, 36])]:
         viewer = Viewer(box).watch(solver.steps(box))
         assert sorted(Counter(viewer.groups).values()) == sizes
+
+
+@pytest.mark.parametrize("edges", ["distinct", "fiendish"])
+def test_the_edge_index_does_the_narrowing(edges, monkeypatch):
+    profiles = solver.generate(100, edges=edges).profiles
+
+    def matches():
+        return [step for step in solver.steps(profiles) if isinstance(step, solver.Match)]
+
+    candidates = sum(len(step.candidates) for step in matches())
+    monkeypatch.setattr(Funnel, "_with_index", lambda *_: np.arange(400))
+    assert sum(len(step.candidates) for step in matches()) > 4 * candidates
+    monkeypatch.setattr(Funnel, "_with_index", lambda *_: np.arange(0))
+    assert not any(len(step.candidates) or not step.settled for step in matches())

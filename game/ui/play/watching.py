@@ -6,7 +6,7 @@ import numpy as np
 from pygame import FRect
 
 from game.table.play import Mode
-from game.table.puzzle import Finding, Stuck
+from game.table.steps import Finding, LookUp, Stuck
 from game.table.watching import FASTEST, Watching
 from game.ui.play.areas import TWO_ROWS
 from game.ui.widgets import TARGET, Action, Kit, counted
@@ -31,7 +31,7 @@ def flight_seconds(mode: Mode) -> float:
 def draw_marks(kit: Kit, scene: Scene, watching: Watching) -> None:
     step, puzzle = watching.step, scene.table.puzzle
     if isinstance(step, Stuck):
-        side = _side(scene, *step)
+        side = _side(scene, *step.around[0].sought)
         marks.stroke(kit.target, side, theme.WARNING, 4 * kit.scale)
         kit.badge("×", kit.layout(side.mean()), theme.WARNING)
     elif isinstance(step, Retreat) and not watching.made:
@@ -88,10 +88,12 @@ def _words(watching: Watching) -> tuple[str, str]:
         return "Going back", f"{counted(len(step.pieces), 'piece')} taken off again"
     if not isinstance(step, Finding):
         return "Indexing the sides", "A mate has the opposite edge index"
-    digits = 2 if step.candidate_spans is None else 0
-    own, wanted = (f"{index:+.{digits}f}" if index else "0" for index in (step.edge_index, -step.edge_index))
-    headline = f"Edge index {own} seeks {wanted}".replace("-", "−")
-    detail = f"{counted(len(step.candidates), 'candidate')} · {step.compared:,} compared"
+    reason = step.reason
+    headline = "Matched at import"
+    if isinstance(reason, LookUp):
+        index = reason.narrowing.edge_index
+        headline = f"Edge index {index:+} seeks {-index:+}".replace("-", "−")
+    detail = f"{reason.compared:,} of {reason.possible:,} compared"
     return headline, detail + (f" · a guess of {step.options}" if step.options > 1 else "")
 
 
@@ -100,9 +102,7 @@ def _draw_sought(kit: Kit, rect: FRect, watching: Watching) -> None:
     kit.panel(rect, theme.BACKDROP, 10)
     step, puzzle = watching.step, watching.solver.table.puzzle
     if isinstance(step, Finding):
-        step = Stuck(puzzle.fits["piece"][step.fit], puzzle.fits["span"][step.fit])
-    if isinstance(step, Stuck):
-        side = puzzle.stretch(*step).astype(complex)
+        side = puzzle.stretch(puzzle.fits["piece"][step.fit], puzzle.fits["span"][step.fit]).astype(complex)
         side = (side - side[0]) / ((side[-1] - side[0]) or 1)
         side -= complex(side.real.min() + side.real.max(), side.imag.min() + side.imag.max()) / 2
         side *= min(72 / max(np.ptp(side.real), 1), 46 / max(np.ptp(side.imag), 0.1))
@@ -111,11 +111,14 @@ def _draw_sought(kit: Kit, rect: FRect, watching: Watching) -> None:
 
 def _draw_candidates(kit: Kit, scene: Scene, finding: Finding, stroked: bool) -> None:
     table, camera = scene.table, scene.camera
-    free = np.flatnonzero(
-        table.group[finding.candidates] != table.group[table.puzzle.fit_ends[0][finding.fit]]
+    reason = finding.reason
+    pieces, spans = (
+        reason.sides.locate(reason.narrowing.candidates)
+        if isinstance(reason, LookUp)
+        else (reason.pieces, None)
     )
-    free = free[scene.visible[finding.candidates[free]]][:MOST_DOTS]
-    pieces, spans = finding.candidates[free], finding.candidate_spans
+    free = np.flatnonzero(scene.visible[pieces])[:MOST_DOTS]
+    pieces = pieces[free]
     if stroked and spans is not None and len(free) <= MOST_STROKED:
         for piece, span in zip(pieces.tolist(), spans[free], strict=True):
             marks.stroke(kit.target, _side(scene, piece, span), CANDIDATE, 2.5 * kit.scale)

@@ -196,11 +196,14 @@ class Growth:
             return set()
         offer = self._offers.get((kind, direction))
         if offer is None:
-            wanted = self.index.mates[kind]
-            mates = self.index.order[self.index.starts[wanted] : self.index.starts[wanted + 1]].tolist()
+            mates = self._mates_of(side).tolist()
             offer = {following(mate, -direction) for mate in mates if mate not in self.settled}
             self._offers[kind, direction] = offer
         return offer
+
+    def _mates_of(self, side: int) -> Ints:
+        wanted = self.index.mates[self.kinds[side]]
+        return self.index.order[self.index.starts[wanted] : self.index.starts[wanted + 1]]
 
     def _place(self, cell: int, top: int) -> None:
         first = top & ~3

@@ -10,7 +10,7 @@ from game.table.autosolve import AutoSolve
 from game.table.hints import find_hint, follow_hint
 from game.table.joining import can_join, pull_off, snap
 from game.table.looks import shape_keys
-from game.table.puzzle import Finding, Stuck
+from game.table.steps import Finding, Stuck
 from solver import OUTLINES, Retreat
 from solver.geometry import spin
 from tests.game.games import dealt, shows_the_picture, state, true_fits
