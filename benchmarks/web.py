@@ -97,7 +97,7 @@ def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
     tab, mouse = visitor.tab, visitor.page.mouse
 
     def choose() -> None:
-        visitor.press("forest-stream")
+        visitor.press("harbour")
         while tab.python("app.screen.recipe.pieces") < 950:
             visitor.press("More")
         start = time.perf_counter()

@@ -5,14 +5,14 @@ from pathlib import Path
 from PIL import Image
 
 from game.painting import FAMILIES, paint
+from game.storage.jpegs import THUMBNAIL_SIDE
 
 HERE = Path(__file__).parent
-SIDE = 640
-QUALITY = 70
+QUALITY = 62
 
 if __name__ == "__main__":
     pictures = {path.stem: Image.open(path) for path in (HERE.parent / "gallery").glob("*.jpg")}
-    pictures |= {name: paint(name, family.showcase, SIDE) for name, family in FAMILIES.items()}
+    pictures |= {name: paint(name, family.showcase, 2 * THUMBNAIL_SIDE) for name, family in FAMILIES.items()}
     for name, picture in pictures.items():
-        picture.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
+        picture.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE), Image.Resampling.LANCZOS)
         picture.save(HERE / f"{name}.jpg", quality=QUALITY, optimize=True)

@@ -14,7 +14,7 @@ from game.assets import ASSETS, ICON
 from solver.work import InputError
 
 ARCHIVE = "jagsaw.apk"  # pygbag's name for a zip of the code and the small assets
-ON_DEMAND = ("gallery", "samples")  # folders whose pictures the page fetches when they are chosen
+ON_DEMAND = ("gallery", "samples", "thumbnails")  # folders whose pictures the page fetches as it needs them
 WEB = ASSETS / "web"
 
 
@@ -66,12 +66,13 @@ def _is_built(site: Path) -> bool:
 
 def _stage(stage: Path) -> None:
     """Lay out what pygbag packs into the archive, and in `static` what it puts beside the page."""
-    skip = shutil.ignore_patterns("__pycache__", "cli", "web")
+    skip = shutil.ignore_patterns("__pycache__", "cli", "web", "licences", "make.py", "CREDITS.md")
     for folder in ("assets", "game", "solver"):
         shutil.copytree(ASSETS.parent / folder, stage / folder, ignore=skip)
     shutil.copyfile(WEB / "main.py", stage / "main.py")
     shutil.copytree(WEB / "page", stage / "static/page")
     shutil.copyfile(ASSETS / "CREDITS.md", stage / "static/CREDITS.md")
+    shutil.copytree(ASSETS / "licences", stage / "static/licences")
     for folder in ON_DEMAND:
         (stage / "static" / folder).mkdir()
         for picture in (stage / "assets" / folder).glob("*.jpg"):

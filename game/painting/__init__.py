@@ -11,8 +11,9 @@ from PIL import Image
 from solver.work import InputError, Progress, Work, blocking, portion
 
 CHILDREN, PLACES, NATURE, PATTERNS = SHELVES = ("For children", "Places", "Nature", "Colour and pattern")
+ASPECT = 1.5
 WIDEST = 8192  # 45 megapixels, twice what the largest puzzle needs
-_SHARED = ("shapes", "canvas", "raster", "clipart", "plants", "sky")
+_SHARED = ("shapes", "canvas", "raster", "framing", "clipart", "plants", "sky")
 _COMPOSING = 0.25  # the share of the work that is done before any pixel is drawn
 
 
@@ -21,7 +22,6 @@ class Family(NamedTuple):
     title: str
     shelf: str
     showcase: int  # the seed of its thumbnail
-    aspect: float = 1.5
 
 
 FAMILIES = {
@@ -44,8 +44,8 @@ FAMILIES = {
 }
 
 
-def painting(name: str, seed: int, width: int) -> Work[Image.Image]:
-    """The picture of a family for a seed, in RGB, `width` pixels wide."""
+def painting(name: str, seed: int, width: int, aspect: float = ASPECT) -> Work[Image.Image]:
+    """The picture of a family for a seed, in RGB, `width` pixels wide. A smaller `aspect` trims its sides."""
     if name not in FAMILIES:
         raise InputError(f"No painted picture is called {name!r}.")
     if seed < 0:
@@ -56,15 +56,18 @@ def painting(name: str, seed: int, width: int) -> Work[Image.Image]:
     for module in (*_SHARED, f"families.{name}"):
         yield Progress(0, "Painting")
         loaded = import_module(f"game.painting.{module}")
-    from game.painting.canvas import Canvas
+    from game.painting.canvas import HEIGHT, WIDTH, Canvas
     from game.painting.dice import Dice
+    from game.painting.framing import frame
     from game.painting.raster import rasterising
 
     yield Progress(0, "Painting")
     canvas = Canvas()
     for step, _ in enumerate(loaded.compose(canvas, Dice(seed))):
         yield Progress(_COMPOSING * step / (step + 10), "Painting")
-    return (yield from portion(rasterising(canvas, width), _COMPOSING, 1))
+    shown = HEIGHT * aspect
+    span = (frame(canvas, shown), shown) if shown < WIDTH else (0, WIDTH)
+    return (yield from portion(rasterising(canvas, width, *span), _COMPOSING, 1))
 
 
 paint = blocking(painting)

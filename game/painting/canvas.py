@@ -41,6 +41,7 @@ class Canvas:
         # By channel, row and column. -1 is black, 0 changes nothing and 1 is white (a hard-light blend).
         self.light = np.zeros((3, *LIGHT_SIZE[::-1]), np.float32)
         self.mirrored = False  # left to right, once all is painted
+        self.subjects: list[slice] = []  # of the batches
         self._depth = 0
         self._figures = 0
 
@@ -72,6 +73,13 @@ class Canvas:
         yield
         self._figures = 0
         self._depth += count
+
+    @contextmanager
+    def subject(self) -> Iterator[None]:
+        """What is added within this is a thing to name. A narrower picture has all of it or none."""
+        first = len(self.batches)
+        yield
+        self.subjects.append(slice(first, len(self.batches)))
 
     def glow(self, at: complex, radius: float, colour: Colour, strength: float) -> None:
         """Soft light, over all that is or will be painted there."""

@@ -1,7 +1,7 @@
 """A canvas as pixels. Pillow fills its polygons in supersampled bands, which are then reduced and lit."""
 
 from collections.abc import Generator
-from math import prod
+from math import ceil, prod
 from typing import Any
 
 import numpy as np
@@ -18,24 +18,27 @@ _POLYGONS_A_STEP = 300
 _BATCHES_A_STEP = 1000
 
 
-def rasterising(canvas: Canvas, width: int) -> Work[Image.Image]:
-    height = max(1, round(width * HEIGHT / WIDTH))
-    samples = max(SUPERSAMPLING, -(-_FEWEST_SAMPLES // max(width, 60)))
+def rasterising(canvas: Canvas, whole: int, left: float = 0, shown: float = WIDTH) -> Work[Image.Image]:
+    """The canvas is `whole` pixels wide, and the picture shows `shown` units of it from `left`."""
+    height, width = max(1, round(whole * HEIGHT / WIDTH)), min(whole, ceil(whole * shown / WIDTH))
+    first = min(round(whole * left / WIDTH), whole - width)
+    samples = max(SUPERSAMPLING, -(-_FEWEST_SAMPLES // max(whole, 60)))
     polygons = _Polygons()
-    for _ in polygons.gather(canvas, width * samples, height * samples):
+    for _ in polygons.gather(canvas, whole * samples, height * samples, first * samples):
         yield Progress(0, "Painting")
     levels = np.clip(canvas.light * 127 + 128, 0, 255).astype(np.uint8)
     light = Image.merge("RGB", [Image.fromarray(channel) for channel in levels])
     picture = Image.new("RGB", (width, height), None)
     rows = max(1, _BAND_SAMPLES // (width * samples**2))
     band = Image.new("RGB", (width * samples, rows * samples))
+    start, end = (column * light.width / whole for column in (first, first + width))
     for top in range(0, height, rows):
         progress, bottom = Progress(top / height, "Painting"), min(top + rows, height)
         yield progress
         for _ in polygons.draw(band, top * samples):
             yield progress
         part = band.reduce(samples, (0, 0, band.width, (bottom - top) * samples))
-        source = (0, top * light.height / height, light.width, bottom * light.height / height)
+        source = (start, top * light.height / height, end, bottom * light.height / height)
         coarse = (min(width, _FINEST_LIGHT), -(-part.height * min(width, _FINEST_LIGHT) // width))
         smooth = light.resize(coarse, Image.Resampling.BILINEAR, source)
         lit = ImageChops.hard_light(part, smooth.resize(part.size, Image.Resampling.NEAREST))
@@ -55,7 +58,7 @@ def sketching(canvas: Canvas, width: int) -> Generator[None, None, Any]:
 class _Polygons:
     """A display list in whole samples, so that no seam shows between bands."""
 
-    def gather(self, canvas: Canvas, width: int, height: int) -> Steps:
+    def gather(self, canvas: Canvas, width: int, height: int, left: int = 0) -> Steps:
         counts = [prod(batch.shape) for batch in canvas.batches]
         total, first = sum(counts), 0
         corners, depths, inks = np.empty(total, np.intp), np.empty(total, np.intp), np.empty((total, 4))
@@ -76,6 +79,7 @@ class _Polygons:
         self._xy[::2] *= width / WIDTH
         self._xy[1::2] *= height / HEIGHT
         np.floor(self._xy, out=self._xy)
+        self._xy[::2] -= left
         yield
         ends = np.cumsum(corners)
         starts = ends - corners

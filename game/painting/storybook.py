@@ -53,6 +53,11 @@ def sunny_sky(
         spot = complex(x + dice.uniform(-50, 50), dice.uniform(90, horizon * 0.55))
         if abs(spot.real - sun.real) > 230:
             sky.cloud(canvas, dice, spot, dice.uniform(170, 250), _CLOUD)
+    with canvas.subject():
+        _sun(canvas, sun)
+
+
+def _sun(canvas: Canvas, sun: complex) -> None:
     canvas.fill(
         leaf(sun + 45 * spokes(20), spokes(20) * np.resize([92, 70], 20), 0.36, 9),
         palette("ffb52e ff8f2e")[np.arange(20) % 2],
@@ -105,11 +110,12 @@ def character(canvas: Canvas, name: str, foot: complex, size: float, flip: bool,
     """A figure on its feet, with a pale edge that parts it from whatever is behind."""
     art = figure(name, size)
     middle = foot - 0.5j * size * art.height
-    if shadow:
-        canvas.fill(ellipse(foot - 0.04j * size, size * art.width * 0.46, 0.18), INK, 0.2)
-    for shift in 2.8 * spokes(8):
-        silhouette(canvas, name, middle + shift, size, flip, CREAM)
-    stamp(canvas, name, middle, size, flip)
+    with canvas.subject():
+        if shadow:
+            canvas.fill(ellipse(foot - 0.04j * size, size * art.width * 0.46, 0.18), INK, 0.2)
+        for shift in 2.8 * spokes(8):
+            silhouette(canvas, name, middle + shift, size, flip, CREAM)
+        stamp(canvas, name, middle, size, flip)
 
 
 def ripples(canvas: Canvas, dice: Dice, at: Any, colour: Colour) -> None:

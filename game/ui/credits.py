@@ -1,9 +1,9 @@
-"""Who made the pictures and the font, and under which licences."""
+"""Who made the pictures, the clip art and the font, and under which licences."""
 
 import pygame
 from pygame import FRect
 
-from game.sources.gallery import gallery, licence_address
+from game.sources.gallery import gallery
 from game.ui.header import HEADER, draw_header
 from game.ui.screen import ScrollingScreen
 from game.ui.widgets import Kit
@@ -12,7 +12,13 @@ from game.view import theme
 WIDEST, MARGIN, GAP = 560, 20, 16
 PREFACE = (
     "The pictures were scaled down, and some were cropped. The sample of loose pieces is drawn from "
-    "Honey bee. No author endorses this game."
+    "Honey bee. The painted pictures are Jagsaw’s own, with "
+    "clip art that it has simplified. No author endorses this game."
+)
+CLIP_ART = (
+    "Noto Emoji, the clip art",
+    "Google Inc. · Apache License 2.0",
+    "https://www.apache.org/licenses/LICENSE-2.0",
 )
 FONT = (
     "Inter, the font",
@@ -23,7 +29,8 @@ FONT = (
 
 def entries() -> list[tuple[str, str, str]]:
     """Each work, its author and licence, and that licence's address."""
-    return [*((each.title, each.credit, licence_address(each.licence)) for each in gallery().values()), FONT]
+    files = [(each.title, each.credit, each.licence_url) for each in gallery().values() if not each.painted]
+    return [*files, CLIP_ART, FONT]
 
 
 class CreditsScreen(ScrollingScreen):
@@ -41,6 +48,6 @@ class CreditsScreen(ScrollingScreen):
         for work, credit, address in entries():
             row.top += kit.paragraph(work, row, 16)
             row.top += kit.paragraph(credit, row, 13, theme.MUTED)
-            row.top += GAP + (kit.paragraph(address, row, 13, theme.ACCENT) if address else 0)
+            row.top += GAP + kit.paragraph(address, row, 13, theme.ACCENT)
         self.scrolled(kit, FRect(0, HEADER, window.width, window.height - HEADER), row.top - top + GAP)
         draw_header(kit, "Credits", "", self.shell.screens.back, window.width)

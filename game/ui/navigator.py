@@ -34,7 +34,8 @@ class Navigator:
         self.current: Screen = Blank(shell)
         self._previous: Screen = self.current
 
-    def home(self, scroll: float = 0) -> Work[None]:
+    def home(self, like: Screen | None = None) -> Work[None]:
+        """`like` is an earlier start screen, whose place to keep."""
         from game.ui.start import StartScreen
 
         shell = self._shell
@@ -43,7 +44,8 @@ class Navigator:
         shell.reviews = [saver for saver in shell.reviews if saver.failing]
         screen = StartScreen(shell)
         yield from screen.shelf.load()
-        screen.scroller.offset = scroll
+        if isinstance(like, StartScreen):
+            screen.scroller.offset, screen.unfolded = like.scroll, like.unfolded
         self._leave_link()
         self._previous = self._show(screen)
 
@@ -55,6 +57,11 @@ class Navigator:
         self._show(
             SetupScreen(self._shell, name, (yield from Texture.of(picture)) if picture else None, file)
         )
+
+    def children(self) -> None:
+        from game.ui.children import ChildrenScreen
+
+        self._show(ChildrenScreen(self._shell))
 
     def review(
         self, files: list[UserFile], first: Image.Image | None = None, direct: bool = False, keep: bool = True
@@ -122,6 +129,7 @@ class Navigator:
         )
         if not self._for_screenshot:
             shell.autosaves = [*(each for each in shell.autosaves if each is not autosave), autosave]
+        shell.last_code = puzzle.code
         self._leave_link(unless=puzzle.code)
         self._previous = self._show(screen)
         if self._watch:
@@ -137,7 +145,7 @@ class Navigator:
         if isinstance(self._previous, Blank):
             self._shell.wait_for(self.home())
         elif isinstance(self._previous, ScrollingScreen):  # the start screen, whose shelf may have changed
-            self._shell.wait_for(self.home(self._previous.scroll))
+            self._shell.wait_for(self.home(self._previous))
         else:
             self._shell.notice = None
             self._show(self._previous)

@@ -10,15 +10,18 @@ from pathlib import PurePath
 from PIL import Image
 
 from game.host.base import StorageError, UserFile
+from game.painting import CHILDREN
 from game.sources.cutting import PLAIN_ASPECT, cut_puzzle
-from game.sources.gallery import gallery, gallery_picture
+from game.sources.daily import day_of, day_text
+from game.sources.gallery import MYSTERY, gallery, gallery_picture, is_painted, shelved
+from game.sources.painted import painted_puzzle
 from game.sources.recipe import PLAIN, Recipe, whole_count
 from game.storage import archive, library, saves
 from game.storage.privacy import PICTURE_TITLE
 from game.storage.slot import Slot
 from game.table.arranging import deal, deal_into_tray
 from game.table.game import Game, one_line
-from game.table.puzzle import Puzzle
+from game.table.puzzle import FEWEST_PIECES, Puzzle
 from game.ui.launch import Launch
 from game.ui.play.areas import on_a_phone, table_area
 from game.ui.shell import Shell
@@ -27,6 +30,8 @@ from solver.work import InputError, Progress, Work, portion
 
 LONGEST_SIDE = 4096
 SMALLEST_SIDE = 8
+LEAST_PAINTED = 2048  # pixels across, to bear zooming in; more on a larger screen
+BLURRED_BELOW = 48  # pixels to a piece
 MOST_DEALT_ON_A_PHONE = 12  # more would be too small for a finger
 PLAIN_TITLE = "Shapes only"
 USUAL_PIECES = 48
@@ -40,19 +45,19 @@ def begin(shell: Shell, launch: Launch) -> Work[None]:
         yield from play_recipe(shell, _as_launched(Recipe.from_code(launch.code), launch))
     elif launch.files and (launch.loose or are_saves(launch.files)):
         yield from open_files(shell, list(launch.files), launch.loose)
+    elif launch.direct and launch.files:
+        picture = yield from read_picture(shell, launch.files[0])
+        recipe = _launched("", picture.width / picture.height, launch)
+        yield from play_picture(shell, recipe, title_of(launch.files[0]), picture)
     elif launch.direct:
-        name = "" if launch.files else launch.gallery or next(iter(gallery()))
-        picture = yield from (
-            read_picture(shell, launch.files[0]) if launch.files else gallery_image(shell, name)
-        )
-        aspect = picture.width / picture.height if picture else PLAIN_ASPECT
-        pieces = whole_count(USUAL_PIECES, aspect)
-        recipe = _as_launched(Recipe(name, pieces, seed=fresh_seed()), launch)
-        yield from play_picture(
-            shell, recipe, title_of(launch.files[0]) if launch.files else gallery_title(name), picture
-        )
+        name = launch.gallery or next(iter(gallery()))
+        yield from play_recipe(shell, _launched(name, gallery_aspect(name), launch))
     else:
         yield from shell.screens.home()
+    if launch.direct and shell.autosaves:  # no set-up screen has said so
+        puzzle = shell.autosaves[-1].game.table.puzzle
+        if puzzle.art.seamless and (advice := size_advice(puzzle.count, puzzle.art.unit)):
+            shell.say(advice)
 
 
 def open_files(shell: Shell, files: list[UserFile], loose: bool = False) -> Work[None]:
@@ -85,7 +90,7 @@ def open_saved(shell: Shell, saved: library.Saved) -> Work[None]:
     yield from portion(shell.screens.play(game, slot), 0.6, 1)
 
 
-def resume_or_play(shell: Shell, recipe: Recipe, title: str = "", even_finished: bool = False) -> Work[None]:
+def resume_or_play(shell: Shell, recipe: Recipe, even_finished: bool = False) -> Work[None]:
     """Go on with the player's game of this very puzzle or, if there is none, begin one."""
     for autosave in shell.autosaves:
         if autosave.failing and autosave.game.table.puzzle.code == recipe.code:
@@ -95,31 +100,43 @@ def resume_or_play(shell: Shell, recipe: Recipe, title: str = "", even_finished:
             usable = saved.summary.get("code") == recipe.code and not (saved.fault or saved.deleted)
             if usable and (even_finished or not saved.summary["finished"]):
                 return (yield from open_saved(shell, saved))
-    return (yield from play_recipe(shell, recipe, title))
+    return (yield from play_recipe(shell, recipe))
 
 
-def play_recipe(shell: Shell, recipe: Recipe, title: str = "") -> Work[None]:
-    picture = yield from gallery_image(shell, recipe.gallery)
-    yield from play_picture(shell, recipe, title or gallery_title(recipe.gallery), picture)
+def play_recipe(shell: Shell, recipe: Recipe) -> Work[None]:
+    day = day_of(recipe)
+    title = f"Daily puzzle, {day_text(day)}" if day else gallery_title(recipe.gallery)
+    if is_painted(recipe.gallery):
+        width = min(max(LEAST_PAINTED, *shell.kit.target.size), LONGEST_SIDE)
+        yield from _play_cut(shell, recipe, title, painted_puzzle(recipe, width))
+    else:
+        yield from play_picture(shell, recipe, title, (yield from gallery_image(shell, recipe.gallery)))
 
 
 def play_picture(
     shell: Shell, recipe: Recipe, title: str, picture: Image.Image | None, aspect: float = 0
 ) -> Work[None]:
-    puzzle = yield from portion(cut_puzzle(recipe, picture, aspect), 0, 0.3)
+    return _play_cut(shell, recipe, title, cut_puzzle(recipe, picture, aspect))
+
+
+def _play_cut(shell: Shell, recipe: Recipe, title: str, cutting: Work[Puzzle]) -> Work[None]:
+    puzzle = yield from portion(cutting, 0, 0.5)
     game = new_game(shell, title, puzzle, recipe.seed, puzzle.art.upright * 0)
-    game.title_from_file = not recipe.gallery
-    yield from portion(play_new(shell, game), 0.3, 1)
+    game.title_from_file, game.mystery = not recipe.gallery, recipe.gallery == MYSTERY
+    yield from portion(play_new(shell, game), 0.5, 1)
 
 
 def play_for_child(shell: Shell, pieces: int) -> Work[None]:
-    seed = fresh_seed()
-    recipe = Recipe([*gallery()][seed % len(gallery())], pieces, "classic", turned=False, seed=seed)
-    puzzle = yield from portion(cut_puzzle(recipe, (yield from gallery_image(shell, recipe.gallery))), 0, 0.3)
+    last = shell.last_code.partition("-")[0]
+    others = [each for each in shelved(CHILDREN) if each.painted and each.name != last]
+    picture, seed = others[fresh_seed() % len(others)], fresh_seed()
+    recipe = Recipe(picture.name, pieces, "classic", turned=False, seed=seed)
+    width = min(max(shell.kit.target.size), LONGEST_SIDE)  # enough, as this table does not zoom
+    puzzle = yield from portion(painted_puzzle(recipe, width), 0, 0.7)
     area = table_area(shell.kit, for_child=True)
     table = deal(puzzle, area.width / area.height, seed, puzzle.art.upright)
     table.use_board(True)
-    yield from portion(play_new(shell, Game(table, gallery_title(recipe.gallery), for_child=True)), 0.3, 1)
+    yield from portion(play_new(shell, Game(table, picture.title, for_child=True)), 0.7, 1)
 
 
 def new_game(shell: Shell, title: str, puzzle: Puzzle, seed: int, angles: Floats) -> Game:
@@ -147,6 +164,19 @@ def gallery_image(shell: Shell, name: str) -> Work[Image.Image | None]:
 
 def gallery_title(name: str) -> str:
     return PLAIN_TITLE if name == PLAIN else gallery_picture(name).title
+
+
+def gallery_aspect(name: str) -> float:
+    return PLAIN_ASPECT if name == PLAIN else gallery_picture(name).aspect
+
+
+def size_advice(pieces: int, piece_pixels: float) -> str:
+    """Empty if the picture is large enough."""
+    if piece_pixels >= BLURRED_BELOW:
+        return ""
+    most = int(float(f"{pieces * (piece_pixels / BLURRED_BELOW) ** 2:.2g}"))
+    limit = f": it is sharp up to about {most:,}" if FEWEST_PIECES <= most < pieces else ""
+    return f"This picture is too small for {pieces:,} pieces{limit}."
 
 
 def read_picture(shell: Shell, file: UserFile) -> Work[Image.Image]:
@@ -182,6 +212,10 @@ def _import_save(shell: Shell, file: UserFile) -> Work[None]:
         raise InputError(f"{file.name} is larger than a saved game may be: {archive.MOST_BYTES >> 20} MB.")
     game = yield from portion(saves.import_game(file.name, file.path.read_bytes()), 0, 0.6)
     yield from portion(shell.screens.play(game, Slot(shell.host.store, keep=True)), 0.6, 1)
+
+
+def _launched(name: str, aspect: float, launch: Launch) -> Recipe:
+    return _as_launched(Recipe(name, whole_count(USUAL_PIECES, aspect), seed=fresh_seed()), launch)
 
 
 def _as_launched(recipe: Recipe, launch: Launch) -> Recipe:

@@ -10,25 +10,21 @@ from PIL import Image
 from pygame import FRect
 
 from game.host.base import UserFile
-from game.jobs import Job
-from game.sources.cutting import PLAIN_ASPECT, cut_puzzle
-from game.sources.gallery import gallery, thumbnail
-from game.sources.recipe import PLAIN, Recipe, whole_count
+from game.sources.gallery import MYSTERY, gallery, is_painted
+from game.sources.recipe import Recipe, whole_count
 from game.table.puzzle import FEWEST_PIECES, MOST_PIECES
 from game.ui import opening
 from game.ui.crop import Crop
 from game.ui.header import CUT_IT, HEADER, LOOSE, draw_header
+from game.ui.preview import Preview
 from game.ui.screen import ScrollingScreen
 from game.ui.shell import Shell
 from game.ui.widgets import TARGET, Kit
 from game.view import theme
-from game.view.portrait import portrait
-from game.view.surfaces import to_surface
 from game.view.texture import Texture
 from solver import OUTLINES, outline_cells
 from solver.geometry import Box
 from solver.make.edge_styles import CUTS
-from solver.work import Work, finish
 
 USUAL_COUNTS = (4, 12, 24, 48, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 4000, 5000)
 COUNT_RANGE = math.log(MOST_PIECES / FEWEST_PIECES)
@@ -48,17 +44,20 @@ class SetupScreen(ScrollingScreen):
         self._title = opening.title_of(file) if file else opening.gallery_title(name)
         self._crop = Crop(texture, lambda: self._ask_for(self._wish)) if texture else None
         self._cropping = False
-        self._texture = texture or (None if name == PLAIN else finish(Texture.of(thumbnail(name))))
-        self._preview: pygame.Surface | None = None
-        self._previewed: tuple[object, ...] = ()
-        self._job: Job | None = None
+        self._texture, self._preview = texture, Preview(shell, name, texture)
+        self._earlier_seeds: list[int] = []
         settings = shell.settings
         self._wish = min(max(settings.pieces, FEWEST_PIECES), MOST_PIECES)
         cut = settings.cut if settings.cut in CUTS else CUTS[0]
         self.recipe = Recipe(name, cut=cut, turned=settings.turned, seed=opening.fresh_seed())
         self._ask_for(self._wish)
-        if name in gallery():
-            shell.start(self._fetch())
+
+    @property
+    def behind(self) -> bool:
+        return self._preview.busy
+
+    def advance(self, seconds: float, deadline: float) -> bool:
+        return super().advance(seconds, deadline) or self._preview.busy  # its bar moves
 
     def key(self, event: pygame.Event) -> None:
         if event.key == pygame.K_ESCAPE:
@@ -91,14 +90,22 @@ class SetupScreen(ScrollingScreen):
         kit.button("Play", play, self._play, "play", style="accent")
         credit = gallery()[self.recipe.gallery].credit if self.recipe.gallery in gallery() else ""
         right = side.left or window.right
-        draw_header(kit, self._title, credit, self.shell.screens.back, right - 110 * bool(self._crop))
+        repaints = is_painted(self.recipe.gallery) and self.recipe.gallery != MYSTERY
+        spare = 172 if repaints else 110 * bool(self._crop)
+        draw_header(kit, self._title, credit, self.shell.screens.back, right - spare)
+        if repaints:
+            another = FRect(right - 128, 10, 116, TARGET)
+            kit.button("Another", another, self._repaint, "dice")
+            if self._earlier_seeds:
+                before = FRect(another.left - TARGET - 2, 10, TARGET, TARGET)
+                kit.button("The picture before", before, self._take_back, "undo", "", "flat")
         if self._crop:
             label, icon = ("Done", "check") if self._cropping else ("Crop", "crop")
             kit.button(label, FRect(right - 108, 10, 96, TARGET), self._toggle_crop, icon, on=self._cropping)
         if self._crop and self._cropping:
             self._crop.draw(kit, stage)
         else:
-            self._draw_preview(kit, stage)
+            self._preview.draw(kit, stage, self.recipe, self._aspect, self._crop.box if self._crop else None)
 
     def _options(self, kit: Kit, row: FRect) -> float:
         recipe = self.recipe
@@ -133,39 +140,17 @@ class SetupScreen(ScrollingScreen):
                 row = row.move(0, 50)
         return row.top
 
-    def _draw_preview(self, kit: Kit, stage: FRect) -> None:
-        size = kit.device(stage).size
-        wanted = (self.recipe, size, self._texture, self._crop and self._crop.box)
-        if wanted != self._previewed and min(size) > 8:
-            if self._job:
-                self._job.cancel()
-            self._previewed, self._job = wanted, self.shell.start(self._make_preview(size))
-        if self._preview and self._preview.width <= size[0] + 2 and self._preview.height <= size[1] + 2:
-            kit.picture(self._preview, stage, theme.BACKDROP, 0)
-
-    def _make_preview(self, size: tuple[int, int]) -> Work[None]:
-        picture = (
-            self._texture.fitted(*size, self._crop.box if self._crop else None) if self._texture else None
-        )
-        puzzle = yield from cut_puzzle(self.recipe, picture, self._aspect)
-        box = puzzle.board.grown(0.06)
-        zoom = min(size[0] / box.size.real, size[1] / box.size.imag)
-        texture = yield from Texture.of(puzzle.art.picture)
-        drawn = yield from portrait(
-            puzzle, texture, box, math.floor(zoom) ** 2 * box.size.real * box.size.imag
-        )
-        drawn.thumbnail(size)
-        self._preview, self.shell.stale = to_surface(drawn), True
-
     @property
     def _aspect(self) -> float:
-        if self._crop:
-            return self._crop.aspect
-        return PLAIN_ASPECT if self.recipe.gallery == PLAIN else gallery()[self.recipe.gallery].aspect
+        return self._crop.aspect if self._crop else opening.gallery_aspect(self.recipe.gallery)
 
-    def _fetch(self) -> Work[None]:
-        if picture := (yield from opening.gallery_image(self.shell, self.recipe.gallery)):
-            self._texture, self.shell.stale = (yield from Texture.of(picture)), True
+    def _repaint(self) -> None:
+        self._earlier_seeds.append(self.recipe.seed)
+        self.recipe = replace(self.recipe, seed=opening.fresh_seed())
+
+    def _take_back(self) -> None:
+        if self._earlier_seeds:  # a second press may come before the button has gone
+            self.recipe = replace(self.recipe, seed=self._earlier_seeds.pop())
 
     def _ask_for(self, pieces: int) -> None:
         self._wish = pieces
@@ -195,9 +180,7 @@ class SetupScreen(ScrollingScreen):
 
     def _play(self) -> None:
         shell = self.shell
-        if self._job:
-            self._job.cancel()
-        self._previewed = ()
+        self._preview.cancel()
         shell.prefer(pieces=self._wish, cut=self.recipe.cut, turned=self.recipe.turned)
         if self._crop and self._texture:
             picture = _cropped(self._texture, self._crop.box)

@@ -5,13 +5,13 @@ from functools import partial
 
 from game.host.base import StorageError
 from game.storage import library
-from game.storage.jpegs import from_jpeg
 from game.storage.library import Saved
 from game.storage.privacy import PHOTOS_TITLE
 from game.ui import opening
 from game.ui.cards import Card
 from game.ui.play.exports import save_file
 from game.ui.shell import Shell
+from game.ui.thumbnails import decoded
 from game.ui.widgets import Action, Command, clock_text, counted
 from solver.work import InputError, Work
 
@@ -65,8 +65,10 @@ class Shelf:
         return self._doing(self._erase, doomed) if doomed else None
 
     def _card(self, saved: Saved) -> Card:
-        picture = partial(from_jpeg, saved.thumbnail)
-        card = Card(saved.record, _title(saved), _detail(saved), None, picture)
+        detail = _detail(saved, self._shell.settings.clock)
+        card = Card(saved.record, _title(saved), detail, None, partial(decoded, saved.thumbnail))
+        if saved.summary.get("mystery") and not saved.summary["finished"]:
+            card = _hidden(card)
         if saved.deleted:
             label = "Undo" if saved in self._in_place else "Restore"
             undo = Command(
@@ -81,7 +83,8 @@ class Shelf:
                 f"Erase {saved.record}", "", self._doing(self._erase, [saved]), label="Erase for good"
             )
             card = card._replace(offer=erase)
-        card = card._replace(delete=self._doing(self._delete, saved))
+        delete = Command(f"Delete {saved.record}", "trash", self._doing(self._delete, saved), label="Delete")
+        card = card._replace(corner=delete)
         if saved.fault:
             explain = partial(self._shell.say, EXPLANATIONS[saved.fault])
             return card._replace(action=explain, icon="warning")
@@ -99,10 +102,11 @@ class Shelf:
         for index, autosave in enumerate(each for each in shell.autosaves if each.failing):
             game, resume = autosave.game, self._doing(shell.screens.play, autosave.game, autosave.slot)
             rescue = Command("Save as a file", "download", partial(save_file, shell, game))
-            picture = partial(from_jpeg, game.thumbnail)
-            cards.append(
-                Card(f"Unsaved {index}", game.title, "Not saved", resume, picture, offer=rescue, warning=True)
+            picture = partial(decoded, game.thumbnail)
+            card = Card(
+                f"Unsaved {index}", game.title, "Not saved", resume, picture, offer=rescue, warning=True
             )
+            cards.append(_hidden(card) if game.mystery else card)
         for review in (saver.review for saver in shell.reviews if saver.failing):
             resume = self._doing(shell.screens.reopen_review, review.record)
             cards.append(Card(review.record, PHOTOS_TITLE, "Not saved", resume, icon="camera", warning=True))
@@ -131,6 +135,10 @@ class Shelf:
         yield from self.load()
 
 
+def _hidden(card: Card) -> Card:
+    return card._replace(picture=None, icon="mystery")
+
+
 def _title(saved: Saved) -> str:
     summary = saved.summary
     if saved.is_review:
@@ -140,13 +148,13 @@ def _title(saved: Saved) -> str:
     return f"{summary['title']} · {summary['pieces']:,}" if summary["finished"] else str(summary["title"])
 
 
-def _detail(saved: Saved) -> str:
+def _detail(saved: Saved, clock: bool) -> str:
     summary = saved.summary
     if saved.fault:
         return saved.fault
     pieces = counted(summary["pieces"], "piece")
     if saved.is_review:
         return f"{pieces} · {counted(len(summary['shots']), 'photo')}"
-    clock = clock_text(summary["seconds"])
+    time = [clock_text(summary["seconds"])] * (clock and not summary.get("for_child"))
     helped = "auto-solved" if summary["auto_joins"] else counted(summary["hints"], "hint")
-    return f"{clock} · {helped}" if summary["finished"] else f"{pieces} · {clock}"
+    return " · ".join([*time, helped] if summary["finished"] else [pieces, *time])

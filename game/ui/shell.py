@@ -53,6 +53,8 @@ class Screens(Protocol):
 
     def discard(self, review: "Review") -> Work[None]: ...
 
+    def children(self) -> None: ...
+
     def credits(self) -> None: ...
 
     def play(self, game: Game, slot: Slot) -> Work[None]: ...
@@ -68,6 +70,7 @@ class Shell:
         self.host, self.kit, self.settings = host, Kit(), Settings()
         self.autosaves: list[Autosave] = []  # the last game opened, and any earlier one not yet saved
         self.reviews: list[ReviewSaver] = []  # likewise
+        self.last_code = ""  # of the last game opened
         self.field: Field | None = None  # set afresh by whatever draws one
         self.notice: Notice | None = None
         self.now = 0.0  # seconds

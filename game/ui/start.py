@@ -1,53 +1,48 @@
 """The start screen: games in progress, the gallery, and the ways to bring something of one's own."""
 
-import datetime
 from collections.abc import Callable
 from functools import partial
 
 import pygame
-from PIL import Image
 from pygame import FRect
 
-from game.sources.cutting import cut_puzzle
-from game.sources.gallery import gallery, thumbnail
+from game.painting import CHILDREN, NATURE, PATTERNS, PLACES
+from game.sources.daily import daily, day_text, today
+from game.sources.gallery import MYSTERY, Picture, gallery, shelved
 from game.sources.recipe import PLAIN, Recipe
 from game.storage.library import DELETED_DAYS, Saved
-from game.ui import opening
-from game.ui.cards import PICTURE_SHAPE, Card, Cards
+from game.ui import children, opening
+from game.ui.cards import LOW, PICTURE_SHAPE, Card, Cards, columns_in
 from game.ui.dialogs import CodeDialog, Dialog
 from game.ui.screen import ScrollingScreen
 from game.ui.shelf import Shelf
 from game.ui.shell import Shell
+from game.ui.thumbnails import cut_thumbnail, painted_thumbnail, thumbnail
 from game.ui.widgets import TARGET, Action, Kit
 from game.view import theme
-from game.view.portrait import portrait
-from game.view.texture import Texture
-from solver.geometry import Box
-from solver.work import Work, finish
+from solver.work import Work
 
-WIDEST, NARROW = 1400, 600
-MARGIN, NARROW_MARGIN, TOP = 40, 16, 24
-HEADER_HEIGHT, HEADING_HEIGHT = 64, 40
-CUT_PIXELS, CUT_MARGIN = 120_000, 1.08  # of the picture on a card that shows a cut
+WIDEST, NARROW = 1640, 600
+MARGIN, NARROW_MARGIN = 40, 16
+SPACE, LOW_SPACE = 14, 4  # between the parts of the screen
+SHELVES = {PLACES: PLACES, NATURE: NATURE, PATTERNS: PATTERNS, CHILDREN: "Storybook"}  # and their headings
+FEWEST_SHOWN = 4  # of a folded shelf of pictures
 
 
 class StartScreen(ScrollingScreen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.shelf, self._cards = Shelf(shell), Cards()
+        self.shelf, self._cards = Shelf(shell), Cards(shell)
+        self.unfolded: set[str] = set()  # the headings whose cards all show
         self._dialog: Dialog | None = None
 
     @property
     def saved(self) -> list[Saved]:
         return self.shelf.saved
 
-    @property
-    def busy(self) -> bool:
-        return super().busy or self._cards.busy
-
     def advance(self, seconds: float, deadline: float) -> bool:
         self.shelf.follow_saves()
-        return super().advance(seconds, deadline) | self._cards.advance()
+        return super().advance(seconds, deadline)
 
     def key(self, event: pygame.Event) -> None:
         if self._dialog:
@@ -64,19 +59,21 @@ class StartScreen(ScrollingScreen):
         kit.fill(window, theme.BACKDROP)
         margin = NARROW_MARGIN if window.width < NARROW else MARGIN
         column = FRect(0, 0, min(WIDEST, window.width - 2 * margin), 0).move_to(centerx=window.centerx)
-        y = self._draw_header(kit, column, TOP - self.scroll)
-        for heading, cards in (
-            ("Continue", self.shelf.cards(finished=False)),
-            ("New puzzle", self._new_cards()),
-            ("Finished", self.shelf.cards(finished=True)),
+        space, row = LOW_SPACE if window.height < LOW else SPACE, columns_in(column.width)
+        y = self._draw_header(kit, column, 1.5 * space - self.scroll) + space
+        new, rows = self._new_cards(), row * -(-FEWEST_SHOWN // row)
+        for heading, cards, shown in (
+            ("Continue", self.shelf.cards(finished=False), row),  # one row, so that new puzzles stay in sight
+            ("New puzzle", new, len(new)),
+            *((SHELVES[name], [*map(self._picture_card, shelved(name))], rows) for name in SHELVES),
+            ("Finished", self.shelf.cards(finished=True), rows),
         ):
             if cards:
-                kit.text(heading, (column.left, y + 14), 17, bold=True)
-                y = self._cards.draw(kit, cards, column, y + HEADING_HEIGHT)
-        y = self._draw_deleted(kit, column, y)
+                y = self._draw_shelf(kit, heading, cards, shown, column.move_to(top=y)) + space
+        y = self._draw_deleted(kit, column, y + space)
         credits = FRect(0, y, kit.width_of("Credits"), TARGET).move_to(centerx=window.centerx)
         kit.button("Credits", credits, shell.screens.credits, "info", style="flat")
-        self.scrolled(kit, window, credits.bottom + self.scroll + TOP)
+        self.scrolled(kit, window, credits.bottom + self.scroll + SPACE)
         if self._dialog:
             self._dialog.draw(kit)
 
@@ -96,7 +93,18 @@ class StartScreen(ScrollingScreen):
             right -= kit.width_of(label)
             kit.button(name, FRect(right, y, kit.width_of(label), TARGET), action, icon, label)
             right -= 8
-        return y + HEADER_HEIGHT
+        return y + TARGET
+
+    def _draw_shelf(self, kit: Kit, heading: str, cards: list[Card], shown: int, column: FRect) -> float:
+        kit.text(heading, (column.left, column.top + TARGET / 2), 17, bold=True)
+        if len(cards) > shown:
+            unfolded = heading in self.unfolded
+            label, icon = ("Fewer", "up") if unfolded else (f"All {len(cards):,}", "down")
+            button = FRect(0, column.top, kit.width_of(label), TARGET).move_to(right=column.right)
+            fold = partial(self.unfolded.symmetric_difference_update, {heading})
+            kit.button(f"All of {heading}", button, fold, icon, label, "flat")
+            cards = cards if unfolded else cards[:shown]
+        return self._cards.draw(kit, cards, column, column.top + TARGET)
 
     def _draw_deleted(self, kit: Kit, column: FRect, y: float) -> float:
         if not (empty := self.shelf.empty_bin):
@@ -105,37 +113,48 @@ class StartScreen(ScrollingScreen):
         kit.text(f"Kept for {DELETED_DAYS} days", (column.left, y + 34), 12, theme.MUTED)
         button = FRect(0, y, kit.width_of("Erase for good"), TARGET).move_to(right=column.right)
         kit.button("Erase for good", button, empty, "trash")
-        return self._cards.draw(kit, self.shelf.deleted_cards(), column, y + HEADER_HEIGHT)
+        return self._cards.draw(kit, self.shelf.deleted_cards(), column, y + TARGET + SPACE) + SPACE
 
     def _new_cards(self) -> list[Card]:
-        today = datetime.datetime.now(datetime.UTC).date()
-        daily = Recipe.daily(today, {name: picture.aspect for name, picture in gallery().items()})
-        date = f"{today.day} {today:%B}"
-        play_daily = partial(self._wait, opening.resume_or_play, daily, f"Daily puzzle, {date}")
-        sample, plain = partial(self._wait, opening.open_sample), partial(self._set_up, PLAIN)
-        choose, plain_picture = self.shell.host.choose_files, partial(_cut_picture, Recipe(PLAIN, 12, seed=3))
+        shell, day, mystery = self.shell, today(), gallery()[MYSTERY]
+        host, recipe = shell.host, daily(day)
         return [
-            Card("Your own", "Your own photo", "A picture or loose pieces", choose, icon="import"),
-            *(
-                Card(p.name, p.title, p.credit, partial(self._set_up, p.name), partial(thumbnail, p.name))
-                for p in gallery().values()
-            ),
-            Card(PLAIN, opening.PLAIN_TITLE, "Two colours, no picture", plain, plain_picture),
             Card(
                 "Daily",
                 "Daily puzzle",
-                f"{date} · {daily.pieces} pieces",
-                play_daily,
-                partial(_cut_picture, daily),
+                f"{day_text(day)} · {recipe.pieces} pieces",
+                partial(self._wait, opening.resume_or_play, recipe),
+                partial(painted_thumbnail, recipe),
             ),
+            Card(
+                children.TITLE,
+                children.TITLE,
+                "4 to 20 big pieces",
+                shell.screens.children,
+                partial(children.example, host, 6, PICTURE_SHAPE),
+            ),
+            Card(MYSTERY, mystery.title, mystery.credit, partial(self._set_up, MYSTERY), icon="mystery"),
+            Card("Your own", "Your own photo", "A picture or loose pieces", host.choose_files, icon="import"),
             Card(
                 "Sample",
                 "Loose pieces",
                 "A rendered sample photo",
-                sample,
-                partial(thumbnail, "loose-pieces"),
+                partial(self._wait, opening.open_sample),
+                partial(thumbnail, host, "loose-pieces"),
+            ),
+            Card(
+                PLAIN,
+                opening.PLAIN_TITLE,
+                "Two colours, no picture",
+                partial(self._set_up, PLAIN),
+                partial(cut_thumbnail, host, Recipe(PLAIN, 12, seed=3), PICTURE_SHAPE),
             ),
         ]
+
+    def _picture_card(self, picture: Picture) -> Card:
+        name = picture.name
+        making = partial(thumbnail, self.shell.host, name)
+        return Card(name, picture.title, picture.credit, partial(self._set_up, name), making)
 
     def _wait(self, work: Callable[..., Work[None]], *arguments: object) -> None:
         self._dialog = None
@@ -149,11 +168,3 @@ class StartScreen(ScrollingScreen):
 
     def _close(self) -> None:
         self._dialog = None
-
-
-def _cut_picture(recipe: Recipe) -> Image.Image:
-    picture = None if recipe.gallery == PLAIN else thumbnail(recipe.gallery)
-    puzzle = finish(cut_puzzle(recipe, picture))
-    size = puzzle.board.size
-    half = complex(1, PICTURE_SHAPE) * max(size.real, size.imag / PICTURE_SHAPE) * CUT_MARGIN / 2
-    return finish(portrait(puzzle, finish(Texture.of(puzzle.art.picture)), Box(-half, half), CUT_PIXELS))

@@ -23,8 +23,8 @@ def visitor(visit):
 
 def test_a_game_from_the_start_screen_to_the_finish(visitor):
     go_home(visitor)
-    assert not any("gallery/fig" in url for url in visitor.tab.requests)
-    visitor.press("fig")
+    assert not any("gallery/picos" in url for url in visitor.tab.requests)
+    visitor.press("picos-de-europa")
     visitor.press("Play")
     visitor.settle()
     count = visitor.table("puzzle.count")

@@ -63,7 +63,8 @@ def compose(canvas: Canvas, dice: Dice) -> Steps:
     canvas.fill(disc(crop, 10), fruit)
     canvas.fill(disc(crop - 3 - 3j, 2.6), CREAM)
     dice.pick((_picket_fence, _rail_fence))(canvas, 500)
-    _barn(canvas, dice, complex(barn, 505), dice.pick(palette("d93a34 d93a34 2f7fd0 e8642c")))
+    with canvas.subject():
+        _barn(canvas, dice, complex(barn, 505), dice.pick(palette("d93a34 d93a34 2f7fd0 e8642c")))
     character(canvas, "tractor", complex(dice.uniform(960, 1040), 512), 215, dice.chance(0.5))
     yield
     hill(canvas, dice, 690, 22, 360, darker(grass, 0.08), 21)

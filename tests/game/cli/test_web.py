@@ -19,12 +19,14 @@ def test_the_site_is_built_and_served_with_large_pictures_outside_the_archive(tm
             fetch = build_opener(ProxyHandler({})).open
             assert b"cookiecutter" not in fetch(address).read()
             assert fetch(f"{address}gallery/fig.jpg").read(2) == b"\xff\xd8"
+            assert fetch(f"{address}thumbnails/fig.jpg").read(2) == b"\xff\xd8"
+            assert b"Apache" in fetch(f"{address}licences/Apache-2.0.txt").read()
             assert "javascript" in fetch(f"{address}page/bridge.js").headers["Content-Type"]
         finally:
             server.terminate()
     names = zipfile.ZipFile(tmp_path / "my site/jagsaw.apk").namelist()
-    assert {"assets/main.py", "assets/game/ui/app.py", "assets/assets/thumbnails/fig.jpg"} <= set(names)
-    assert "assets/assets/gallery/fig.jpg" not in names
+    assert {"assets/main.py", "assets/game/ui/app.py", "assets/assets/clipart/noto.bin"} <= set(names)
+    assert not any(name.endswith("fig.jpg") for name in names)
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path, capsys):

@@ -39,7 +39,7 @@ def test_seeds_differ(name):
 
 @pytest.mark.parametrize("name", FAMILIES)
 def test_few_pieces_are_flat(name):
-    assert picture(name, 5).size == (672, 672 / FAMILIES[name].aspect)
+    assert picture(name, 5).size == (672, 448)
     assert max(flat_share(picture(name, seed)) for seed in (*seeds(name), *MORE_SEEDS)) < 1 / 20
 
 

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from game.host.base import PASTE, UserFile
-from game.sources.gallery import gallery, licence_address
+from game.sources.gallery import gallery
 from game.storage import archive
 from game.ui import credits
 from game.ui.dialogs import ShareDialog
@@ -130,7 +130,6 @@ def test_the_credits_give_each_licence_its_address(start):
     player.press("Back")
     assert player.app.kit.window.contains(player.app.kit.named("Credits").rect)
 
-    assert all(address or credit.endswith("Public domain") for _, credit, address in credits.entries())
-    assert len(credits.entries()) == len(gallery()) + 1
-    assert licence_address("CC BY-SA 3.0") == "https://creativecommons.org/licenses/by-sa/3.0/"
-    assert licence_address("CC0 1.0") == "https://creativecommons.org/publicdomain/zero/1.0/"
+    assert all(address.startswith("https://") for *_, address in credits.entries())
+    works = {work for work, *_ in credits.entries()}
+    assert works >= {each.title for each in gallery().values() if each.size} | {credits.CLIP_ART[0]}

@@ -32,7 +32,7 @@ def finish_by_hand(player, touch=False):
 
 def test_two_clicks_to_play_then_by_mouse_to_the_end_and_onto_the_shelf(start):
     player = start()
-    player.press("fig")
+    player.press("harbour")
     for _ in range(2):
         player.press("Fewer")
     player.press("Play")

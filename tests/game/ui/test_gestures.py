@@ -81,7 +81,7 @@ def test_a_trackpad_swipe_pans(start):
 
 def test_the_second_half_of_a_double_click_does_not_act_on_what_the_first_brought_up(start):
     player = start(PHONE)
-    player.press("fig")
+    player.press("plain")
     spot = player.control("Play")
     player.tap(spot)
     player.until(lambda: not player.app.waiting, seconds=0)

@@ -7,8 +7,8 @@ import pygame
 import pytest
 from PIL import Image, ImageDraw
 
+from game.assets import ASSETS
 from game.host.base import FILES, UserFile
-from game.sources.gallery import thumbnail
 from game.storage import archive
 from game.storage.jpegs import from_jpeg, to_jpeg
 from game.storage.privacy import BLANK
@@ -28,7 +28,9 @@ CUT = grid_cut(3, 4, seed=1)
 
 @pytest.fixture(scope="module")
 def photos(tmp_path_factory):
-    rendering = photograph(thumbnail("honey-bee"), CUT, Scene(photos=2), seed=1)
+    rendering = photograph(
+        Image.open(ASSETS / "gallery/honey-bee.jpg").reduce(2), CUT, Scene(photos=2), seed=1
+    )
     paths = [tmp_path_factory.mktemp("photos") / f"{number}.png" for number in (1, 2)]
     for photo, path in zip(rendering.photos, paths, strict=True):
         photo.save(path, compress_level=1)

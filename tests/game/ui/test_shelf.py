@@ -165,9 +165,9 @@ def test_a_link_resumes_its_game_and_is_forgotten_on_leaving_it(start, playing, 
 def test_daily_resumes(start):
     today = datetime.datetime.now(datetime.UTC).date()
     first, second = start(), start()
-    press_at_the_foot(first, "Daily")
+    first.press("Daily")
     join_by_hint(first)
-    press_at_the_foot(second, "Daily")
+    second.press("Daily")
     assert state(second.table) == state(first.table) or today != datetime.datetime.now(datetime.UTC).date()
 
 
