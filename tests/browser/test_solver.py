@@ -8,15 +8,16 @@ from solver import OUTLINES
 TRIAL = """
 import zlib
 import numpy as np
-from solver import generate, generate_fiendish, solve
+from solver import generate, generate_fiendish, solve, wear_down
 from solver.checker import faults
 from solver.work import finish
 
-def trial(fiendish=False, lost=0, **recipe):
-    profiles = (finish(generate_fiendish(**recipe)) if fiendish else generate(**recipe)).profiles[lost:]
-    solution = solve(profiles, seconds=120)
+def trial(fiendish=False, lost=0, worn=(0, 0), tolerance=0, **recipe):
+    puzzle = finish(generate_fiendish(**recipe)) if fiendish else generate(**recipe)
+    profiles = (wear_down(puzzle, *worn) if any(worn) else puzzle).profiles[lost:]
+    solution = solve(profiles, seconds=120, tolerance=tolerance)
     fingerprint = zlib.crc32(profiles.astype(np.int8).tobytes())
-    return [fingerprint, bool(solution.complete), list(faults(profiles, solution))]
+    return [fingerprint, bool(solution.complete), list(faults(profiles, solution, tolerance))]
 """
 RECIPES = [
     *({"pieces": 300, "outline": outline, "seed": 2**40 + 1} for outline in OUTLINES),
@@ -29,6 +30,8 @@ RECIPES = [
     {"pieces": 400, "teeth": 5, "edges": "free", "outline": "ragged", "seed": 5},
     {"pieces": 150, "fiendish": True, "seed": 6},
     {"pieces": 150, "lost": 5, "seed": 7},
+    {"pieces": 300, "teeth": 32, "worn": (0.03, 0.1), "tolerance": 12, "seed": 8},
+    {"pieces": 100, "teeth": 6, "worn": (0.01, 0), "tolerance": 3, "seed": 9},
 ]
 
 

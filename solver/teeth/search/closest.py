@@ -70,10 +70,13 @@ class Closest:
     def solutions(self, first: int, several: bool = False) -> Iterator[Ints | None]:
         """Every way to close one puzzle round piece `first`, or else `several`. None is a pause."""
         guesses: list[tuple[int, complex, int]] = []  # moves before it, cell, options tried
+        conflict = None  # a cell that nothing fitted: trying it first finds the guess that was to blame
         alive = self._start(first)
         while True:
             tried = 0
             cell = (yield from self._surest(certain_first=True)) if alive else None
+            if alive and conflict in self._ranks and cell not in self._stale:
+                cell = conflict
             if cell is None and alive and self._left:
                 cell = next(iter(self._quiet), None)  # perhaps a side there has worn flat
                 if cell is None and several:
@@ -91,13 +94,17 @@ class Closest:
             tops, odds = self._options(cell)
             if not len(tops) and not self.trouble:
                 self.trouble = piece_of(max(side for _, side in self._around[cell]))
-            depth, alive = len(self._moves), False
+            depth, alive, fresh = len(self._moves), False, not tried
             for top in tops[np.argsort(-odds, kind="stable")[tried:]].tolist():
                 tried, self.steps = tried + 1, self.steps + 1
                 alive = self._move(cell, top)
                 yield from self._pause()
                 if alive:
                     break
+            if alive and cell == conflict:
+                conflict = None
+            elif fresh and not alive and conflict is None:
+                conflict = cell
             if tried < len(tops):
                 guesses.append((depth, cell, tried))
 
