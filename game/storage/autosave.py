@@ -82,6 +82,7 @@ class Autosave(Saver):
         return (
             game.table.revision,
             game.hints,
+            game.timed,
             dict(game.trays),
             game.title,
             game.title_from_file,

@@ -2,6 +2,8 @@
 
 import json
 import time
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,9 +15,10 @@ from game.storage.records import CLOCK, DELETED, HEADS, NOTES, PUZZLE, REVIEW, S
 from game.storage.slot import Slot, write_note
 from game.table.game import Game
 from game.table.table import ALMOST
-from solver.work import InputError, Work, portion
+from solver.work import InputError, Progress, T, Work, portion
 
 DELETED_DAYS = 30  # for which a deleted game can be brought back
+READS_AT_ONCE = 50  # a browser answers only between frames, so one at a time would take a frame each
 DAY = 24 * 3600
 DAMAGED, HALF, NEWER = "Damaged", "Half of it is missing", "From a newer Jagsaw"
 
@@ -38,15 +41,20 @@ class Saved:
 
 def list_shelf(store: Store) -> Work[list[Saved]]:
     """Everything, newest first. What has run out its time is erased; what cannot be read is left as it is."""
-    names = yield from store.names()
+    names = set((yield from store.names()))
     shelf = yield from _read_all(store, names)
     # A crash between a save's two steps leaves the old state behind.
-    replaced = [saved.summary.get("replaces") for saved in shelf if not saved.fault]
-    expired = []
+    replaced = {str(saved.summary.get("replaces")) for saved in shelf if not saved.fault}
+    expired, states = [], defaultdict(list)
+    for name in names:
+        if name.endswith(STATE):
+            states[id_of(name)].append(name)
     for saved in shelf:
-        saved.siblings = tuple(owned(names, id_of(saved.record), STATE))
+        saved.siblings = tuple(states[id_of(saved.record)])
         saved.deleted = saved.record + DELETED in names
-        if saved.deleted and (yield from _days_deleted(store, saved.record)) > DELETED_DAYS:
+        if _outgrown(saved) or (
+            saved.deleted and (yield from _days_deleted(store, saved.record)) > DELETED_DAYS
+        ):
             expired.append(saved)
     with suppress(StorageError):  # tidying can wait
         for name in names:
@@ -103,25 +111,56 @@ def erase(store: Store, doomed: list[Saved], shelf: list[Saved]) -> Work[None]:
                 yield from store.remove(name)
 
 
-def _read_all(store: Store, names: list[str]) -> Work[list[Saved]]:
-    shelf, heads = [], [name for name in names if name.endswith(HEADS)]
-    for record in heads:
-        saved = Saved(record)
-        try:
-            yield from _summarise(store, saved, names)
-        except saves.NewerError:
-            saved.fault = NEWER
-        except (DamagedError, StorageError):
-            saved.fault, names = DAMAGED, (yield from store.names())
-            if record not in names:  # another window has just played on
-                heads += [name for name in owned(names, id_of(record), HEADS) if name not in heads]
-                continue
-        shelf.append(saved)
-    parts = {id_of(name): name for name in names if name.endswith((PUZZLE, SHOT))}
-    return shelf + [Saved(part, fault=HALF) for owner, part in parts.items() if not owned(heads, owner)]
+def _outgrown(saved: Saved) -> bool:
+    """A child plays puzzle after puzzle, and only one that is left half done is worth a card."""
+    summary = saved.summary
+    half_done = (summary.get("progress") or summary.get("placed")) and not summary["finished"]
+    return bool(summary.get("for_child") and not (saved.fault or half_done))
 
 
-def _summarise(store: Store, saved: Saved, names: list[str]) -> Work[None]:
+def _read_all(store: Store, names: Collection[str]) -> Work[list[Saved]]:
+    heads, shelf, read = sorted(name for name in names if name.endswith(HEADS)), [], 0
+    while batch := heads[read : read + READS_AT_ONCE]:
+        read += len(batch)
+        for saved in (yield from _together([_read_head(store, record, names) for record in batch])):
+            if saved.fault == DAMAGED:
+                names = yield from store.names()
+                if saved.record not in names:  # another window has just played on
+                    heads += [name for name in owned(names, id_of(saved.record), HEADS) if name not in heads]
+                    continue
+            shelf.append(saved)
+    owners = set(map(id_of, heads))
+    parts = {id_of(name): name for name in sorted(names) if name.endswith((PUZZLE, SHOT))}
+    return shelf + [Saved(part, fault=HALF) for owner, part in parts.items() if owner not in owners]
+
+
+def _read_head(store: Store, record: str, names: Collection[str]) -> Work[Saved]:
+    saved = Saved(record)
+    try:
+        yield from _summarise(store, saved, names)
+    except saves.NewerError:
+        saved.fault = NEWER
+    except (DamagedError, StorageError):
+        saved.fault = DAMAGED
+    return saved
+
+
+def _together(works: Sequence[Work[T]]) -> Work[list[T]]:
+    """Take a step of each in turn, so that their waits overlap."""
+    results: dict[Work[T], T] = {}
+    while unfinished := [work for work in works if work not in results]:
+        waiting = True
+        for work in unfinished:
+            try:
+                waiting &= next(work).waiting
+            except StopIteration as stop:
+                results[work], waiting = stop.value, False
+            yield Progress(0)
+        yield Progress(0, waiting=waiting)
+    return [results[work] for work in works]
+
+
+def _summarise(store: Store, saved: Saved, names: Collection[str]) -> Work[None]:
     record = saved.record
     if saved.is_review:
         members = yield from archive.unpack((yield from store.read(record)))
@@ -138,7 +177,7 @@ def _summarise(store: Store, saved: Saved, names: list[str]) -> Work[None]:
         yield from _complete_version_1(store, saved, names)
 
 
-def _complete_version_1(store: Store, saved: Saved, names: list[str]) -> Work[None]:
+def _complete_version_1(store: Store, saved: Saved, names: Collection[str]) -> Work[None]:
     """Its summary has no code, and calls part of a puzzle finished. A note spares the next listing this."""
     summary, data = saved.summary, (yield from store.read(id_of(saved.record) + PUZZLE))
     puzzle = read_json((yield from archive.unpack(data, ("puzzle.json",))), "puzzle.json", code=str)
@@ -152,7 +191,9 @@ def _complete_version_1(store: Store, saved: Saved, names: list[str]) -> Work[No
         yield from write_note(store, saved.record, summary)
 
 
-def _read_state(store: Store, record: str, names: list[str], only: tuple[str, ...] = ()) -> Work[Members]:
+def _read_state(
+    store: Store, record: str, names: Collection[str], only: tuple[str, ...] = ()
+) -> Work[Members]:
     """A state's members, with its note, if that is sound, laid over game.json."""
     members = yield from archive.unpack((yield from store.read(record)), only)
     fields = saves.read_summary(members)
@@ -165,7 +206,7 @@ def _read_state(store: Store, record: str, names: list[str], only: tuple[str, ..
     return members
 
 
-def _read_game(store: Store, record: str, names: list[str]) -> Work[tuple[Game, list[str]]]:
+def _read_game(store: Store, record: str, names: Collection[str]) -> Work[tuple[Game, list[str]]]:
     state = yield from _read_state(store, record, names)
     summary, moves = saves.read_summary(state), []
     for block in _blocks(summary):

@@ -46,9 +46,11 @@ def export_game(game: Game) -> Work[bytes]:
 def import_game(name: str, data: bytes) -> Work[Game]:
     try:
         members = yield from portion(archive.unpack(data), 0, 0.1)
-        return (yield from portion(read_game(members), 0.1, 1))
+        game = yield from portion(read_game(members), 0.1, 1)
     except DamagedError as error:
         raise InputError(f"{name} {error}.") from None
+    game.timed = False  # who made its moves, and how fast, is only the file's word
+    return game
 
 
 def state_fields(game: Game) -> dict[str, Any]:
@@ -69,8 +71,10 @@ def state_fields(game: Game) -> dict[str, Any]:
         "trays": max([*game.trays, int(table.history.entries["tray"].max())]),
         "tray_names": {str(tray): name for tray, name in game.trays.items()},
         "board": table.has_board,
+        "placed": int(table.locked.sum()),
         "for_child": game.for_child,
         "mystery": game.mystery,
+        "timed": game.timed,
         "view": game.view,
         "cursor": table.history.cursor,
     }
@@ -152,6 +156,7 @@ def read_game(members: Members) -> Work[Game]:
         table, fields["title"], fields["seconds"], fields["hints"], _tray_names(fields), view, thumbnail
     )
     game.for_child, game.mystery = bool(fields.get("for_child")), bool(fields.get("mystery"))
+    game.timed = fields.get("timed") is not False
     table.use_board(bool(fields.get("board")))
     game.title_from_file = bool(fields.get("title_from_file", not puzzle.code))  # version 1 could not rename
     return game

@@ -17,7 +17,7 @@ from solver.work import Work
 
 BLOCK_BYTES = 1 << 16  # of older moves, which are written once
 # What can change with no move made. It goes in a small note beside the state, and never starts a new line.
-NOTED = ("seconds", "hints", "view", "saved_at", "code", "finished", "progress")
+NOTED = ("seconds", "hints", "timed", "view", "saved_at", "code", "finished", "progress")
 
 
 class Slot:

@@ -25,3 +25,9 @@ class Game:
     review: str = ""  # the stored review of the photos that it was made from
     for_child: bool = False
     mystery: bool = False  # whether the picture is hidden until the end
+    timed: bool = True  # until its time can be no record: it was imported, shown by Auto-solve, or finished
+    remarks: list[str] = field(default_factory=list)  # on its finish, such as a best time; not saved
+
+    @property
+    def hides_picture(self) -> bool:
+        return self.mystery and not self.table.finished

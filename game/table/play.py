@@ -64,6 +64,7 @@ class Play:
     def watch(self) -> Watching:
         assert self.true is not None
         self.stop()
+        self.game.timed = False
         self.mode = Watching(AutoSolve(self.table, self.true))
         return self.mode
 

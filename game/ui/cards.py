@@ -14,7 +14,7 @@ from game.view import theme
 from game.view.surfaces import Colour, to_surface
 from solver.work import InputError, Progress, Work
 
-CARD_WIDTH, GAP, NARROW_GAP = 180, 18, 12
+CARD_WIDTH, LOW_CARD_WIDTH, GAP, NARROW_GAP = 180, 140, 18, 12
 FEWEST_COLUMNS, MOST_COLUMNS = 2, 6
 PICTURE_SHAPE, LOW_SHAPE = 0.68, 0.42  # height over width; in a low window, where two rows must show
 LOW = 500
@@ -39,8 +39,9 @@ class Card(NamedTuple):
     done: bool = False  # marks the picture as finished
 
 
-def columns_in(width: float) -> int:
-    return min(MOST_COLUMNS, max(FEWEST_COLUMNS, int((width + GAP) // (CARD_WIDTH + GAP))))
+def columns_in(kit: Kit, width: float) -> int:
+    least = LOW_CARD_WIDTH if kit.window.height < LOW else CARD_WIDTH
+    return min(MOST_COLUMNS, max(FEWEST_COLUMNS, int((width + GAP) // (least + GAP))))
 
 
 class Cards:
@@ -53,17 +54,17 @@ class Cards:
 
     def draw(self, kit: Kit, cards: list[Card], column: FRect, y: float) -> float:
         """Returns where the rows end."""
-        columns = columns_in(column.width)
+        columns = columns_in(kit, column.width)
         gap = NARROW_GAP if columns == FEWEST_COLUMNS else GAP
         cells = split(column, columns, gap)
         height = cells[0].width * (LOW_SHAPE if kit.window.height < LOW else PICTURE_SHAPE) + CAPTION
         for start in range(0, len(cards), columns):
             for card, cell in zip(cards[start : start + columns], cells, strict=False):
-                self.draw_card(kit, card, FRect(cell.left, y, cell.width, height))
+                self._draw_card(kit, card, FRect(cell.left, y, cell.width, height))
             y += height + gap
         return y - gap
 
-    def draw_card(self, kit: Kit, card: Card, rect: FRect) -> None:
+    def _draw_card(self, kit: Kit, card: Card, rect: FRect) -> None:
         lit = kit.region(Control(card.name, rect, card.action), RADIUS) and card.action is not None
         frame = FRect(rect.left + RIM, rect.top + RIM, rect.width - 2 * RIM, rect.height - CAPTION - 2)
         seen = rect.colliderect(kit.window)

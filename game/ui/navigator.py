@@ -10,6 +10,7 @@ from game.host.base import StorageError, UserFile
 from game.storage import jpegs, library
 from game.storage.autosave import Autosave
 from game.storage.jpegs import THUMBNAIL_SIDE
+from game.storage.results import read_results
 from game.storage.slot import Slot
 from game.table.game import Game
 from game.ui.launch import Launch
@@ -62,6 +63,11 @@ class Navigator:
         from game.ui.children import ChildrenScreen
 
         self._show(ChildrenScreen(self._shell))
+
+    def results(self) -> Work[None]:
+        from game.ui.results import ResultsScreen
+
+        self._show(ResultsScreen(self._shell, (yield from read_results(self._shell.host.store))))
 
     def review(
         self, files: list[UserFile], first: Image.Image | None = None, direct: bool = False, keep: bool = True

@@ -57,7 +57,7 @@ def begin(shell: Shell, launch: Launch) -> Work[None]:
     if launch.direct and shell.autosaves:  # no set-up screen has said so
         puzzle = shell.autosaves[-1].game.table.puzzle
         if puzzle.art.seamless and (advice := size_advice(puzzle.count, puzzle.art.unit)):
-            shell.say(advice)
+            shell.say(f"{advice}.")
 
 
 def open_files(shell: Shell, files: list[UserFile], loose: bool = False) -> Work[None]:
@@ -174,9 +174,11 @@ def size_advice(pieces: int, piece_pixels: float) -> str:
     """Empty if the picture is large enough."""
     if piece_pixels >= BLURRED_BELOW:
         return ""
-    most = int(float(f"{pieces * (piece_pixels / BLURRED_BELOW) ** 2:.2g}"))
-    limit = f": it is sharp up to about {most:,}" if FEWEST_PIECES <= most < pieces else ""
-    return f"This picture is too small for {pieces:,} pieces{limit}."
+    most = int(pieces * (piece_pixels / BLURRED_BELOW) ** 2)
+    most -= most % 10 * (most > 100)
+    if most >= FEWEST_PIECES:
+        return f"Small picture: sharp up to {most:,} pieces"
+    return "The picture is too small to be sharp"
 
 
 def read_picture(shell: Shell, file: UserFile) -> Work[Image.Image]:

@@ -68,8 +68,6 @@ class Preview:
             bar = FRect((0, 0), BAR).move_to(center=stage.center)
             kit.panel(bar.inflate(20, 20), theme.BACKDROP)
             kit.bar(bar, self._job.progress.fraction)
-        if self.advice:
-            kit.message(self.advice, stage, [], warning=True)
 
     def _make(self, recipe: Recipe, aspect: float, box: Box | None, size: Size) -> Work[None]:
         puzzle = yield from cut_puzzle(recipe, None, aspect)

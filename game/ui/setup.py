@@ -44,7 +44,7 @@ class SetupScreen(ScrollingScreen):
         self._title = opening.title_of(file) if file else opening.gallery_title(name)
         self._crop = Crop(texture, lambda: self._ask_for(self._wish)) if texture else None
         self._cropping = False
-        self._texture, self._preview = texture, Preview(shell, name, texture)
+        self._texture, self.preview = texture, Preview(shell, name, texture)
         self._earlier_seeds: list[int] = []
         settings = shell.settings
         self._wish = min(max(settings.pieces, FEWEST_PIECES), MOST_PIECES)
@@ -54,10 +54,10 @@ class SetupScreen(ScrollingScreen):
 
     @property
     def behind(self) -> bool:
-        return self._preview.busy
+        return self.preview.busy
 
     def advance(self, seconds: float, deadline: float) -> bool:
-        return super().advance(seconds, deadline) or self._preview.busy  # its bar moves
+        return super().advance(seconds, deadline) or self.preview.busy  # its bar moves
 
     def key(self, event: pygame.Event) -> None:
         if event.key == pygame.K_ESCAPE:
@@ -105,14 +105,15 @@ class SetupScreen(ScrollingScreen):
         if self._crop and self._cropping:
             self._crop.draw(kit, stage)
         else:
-            self._preview.draw(kit, stage, self.recipe, self._aspect, self._crop.box if self._crop else None)
+            self.preview.draw(kit, stage, self.recipe, self._aspect, self._crop.box if self._crop else None)
 
     def _options(self, kit: Kit, row: FRect) -> float:
         recipe = self.recipe
         if self._file:
             kit.choice(row, (CUT_IT, LOOSE), CUT_IT, self._switch)
             row = row.move(0, 54)
-        kit.text(f"{recipe.pieces:,} pieces", (row.left, row.top + 10), 17, bold=True)
+        room = row.width - 8 - kit.text(f"{recipe.pieces:,} pieces", (row.left, row.top + 10), 17, bold=True)
+        kit.text(self.preview.advice, (row.right, row.top + 11), 12.5, theme.WARNING, "midright", width=room)
         row = row.move(0, 26)
         kit.button("Fewer", FRect(row.topleft, (TARGET, TARGET)), partial(self._step, -1), "minus", "")
         kit.button(
@@ -180,7 +181,7 @@ class SetupScreen(ScrollingScreen):
 
     def _play(self) -> None:
         shell = self.shell
-        self._preview.cancel()
+        self.preview.cancel()
         shell.prefer(pieces=self._wish, cut=self.recipe.cut, turned=self.recipe.turned)
         if self._crop and self._texture:
             picture = _cropped(self._texture, self._crop.box)

@@ -7,8 +7,10 @@ from game.host.base import StorageError
 from game.storage import library
 from game.storage.library import Saved
 from game.storage.privacy import PHOTOS_TITLE
+from game.storage.results import Results, read_results
 from game.ui import opening
 from game.ui.cards import Card
+from game.ui.finishing import note_old_finishes
 from game.ui.play.exports import save_file
 from game.ui.shell import Shell
 from game.ui.thumbnails import decoded
@@ -30,6 +32,7 @@ class Shelf:
         self._in_place: set[Saved] = set()
         self._unmarkable: set[Saved] = set()  # a full store has no room even for the mark of deletion
         self._failing = 0
+        self.results = Results()
 
     def follow_saves(self) -> None:
         """When a save works again, its card takes the place of the unsaved one."""
@@ -40,6 +43,8 @@ class Shelf:
     def load(self) -> Work[None]:
         try:
             self.saved = yield from library.list_shelf(self._store)
+            self.results = yield from read_results(self._store)
+            yield from note_old_finishes(self._store, self.saved, self.results.pictures)
         except StorageError as error:
             self._shell.warn(f"{error}.")
 
@@ -106,7 +111,7 @@ class Shelf:
             card = Card(
                 f"Unsaved {index}", game.title, "Not saved", resume, picture, offer=rescue, warning=True
             )
-            cards.append(_hidden(card) if game.mystery else card)
+            cards.append(_hidden(card) if game.hides_picture else card)
         for review in (saver.review for saver in shell.reviews if saver.failing):
             resume = self._doing(shell.screens.reopen_review, review.record)
             cards.append(Card(review.record, PHOTOS_TITLE, "Not saved", resume, icon="camera", warning=True))

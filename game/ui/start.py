@@ -7,22 +7,23 @@ import pygame
 from pygame import FRect
 
 from game.painting import CHILDREN, NATURE, PATTERNS, PLACES
-from game.sources.daily import daily, day_text, today
+from game.sources.daily import daily, today
 from game.sources.gallery import MYSTERY, Picture, gallery, shelved
 from game.sources.recipe import PLAIN, Recipe
 from game.storage.library import DELETED_DAYS, Saved
 from game.ui import children, opening
 from game.ui.cards import LOW, PICTURE_SHAPE, Card, Cards, columns_in
 from game.ui.dialogs import CodeDialog, Dialog
+from game.ui.finishing import streak_text
 from game.ui.screen import ScrollingScreen
 from game.ui.shelf import Shelf
 from game.ui.shell import Shell
 from game.ui.thumbnails import cut_thumbnail, painted_thumbnail, thumbnail
-from game.ui.widgets import TARGET, Action, Kit
+from game.ui.widgets import TARGET, Action, Command, Kit
 from game.view import theme
 from solver.work import Work
 
-WIDEST, NARROW = 1640, 600
+WIDEST, NARROW = 1640, 760
 MARGIN, NARROW_MARGIN = 40, 16
 SPACE, LOW_SPACE = 14, 4  # between the parts of the screen
 SHELVES = {PLACES: PLACES, NATURE: NATURE, PATTERNS: PATTERNS, CHILDREN: "Storybook"}  # and their headings
@@ -33,6 +34,7 @@ class StartScreen(ScrollingScreen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.shelf, self._cards = Shelf(shell), Cards(shell)
+        self._day = today()
         self.unfolded: set[str] = set()  # the headings whose cards all show
         self._dialog: Dialog | None = None
 
@@ -42,6 +44,8 @@ class StartScreen(ScrollingScreen):
 
     def advance(self, seconds: float, deadline: float) -> bool:
         self.shelf.follow_saves()
+        if self._day != today():  # the daily card needs its new picture
+            self._day, self._cards, self.shell.stale = today(), Cards(self.shell), True
         return super().advance(seconds, deadline)
 
     def key(self, event: pygame.Event) -> None:
@@ -57,9 +61,9 @@ class StartScreen(ScrollingScreen):
     def draw(self, kit: Kit) -> None:
         window, shell = kit.window, self.shell
         kit.fill(window, theme.BACKDROP)
-        margin = NARROW_MARGIN if window.width < NARROW else MARGIN
+        margin = NARROW_MARGIN if window.width < NARROW or window.height < LOW else MARGIN
         column = FRect(0, 0, min(WIDEST, window.width - 2 * margin), 0).move_to(centerx=window.centerx)
-        space, row = LOW_SPACE if window.height < LOW else SPACE, columns_in(column.width)
+        space, row = LOW_SPACE if window.height < LOW else SPACE, columns_in(kit, column.width)
         y = self._draw_header(kit, column, 1.5 * space - self.scroll) + space
         new, rows = self._new_cards(), row * -(-FEWEST_SHOWN // row)
         for heading, cards, shown in (
@@ -87,6 +91,8 @@ class StartScreen(ScrollingScreen):
         ]
         if host.has_camera:
             buttons.insert(1, ("Camera", "camera", partial(host.choose_files, camera=True)))
+        if kit.window.width >= NARROW:  # elsewhere the calendar on the daily card leads there
+            buttons.insert(0, ("Best times", "clock", self._show_results))
         right = column.right
         for name, icon, action in reversed(buttons):
             label = "" if kit.window.width < NARROW else name
@@ -116,15 +122,18 @@ class StartScreen(ScrollingScreen):
         return self._cards.draw(kit, self.shelf.deleted_cards(), column, y + TARGET + SPACE) + SPACE
 
     def _new_cards(self) -> list[Card]:
-        shell, day, mystery = self.shell, today(), gallery()[MYSTERY]
-        host, recipe = shell.host, daily(day)
+        shell, day, mystery = self.shell, self._day, gallery()[MYSTERY]
+        host, recipe, results = shell.host, daily(day), self.shelf.results
+        streak = results.streak(day)
         return [
             Card(
                 "Daily",
                 "Daily puzzle",
-                f"{day_text(day)} · {recipe.pieces} pieces",
+                streak_text(streak) if streak else f"{recipe.pieces} pieces",
                 partial(self._wait, opening.resume_or_play, recipe),
                 partial(painted_thumbnail, recipe),
+                corner=Command("Calendar", "calendar", self._show_results, on=True),
+                done=day in results.days,
             ),
             Card(
                 children.TITLE,
@@ -152,9 +161,9 @@ class StartScreen(ScrollingScreen):
         ]
 
     def _picture_card(self, picture: Picture) -> Card:
-        name = picture.name
+        name, done = picture.name, picture.name in self.shelf.results.pictures
         making = partial(thumbnail, self.shell.host, name)
-        return Card(name, picture.title, picture.credit, partial(self._set_up, name), making)
+        return Card(name, picture.title, picture.credit, partial(self._set_up, name), making, done=done)
 
     def _wait(self, work: Callable[..., Work[None]], *arguments: object) -> None:
         self._dialog = None
@@ -162,6 +171,9 @@ class StartScreen(ScrollingScreen):
 
     def _set_up(self, name: str) -> None:
         self.shell.wait_for(self.shell.screens.set_up(name))
+
+    def _show_results(self) -> None:
+        self.shell.wait_for(self.shell.screens.results())
 
     def _ask_code(self, text: str = "") -> None:
         self._dialog = CodeDialog(self.shell, text, partial(self._wait, opening.resume_or_play), self._close)

@@ -75,7 +75,7 @@ class Commands:
             commands.append(Command(name, icon, partial(shell.prefer, **{setting: not on}), key, on))
         if shell.host.can_fill_screen:
             commands.append(Command("Full screen", "screen", shell.host.toggle_full_screen, "F11"))
-        if self._play.table.finished or not self._play.game.mystery:
+        if not self._play.game.hides_picture:
             commands.append(Command("Picture", "picture", reference.toggle, "P", reference.shown))
             commands.append(Command("Ghost picture", "ghost", reference.toggle_ghost, "G", reference.ghost))
         return commands
@@ -143,9 +143,12 @@ class Commands:
         game, exports, puzzle = self._play.game, self._exports, self._play.table.puzzle
         commands = [
             Command("Save as a file", "download", exports.save_file, "Ctrl+S"),
-            Command("Save the picture", "picture", exports.save_picture, label="Save picture"),
             Command("Rename", "rename", partial(self._ask_name, "game", game.title, self._rename)),
         ]
+        if not game.hides_picture:
+            commands.append(
+                Command("Save the picture", "picture", exports.save_picture, label="Save picture")
+            )
         if puzzle.code:
             commands.append(Command("Share this puzzle", "share", self._share, label="Share"))
         if puzzle.source.photos:

@@ -52,7 +52,8 @@ def _verdict(game: Game) -> tuple[str, str]:
     table = game.table
     if table.finished:
         facts = [clock_text(game.seconds), counted(game.hints, "hint") if game.hints else "no hints"]
-        return "Complete!", " · ".join(facts + ["with Auto-solve"] * bool(table.history.auto_joins))
+        facts += ["with Auto-solve"] * bool(table.history.auto_joins)
+        return "Complete!", " · ".join(facts + game.remarks)
     if table.group_count == 1:
         return "Every piece is joined", "The solver cannot vouch that this is the whole puzzle"
     largest = f"{table.sizes.max():,} of {table.puzzle.count:,} pieces are in the largest group"

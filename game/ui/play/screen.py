@@ -10,6 +10,7 @@ from game.table.game import Game
 from game.table.play import Ended, Mode, Play, Playing
 from game.table.replay import Replay
 from game.table.watching import FASTEST, Watching
+from game.ui.finishing import note_finish
 from game.ui.play import areas, cues, panels, watching
 from game.ui.play.commands import Commands
 from game.ui.play.effects import Effects
@@ -208,6 +209,7 @@ class PlayScreen(Screen):
             self.scene.border_only = False
             self.framing.fit(with_board=False)
             if self.table.finished and not isinstance(before, Replay):
+                note_finish(self.shell, self.game)
                 self.effects.finish(self.reference.texture.levels[-1])
         elif not (isinstance(before, Watching) and isinstance(self._mode, Playing)):
             self.framing.fit(with_board=True)

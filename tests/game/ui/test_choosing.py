@@ -133,3 +133,28 @@ def test_the_credits_give_each_licence_its_address(start):
     assert all(address.startswith("https://") for *_, address in credits.entries())
     works = {work for work, *_ in credits.entries()}
     assert works >= {each.title for each in gallery().values() if each.size} | {credits.CLIP_ART[0]}
+
+
+def test_another_painting_can_be_taken_back_and_its_code_recreates_it(start):
+    player = start()
+    player.press("harbour")
+    first = player.screen.recipe
+    player.press("Another")
+    assert player.screen.recipe.seed != first.seed
+    player.press("The picture before")
+    player.press("Play")
+    assert player.table.puzzle.code == first.code
+    again = start((390, 844), code=first.code)
+    assert again.table.puzzle.art.picture == player.table.puzzle.art.picture
+
+
+def test_a_picture_that_is_too_small_for_the_count_is_said_to_be(start, tmp_path):
+    path = ramps(tmp_path / "small.png", (480, 320))
+    player = start()
+    player.drop_files(path)
+    assert player.screen.preview.advice == ""
+    player.press("More")
+    player.settle()
+    advice = "Small picture: sharp up to 66 pieces"
+    assert player.screen.preview.advice == advice
+    assert start(direct=True, pieces=96, files=[UserFile.at(path)]).notice == f"{advice}."
