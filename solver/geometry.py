@@ -151,6 +151,18 @@ def project(matrix: Floats, points: Complexes) -> Complexes:
     return np.asarray((x + 1j * y) / w)
 
 
+def fit_homography(points: Complexes, targets: Complexes) -> Floats:
+    """The (3, 3) matrix that best takes four or more (points,) to their targets: the normalised DLT."""
+    before, after = (Pose(each.std(), each.mean()) for each in (points, targets))
+    ours, theirs = as_points(before.inverse().apply(points)), as_points(after.inverse().apply(targets))
+    rows = np.zeros((len(points), 2, 8))
+    rows[:, 0, :2], rows[:, 1, 3:5], rows[:, 0, 2], rows[:, 1, 5] = ours, ours, 1, 1
+    rows[..., 6:] = -theirs[:, :, None] * ours[:, None]
+    terms = np.linalg.lstsq(rows.reshape(-1, 8), theirs.ravel())[0]
+    matrix: Floats = after.matrix() @ np.append(terms, 1).reshape(3, 3) @ before.inverse().matrix()
+    return matrix
+
+
 class Box(NamedTuple):
     """An upright rectangle, by its top left and bottom right corners."""
 
