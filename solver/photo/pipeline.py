@@ -69,10 +69,12 @@ def assembling_pieces(pieces: list[Piece]) -> Work[Assembly]:
     for piece in pieces:
         corners.append(find_corners(piece.outline))
         yield Progress(_CORNERED * len(corners) / count, "Finding corners")
-    odd = np.array([choices.costs[0] > _NO_RECTANGLE for choices in corners])
+    odd = np.array([own.cost > _NO_RECTANGLE for own in corners])
     shapeless = odd.sum() >= max(_ODD_SHARE * count, min(_SEVERAL, count / 2)) and count <= _MOST_SHAPELESS
     middle, halfway = _GRID_HOPELESS if shapeless else _GRID_TRIED, _HALFWAY[0] + _HALFWAY[1] * count
-    on_grid = yield from portion(paced(assemble_on_grid(pieces, corners), halfway), _CORNERED, middle)
+    on_grid = yield from portion(
+        paced(assemble_on_grid(pieces, corners), "Matching sides", halfway), _CORNERED, middle
+    )
     left = on_grid.groups > 0
     leftovers = (odd & left).sum() >= _SEVERAL and count <= _MOST_WITH_LEFTOVERS
     unexplained = left.sum() >= max(_SEVERAL, _LEFT_SHARE * count) and count <= _MOST_UNEXPLAINED
@@ -95,7 +97,7 @@ scan, assemble = scanning_photos, assembling_pieces
 def _is_side(seam: Seam, pieces: list[Piece], corners: list[Corners]) -> bool:
     """Whether a seam runs from corner to corner on both of its pieces."""
     for piece, span in ((seam.piece, seam.span), (seam.mate, seam.mate_span)):
-        apart = np.array(span)[:, None] / len(pieces[piece].outline) - corners[piece].places[0]
+        apart = np.array(span)[:, None] / len(pieces[piece].outline) - corners[piece].places
         if np.abs(apart - np.rint(apart)).min(axis=1).max() > _AT_CORNER:
             return False
     return True

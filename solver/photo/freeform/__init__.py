@@ -15,7 +15,7 @@ _HALFWAY = 8  # pauses for each piece
 
 def solving_freeform(pieces: list[Piece]) -> Work[Assembly]:
     """Put one or more pieces of any shape together as far as is certain."""
-    return paced(assemble_off_grid(pieces), _HALFWAY * len(pieces))
+    return paced(assemble_off_grid(pieces), "Trying pieces together", _HALFWAY * len(pieces))
 
 
 solve_freeform = blocking(solving_freeform)

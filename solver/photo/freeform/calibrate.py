@@ -13,8 +13,8 @@ from solver.photo.freeform.propose import Proposals, propose
 from solver.photo.freeform.scales import photo_zooms
 from solver.photo.freeform.score import Scorer
 from solver.photo.model import Piece
-from solver.photo.pacing import Pausing
 from solver.photo.register.calibration import Calibration, SeamGaps
+from solver.work import Pausing
 
 _FIRST_NOISE, _NOISE_RANGE = 0.012, (0.003, 0.02)  # a phone's photo; from a scan to a blurred one
 _ONE_SIGMA, _UNSEEN_NOISE = (
@@ -46,7 +46,7 @@ def first_matching(pieces: list[Piece]) -> Pausing[Matching]:
     """Match with wide tolerances, and narrow them by the clearest matches."""
     calibration, photographed = Calibration.guess(pieces), []
     for piece, photo in zip(pieces, calibration.photos, strict=True):
-        yield "Measuring the outlines"
+        yield
         photographed.append(Photographed.of(piece, calibration.widths[photo]))
     outlines = yield from measure_outlines(photographed, calibration)
     if calibration.photos.any():
@@ -98,7 +98,7 @@ def _calibrate(scorer: Scorer, trusted: Pairs) -> Pausing[Scorer]:
     close = contact.take((contact.facing > _CLOSE_FACING) & (np.abs(contact.gaps) < _CLOSE + 4 * noise))
     if not len(close.rows):
         return scorer
-    yield None
+    yield
     close = close.evenly(_SEAM_POINTS)
     pairs = trusted.take(close.rows[:, :1])
     ours, theirs = Pose(1, outlines.centres[pairs.pieces]), Pose(1, outlines.centres[pairs.mates])

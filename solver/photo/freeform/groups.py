@@ -20,9 +20,9 @@ from solver.photo.freeform.contact import (
 )
 from solver.photo.freeform.outlines import STEP
 from solver.photo.freeform.score import Scorer
-from solver.photo.pacing import Pausing
 from solver.photo.register.pose_graph import Ties, optimise_poses
 from solver.photo.rows import slices, stacked
+from solver.work import Pausing
 
 TELLING = 1  # the score from which a seam says anything; it is also held against one that was taken back
 _SHORTEST_SEAM, _AT_CORNER = (
@@ -136,7 +136,7 @@ class PosedGroups:
         """Which points have no neighbour facing them within some width."""
         bare = np.ones(len(self.free), bool)
         for part in slices(len(self.leads), _BATCH):
-            yield None
+            yield
             bare[self._covered(self.seams.take(part), width)] = False
         return bare
 
@@ -144,7 +144,7 @@ class PosedGroups:
         """The score and the length of every seam as the pieces now lie."""
         scores, lengths = np.zeros((2, len(self.leads)))
         for part in slices(len(scores), _BATCH):
-            yield None
+            yield
             pieces, mates = self.seams.pieces[part], self.seams.mates[part]
             pairs = Pairs(pieces, mates, *self.poses.take(mates).inverse() @ self.poses.take(pieces))
             contact, scores[part] = self._weigh(pairs, find_contact(self.outlines, pairs))

@@ -13,8 +13,8 @@ from solver.photo.freeform.contact import sums
 from solver.photo.freeform.groups import PosedGroups
 from solver.photo.freeform.match import SECTOR, Matches, claims_of, match, rivals
 from solver.photo.freeform.propose import propose
-from solver.photo.pacing import Pausing
 from solver.photo.rows import slices, stacked, taken
+from solver.work import Pausing
 
 _MOST_WAVES = 150
 _CLEAR_LEAD = 3.0  # a score; a join that leads by this never waits
@@ -65,7 +65,7 @@ class OpenJoins:
 
     def rank(self) -> Pausing[Ranking]:
         """Weigh every join that is still open, and find its best rival."""
-        yield "Putting pieces together"
+        yield
         posed, pairs = self._posed, self._matches.pairs
         around = yield from _surroundings(posed)
         changed, self._seen = (around != self._seen).any(axis=1), around
@@ -74,14 +74,14 @@ class OpenJoins:
         stale = rows[np.isnan(self._scores[rows])]
         claims = [taken(self._claims, np.flatnonzero(~np.isnan(self._scores[self._claims.joins])))]
         for part in slices(len(stale), _BATCH):
-            yield None
+            yield
             anchors = posed.smaller_first(pairs.take(stale[part]))
             trial = posed.attempt(anchors, around[anchors.pieces], around[anchors.mates])
             self._scores[stale[part]], self._doubts[stale[part]] = trial.scores, trial.doubts
             contact = trial.contact.take(trial.scores[trial.joins[trial.contact.rows]] > 0)
             claims.append(claims_of(posed.scorer, contact, stale[part][trial.joins[contact.rows]]))
         self._claims = stacked(claims)
-        yield None
+        yield
         scores, claimed = self._scores[rows], self._claims.of(rows, len(self._scores))
         groups, places = (
             posed.groups[posed.outlines.owners[claimed.mate_points]],
@@ -89,7 +89,7 @@ class OpenJoins:
         )
         leads = priorities = scores - rivals(claimed, scores, groups, places)
         if self._doubts.any():
-            yield None
+            yield
             doubted = scores - self._doubts[rows]
             priorities = doubted - rivals(claimed, doubted, groups, places)
         return Ranking(rows, scores, leads, priorities)
@@ -115,7 +115,7 @@ class OpenJoins:
             self._scores[row] = score = trial.scores[0]
             if score >= least and expected - score < priority / 2 + _ROUNDING:
                 posed.join(trial.pairs, lead - max(expected - score, 0))
-            yield None
+            yield
         return True
 
     def _open_rows(self) -> Ints:
@@ -136,5 +136,5 @@ def _surroundings(posed: PosedGroups) -> Pausing[Ints]:
         for part in slices(len(members), _BATCH):
             apart = np.abs(posed.poses.shift[members[part], None] - posed.poses.shift[members])
             around[members[part], : len(members)] = np.sort(members[np.argsort(apart, axis=1)[:, :_HEEDED]])
-        yield None
+        yield
     return around

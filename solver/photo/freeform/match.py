@@ -7,9 +7,9 @@ import numpy as np
 from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.photo.freeform.contact import STRIDE, Contact, Pairs, depths, find_contact, register
 from solver.photo.freeform.score import Scorer
-from solver.photo.pacing import Pausing
 from solver.photo.ranking import ranks_within
 from solver.photo.rows import slices, stacked, taken
+from solver.work import Pausing
 
 SECTOR = 8  # outline points in the stretch that rivals contend for
 _DEEPEST = 0.09  # an overlap, beyond twice the noise, that ICP may still undo
@@ -46,7 +46,7 @@ def match(scorer: Scorer, proposals: Pairs, kept: int) -> Pausing[Matches]:
     """Register and score proposals, and keep those that are among the `kept` best for some sector."""
     registered, scores, claims, count = [], [], [], 0
     for part in slices(max(len(proposals.pieces), 1), _BATCH):
-        yield "Trying pieces together"
+        yield
         pairs = proposals.take(part)
         pairs = pairs.take(depths(scorer.outlines, pairs) < _DEEPEST + 2 * scorer.noise)
         contact, pairs = register(scorer.outlines, pairs, scorer.noise)
@@ -57,9 +57,9 @@ def match(scorer: Scorer, proposals: Pairs, kept: int) -> Pausing[Matches]:
         count += len(pairs.pieces)
     matches = Matches(stacked(registered), np.concatenate(scores), stacked(claims))
     order = np.argsort(-matches.scores)[: np.count_nonzero(matches.scores > 0)]
-    yield None
+    yield
     matches = matches.take(order[matches.pairs.take(order).firsts()])
-    yield None
+    yield
     joins, sectors, _ = matches.claims
     return matches.take(np.unique(joins[ranks_within(sectors, matches.scores[joins]) < kept]))
 

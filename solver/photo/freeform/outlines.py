@@ -13,8 +13,8 @@ from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import as_complex, as_points, centroid, normals, perimeter, project, resample, smooth
 from solver.photo.colour import rim_colours
 from solver.photo.model import Piece
-from solver.photo.pacing import Pausing
 from solver.photo.register.calibration import Calibration
+from solver.work import Pausing
 
 STEP = 0.02  # between outline points
 _TRACING_BLUR, _BEND_BLUR = 0.4, 1.5  # steps over which noise is smoothed out of outlines, and out of bends
@@ -100,7 +100,7 @@ def measure_outlines(photographed: list[Photographed], calibration: Calibration)
     centres = project(calibration.matrices, np.array([piece.centre for piece in photographed]))
     parts = []
     for number, piece in enumerate(photographed):
-        yield "Measuring the outlines"
+        yield
         cut = np.add(*calibration.level(piece.outline[None], np.array([number])))[0] - centres[number]
         travelled = np.cumsum(np.abs(np.diff(cut, append=cut[0])))
         ring = resample(as_points(cut), int(np.clip(travelled[-1] / STEP, *_POINTS)))

@@ -13,8 +13,8 @@ from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.geometry import areas
 from solver.photo.freeform.contact import NO_PAIRS, Pairs
 from solver.photo.freeform.outlines import STEP, Outlines
-from solver.photo.pacing import Pausing
 from solver.photo.rows import slices, stacked, taken
+from solver.work import Pausing
 
 _SAMPLES = 12  # points that describe a stretch
 # In steps: between those points, for stretches of 1.3, 0.9 and 0.4 piece widths; between the stretches that
@@ -45,14 +45,14 @@ class Stretches(NamedTuple):
 
 def propose(outlines: Outlines, free: Bools, groups: Ints, depth: int) -> Pausing[Proposals]:
     """For stretches of free points, the poses that lay them on the `depth` likest in other groups."""
-    yield "Comparing outlines"
+    yield
     found, compared, possible = [NO_PAIRS], np.zeros(len(free)), 0
     for spacing, sought_stride, offered_stride in _SPACINGS:
         sought = yield from _indexed(outlines, free, sought_stride, spacing)
         offered = yield from _indexed(outlines, free, offered_stride, -spacing)
         tolerance, bands = _INDEX_TOLERANCE * spacing * _SAMPLES * STEP, np.zeros(len(free))
         for part in slices(len(sought.areas), _SOUGHT_AT_ONCE):
-            yield None
+            yield
             batch = taken(sought, np.r_[part])
             low, high = np.searchsorted(offered.areas, batch.areas[[0, -1]] + [-tolerance, tolerance])
             if high - low > _MOST_COMPARED:
@@ -102,7 +102,7 @@ def likest(outlines: Outlines, groups: Ints, sought: Stretches, offered: Stretch
 def _indexed(outlines: Outlines, free: Bools, stride: int, spacing: int) -> Pausing[Stretches]:
     middles, parts = np.flatnonzero(free)[::stride], []
     for some in np.array_split(middles, len(middles) // _DESCRIBED_AT_ONCE + 1):
-        yield None
+        yield
         parts.append(stretches(outlines, free, some, spacing))
     together = stacked(parts)
     return taken(together, np.argsort(together.areas))

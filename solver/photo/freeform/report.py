@@ -11,7 +11,7 @@ from solver.photo.freeform.groups import PosedGroups
 from solver.photo.freeform.grow import OpenJoins
 from solver.photo.freeform.match import SECTOR
 from solver.photo.model import GUESSES, Assembly, Seam, certainties, edge_indices
-from solver.photo.pacing import Pausing
+from solver.work import Pausing
 
 _SQUARING_POINTS = 4000  # enough to find a group's box
 _SQUARING_ANGLES = 45  # tried in a quarter turn, and again within the best one's step
@@ -30,7 +30,7 @@ def report(matching: Matching, posed: PosedGroups, whole: bool, least: float) ->
     )
     outlines, squarings = posed.outlines, []
     for group in range(groups.max() + 1):
-        yield None
+        yield
         squarings.append(_squaring(posed.places(outlines.sample(np.flatnonzero(groups == group), 1)[0])))
     poses = Pose(*np.array(squarings)[groups].T) @ posed.poses @ Pose(1, -outlines.centres)
     transforms = (Pose(outlines.calibration.width, 0) @ poses).matrix() @ outlines.calibration.matrices
@@ -41,7 +41,7 @@ def _records(matching: Matching, pairs: Pairs, leads: Floats, certain: bool) -> 
     """A `Seam` for each pair that touches."""
     outlines, claims, records = matching.scorer.outlines, matching.matches.claims, []
     for row, certainty in enumerate(certainties(leads, certain)):
-        yield "Fitting the pieces together"
+        yield
         piece, mate = int(pairs.pieces[row]), int(pairs.mates[row])
         contact = find_contact(outlines, pairs.take(slice(row, row + 1)), stride=1)
         seam = contact.take(contact.touching(2 * matching.scorer.noise))

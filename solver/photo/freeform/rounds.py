@@ -12,7 +12,7 @@ from solver.photo.freeform.report import report
 from solver.photo.freeform.verify import certain_groups
 from solver.photo.freeform.whole import is_whole
 from solver.photo.model import Assembly, Piece
-from solver.photo.pacing import Pausing
+from solver.work import Pausing
 
 _MOST_ROUNDS, _MOST_GROWTHS = 3, 8  # each round has a calibration of its own, and several growths
 _PATIENCE = 2  # growths in a row that may gain nothing

@@ -11,8 +11,8 @@ from solver.photo.freeform.contact import Pairs, register
 from solver.photo.freeform.outlines import Outlines
 from solver.photo.freeform.propose import likest, stretches
 from solver.photo.freeform.score import Scorer
-from solver.photo.pacing import Pausing
 from solver.photo.rows import slices
+from solver.work import Pausing
 
 _LOG_ZOOMS = 0.03 * np.arange(-8, 9)  # in steps that calibration can close, as far as areas can err
 _ZOOM_COST = 100  # votes, for a squared log zoom: with no evidence the areas stand
@@ -34,7 +34,7 @@ def photo_zooms(outlines: Outlines) -> Pausing[Floats]:
     while len(settled) < len(zooms):
         support = np.tile(-_ZOOM_COST * _LOG_ZOOMS**2, (len(zooms), 1))
         for other in settled:
-            yield None
+            yield
             support += [np.interp(_LOG_ZOOMS - zooms[other], _LOG_ZOOMS, row) for row in votes[:, other]]
         support[settled] = -np.inf
         photo, best = np.unravel_index(support.argmax(), support.shape)
@@ -52,7 +52,7 @@ def _votes(outlines: Outlines, photos: Ints) -> Pausing[Floats]:
     ours, theirs = photos[outlines.owners[voters], None], np.zeros(scores.shape, np.intp)
     for column, zoom in enumerate(np.exp(_LOG_ZOOMS).tolist()):
         for part in slices(len(voters), _BATCH):
-            yield "Comparing the photos' scales"
+            yield
             sought = stretches(outlines, free, voters[part], _SPACING / zoom)
             sought = sought._replace(curves=sought.curves * zoom, centres=sought.centres * zoom)
             pairs = likest(outlines, np.arange(len(photos)), sought, offered, 1)

@@ -8,7 +8,7 @@ closes, or the last seam of a loop, were not picked: they help to pay if they be
 
 Two groups join if the seams between them lead every rival and their support exceeds the price, or if they lie
 in a loop of three or four groups whose support pays for all its joins but one. A whole puzzle is accepted as
-one, if it scores more than as many joins would by chance.
+one, if it scores more than as many joins would by chance and no piece in it fits as badly as a stray.
 """
 
 from collections import defaultdict
@@ -20,12 +20,14 @@ from solver.graph import components
 from solver.photo.freeform.calibrate import Matching
 from solver.photo.freeform.groups import TELLING, PosedGroups
 from solver.photo.freeform.match import pair_rivals
-from solver.photo.pacing import Pausing
+from solver.photo.freeform.outlines import STEP
+from solver.work import Pausing
 
-_MARGIN, _LONE_MARGIN = 1.8, 3.0  # scores over a fluke: for a join, and for a seam that nothing else supports
+_MARGIN, _LONE_MARGIN = 1.8, 5.0  # scores over a fluke: for a join, and for a seam that nothing else supports
 _LEAD, _LOOP_LEAD = 2.5, 1.0  # scores over every rival: for a join, and for one in a loop
 _UNPICKED = 0.55  # what a false seam that was not searched for can score, as a share of chance
 _WHOLE_MARGIN = 1.1  # times chance, for each join of a whole puzzle
+_STRAY_SHARE = 1 / 3  # of the usual score for their length, which a stray's seams miss by more than chance
 
 
 def certain_groups(posed: PosedGroups, matching: Matching, closed: bool) -> Pausing[tuple[Ints, bool]]:
@@ -33,7 +35,7 @@ def certain_groups(posed: PosedGroups, matching: Matching, closed: bool) -> Paus
 
     `closed` says that the largest group looks like a whole puzzle. Also returns whether it is one.
     """
-    yield "Checking the joins"
+    yield
     scores, lengths = yield from posed.review()
     ends = np.column_stack([posed.seams.pieces, posed.seams.mates])
     rivals = pair_rivals(matching.scorer, matching.matches, posed.seams)
@@ -45,9 +47,13 @@ def certain_groups(posed: PosedGroups, matching: Matching, closed: bool) -> Paus
     own, joins = np.sort(scores[largest[ends[:, 0]]]), np.count_nonzero(largest) - 1
     picked = own.sum() - own[: max(len(own) - joins, 0)].clip(0, unpicked).sum()
     whole = bool(closed and largest.mean() > 1 / 2 and picked > _WHOLE_MARGIN * matching.chance * joins)
+    surplus = scores - _STRAY_SHARE * lengths * scores.sum() / max(lengths.sum(), STEP)
+    whole &= bool(
+        (np.bincount(ends.ravel(), surplus.repeat(2), len(groups))[largest] > -matching.chance).all()
+    )
     groups[largest & whole] = largest.argmax()
     while True:
-        yield None
+        yield
         between: dict[tuple[int, int], list[int]] = defaultdict(list)
         for row, (first, second) in enumerate(np.sort(groups[ends]).tolist()):
             if first != second:

@@ -8,9 +8,9 @@ from solver.geometry import area, as_complex, as_points, normals, perimeter, res
 from solver.photo.freeform.groups import PosedGroups
 from solver.photo.freeform.outlines import STEP
 from solver.photo.freeform.score import BEND_NOISE
-from solver.photo.pacing import Pausing
 from solver.photo.rows import slices
 from solver.photo.trace import trace
+from solver.work import Pausing
 
 _CRACK = 0.12  # the widest gap between pieces that is no hole
 _PITCH = _CRACK / 3  # of the silhouette's pixels
@@ -45,7 +45,7 @@ def is_whole(posed: PosedGroups, members: Bools) -> Pausing[bool]:
     for some in (bare[part] for part in slices(len(bare), _BATCH)):
         apart = np.abs(posed.places(some)[:, None] - path)
         np.add.at(winding, apart.argmin(axis=1), hollows[some] * (apart.min(axis=1) < _SOCKET_DEPTH))
-        yield "Checking the border"
+        yield
     window = min(int(_OPEN_LENGTH / STEP), len(path) // 3)
     totals = np.cumsum(np.append(winding, winding[:window]))
     return bool((totals[window:] - totals[:-window]).max() < _OPEN_WINDING * window)
@@ -70,5 +70,5 @@ def _silhouette(rings: list[Floats]) -> Pausing[list[Floats]]:
         pixels = ((ring - corner) / _PITCH).ravel().tolist()
         draw.polygon(pixels, fill=1)
         draw.line(pixels, fill=1, width=round(_CRACK / _PITCH))
-        yield "Checking the border"
+        yield
     return [outline * _PITCH + corner for outline in trace(np.asarray(mask))]

@@ -14,7 +14,6 @@ from solver.geometry import area, areas, as_complex, bends, resample, smooth, un
 
 _POINTS, _BLUR = 256, 0.8  # round the outline, and how many of them noise is smoothed over
 _MOST_BENDS = 14  # four corners, and two bends for each knob or socket, with two to spare
-_CHOICES = 16
 _NEAR, _FAR = (
     0.05,
     0.14,
@@ -30,14 +29,12 @@ _TINY = 1e-3  # keeps the logarithms of a collapsed quadrilateral finite
 
 
 class Corners(NamedTuple):
-    """Ways to see a piece as four-sided, the likeliest first."""
-
-    places: Floats  # (choices, 4) how far round the outline each corner lies, rising from 0 to 1
-    costs: Floats  # (choices,)
+    places: Floats  # (4,) how far round the outline each corner lies, rising from 0 to 1
+    cost: float
 
 
 def find_corners(outline: Floats) -> Corners:
-    """The best few sets of corners of an evenly spaced, clockwise (points, 2) outline."""
+    """The likeliest set of corners of an evenly spaced, clockwise (points, 2) outline."""
     line = as_complex(smooth(resample(outline, _POINTS), _BLUR)) / max(abs(area(outline)), _TINY) ** 0.5
     step = float(np.abs(line - np.roll(line, 1)).mean())
     near, far = bends(line, max(1, round(_NEAR / step))), bends(line, max(2, round(_FAR / step)))
@@ -50,8 +47,7 @@ def find_corners(outline: Floats) -> Corners:
     sets = _sets_of_four(len(tips))
     costs = (bluntness[sets] + _side_costs(line, tips, step)[sets, np.roll(sets, -1, axis=1)]).sum(axis=1)
     costs += _shape_costs(line[tips][sets.T.copy()])
-    best = np.argsort(costs)[:_CHOICES]
-    return Corners(tips[sets[best]] / _POINTS, costs[best])
+    return Corners(tips[sets[costs.argmin()]] / _POINTS, float(costs.min()))
 
 
 @cache

@@ -8,11 +8,11 @@ from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import Pose
 from solver.photo.colour import CLASH_WEIGHTS, colour_clash
 from solver.photo.grid.sides import PROBES, SAMPLES, Sides
-from solver.photo.pacing import Pausing
 from solver.photo.register.calibration import SeamGaps
-from solver.photo.register.icp import Correspondences, icp, regress, rigid_motions
+from solver.photo.register.icp import Correspondences, icp
 from solver.photo.rows import slices, stacked
 from solver.square import piece_of
+from solver.work import Pausing
 
 NO_PAIRS: Ints = np.zeros((0, 2), np.intp)
 _INDEX_TOLERANCE = 0.11  # by which the edge indices of mates may fail to cancel
@@ -22,7 +22,7 @@ _RIM_WEIGHTS = np.array([0.25, 0.5, 0.5], np.float32)  # luma counts less, as th
 _COARSE_NOISE = 5e-4, 3000  # the squared distances of true mates, in shape and in rim colour
 _TOLERANCE, _STEPS, _DAMPING = 0.028, 3, 1e-3  # of ICP, in piece widths; the corners give it a good start
 # What tracing alone leaves of each clue, in piece widths. It is added, so that luck counts for little.
-_CLEAN_NOISE = np.array([0.001, 0.0005, 0.0005, 0.015, 0.02])
+_CLEAN_NOISE = np.array([0.0007, 0.0005, 0.015, 0.02])
 _PARTIAL_NOISE = np.array([0.001, 0.0005, 0.01])
 _BETTER_PART = len(PROBES) * 3 // 5  # probes; a bitten knob or a lost corner spoils fewer than the rest
 _SEEKERS_AT_ONCE, PAIRS_AT_ONCE = 64, 400
@@ -32,7 +32,7 @@ class Comparisons(NamedTuple):
     """Pairs of sides that have been aligned, in the order of their keys. A clue is a logarithm."""
 
     pairs: Ints  # (pairs, 2) the lower side first
-    shape_clues: Floats  # (pairs, 5) mean gap, what warping leaves of it, its roughness, chords, corners
+    shape_clues: Floats  # (pairs, 4) mean gap, its roughness, the difference of the chords, the corners' gaps
     colour_clues: Floats  # (pairs, 7) from `colour_clash`
     partial_clues: Floats  # (pairs, 3) gap, roughness and corner in the better part of the seam
     twists: Floats  # (pairs,) the angle between their chords as aligned, 0 when exactly opposed
@@ -42,12 +42,17 @@ class Comparisons(NamedTuple):
         """The mean gap of each pair, in piece widths."""
         return np.exp(self.shape_clues[:, 0])
 
+    @property
+    def corner_gaps(self) -> Floats:
+        """How far apart the corners lie at both ends together."""
+        return np.exp(self.shape_clues[:, -1])
+
 
 def shortlist(sides: Sides, seekers: Ints, offered: Ints, count: int) -> Pausing[Ints]:
     """(pairs, 2): each seeker with the `count` offered sides most like its mate, by shape and with colour."""
     ours, our_sizes = _normalised(sides.points[:, PROBES[::2]])
     theirs, their_sizes = _normalised(sides.points[:, SAMPLES - 1 - PROBES[::2]])
-    yield None
+    yield
     rims = sum(sides.colours[:, samples, -1] for samples in _RIM_SAMPLES.T) * _RIM_WEIGHTS
     our_rims, their_rims = rims.reshape(len(rims), -1), rims[:, ::-1].reshape(len(rims), -1)
     power = (our_rims**2).sum(axis=1)
@@ -56,7 +61,7 @@ def shortlist(sides: Sides, seekers: Ints, offered: Ints, count: int) -> Pausing
     wanted = -sides.indices[offered]
     found = [NO_PAIRS]
     for part in slices(len(seekers), _SEEKERS_AT_ONCE):
-        yield None
+        yield
         rows = seekers[part]
         limits = sides.indices[rows[[0, -1]]] + (-_INDEX_TOLERANCE, _INDEX_TOLERANCE)
         columns = offered[slice(*np.searchsorted(wanted, limits))]
@@ -78,9 +83,21 @@ def compare(sides: Sides, pairs: Ints) -> Pausing[Comparisons]:
     widths = map(len, (_CLEAN_NOISE, CLASH_WEIGHTS, _PARTIAL_NOISE))
     parts = [Comparisons._make([NO_PAIRS, *(np.zeros((0, width)) for width in widths), np.zeros(0)])]
     for part in slices(len(pairs), PAIRS_AT_ONCE):
-        yield None
+        yield
         parts.append(_measure(sides, pairs[part]))
     return stacked(parts)
+
+
+def compare_turned_over(sides: Sides, pairs: Ints) -> Pausing[tuple[Comparisons, Ints]]:
+    """As `compare`, with the first side of each pair mirrored. Also gives the rows that the index left."""
+    rows = np.flatnonzero(np.abs(sides.indices[pairs].sum(axis=1)) <= _INDEX_TOLERANCE)
+    used, count = pairs[rows].T.ravel(), len(rows)
+    points, colours = sides.points[used], sides.colours[used]
+    points[:count], colours[:count] = -points[:count, ::-1].conj(), colours[:count, ::-1]
+    copies = sides._replace(
+        points=points, tangents=sides.tangents[used], colours=colours, lengths=sides.lengths[used]
+    )
+    return (yield from compare(copies, np.arange(2 * count).reshape(2, count).T)), rows
 
 
 def align(sides: Sides, pairs: Ints) -> tuple[Pose, Correspondences]:
@@ -138,10 +155,9 @@ def _normalised(points: Complexes) -> tuple[Complexes, Floats]:
 
 def _measure(sides: Sides, pairs: Ints) -> Comparisons:
     pose, found = align(sides, pairs)
-    gaps, rest = found.gaps, _unwarped(found)
-    lengths = sides.lengths[pairs]
+    gaps, lengths = found.gaps, sides.lengths[pairs]
     ends = np.abs(pose.apply(lengths[:, :1] * [-0.5, 0.5]) - lengths[:, 1:] * [0.5, -0.5])
-    shape = [np.abs(errors).mean(axis=1) for errors in (gaps, rest, np.diff(rest), np.diff(lengths))]
+    shape = [np.abs(errors).mean(axis=1) for errors in (gaps, np.diff(gaps), np.diff(lengths))]
     partial = [np.sort(np.abs(errors))[:, :_BETTER_PART].mean(axis=1) for errors in (gaps, np.diff(gaps))]
     colours = sides.colours.reshape(-1, *sides.colours.shape[2:])
     return Comparisons(
@@ -151,16 +167,3 @@ def _measure(sides: Sides, pairs: Ints) -> Comparisons:
         np.log(np.column_stack([*partial, ends.min(axis=1)]) + _PARTIAL_NOISE),
         np.angle(-pose.rotation[:, 0]),
     )
-
-
-def _unwarped(found: Correspondences) -> Floats:
-    """The gaps, less what a piece's own margin, scale and stretch explain; they differ from its photo's."""
-    places, normals, gaps = found.places.ravel(), found.normals.ravel(), found.gaps.ravel()
-    outward, mirrored = places * normals.conj(), places * normals
-    terms = [*rigid_motions(places, normals), np.ones_like(gaps), outward.real, mirrored.real, mirrored.imag]
-    weights, counts = 1 / (1 + (gaps / _TOLERANCE) ** 2) ** 2, np.full(len(found.gaps), len(PROBES))
-    factors = regress(terms, gaps, weights, counts, np.full(len(terms), _DAMPING)).astype(np.float32)
-    rest: Floats = found.gaps - np.einsum(
-        "tp,tpn->pn", factors, np.reshape(terms, (len(terms), *found.gaps.shape))
-    )
-    return rest

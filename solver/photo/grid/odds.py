@@ -10,11 +10,11 @@ import numpy as np
 from solver.arrays import Bools, Floats
 from solver.photo.colour import CLASH_WEIGHTS
 from solver.photo.grid.match import Comparisons
-from solver.photo.pacing import Pausing
 from solver.photo.ranking import logistic, ranks_within
+from solver.work import Pausing
 
 CHANCE_LEVEL = -2.0  # the log odds of a side's best false match, typically
-_SHAPE_WEIGHTS = np.array([-1.5, -2.5, -1.0, -0.7, -1.0])  # until the puzzle itself has taught us better
+_SHAPE_WEIGHTS = np.array([-4.0, -1.0, -0.7, -1.0])  # until the puzzle itself has taught us better
 _USUAL_WEIGHTS = np.concatenate([_SHAPE_WEIGHTS, CLASH_WEIGHTS])
 _PARTIAL_WEIGHTS = np.array([-3.0, -2.0, -1.0])
 _PARTIAL_COLOUR = 0.7  # the share of colour's say that is left where tracing went astray
@@ -73,7 +73,7 @@ def learn_odds(compared: Comparisons, mated: Bools, start: Odds) -> Pausing[Odds
     precision = np.append(np.full(len(centre), _WEIGHT_PRECISION), _OFFSET_PRECISION)
     weights = np.append(start.weights, usual[-1])
     for _ in range(_STEPS):
-        yield None
+        yield
         chance = logistic(terms @ weights)
         # A seam with a spoilt outline must not flatten the weights for all the others.
         trust = np.where(truth, logistic(terms @ weights - _SPOILT_LEVEL), 1)

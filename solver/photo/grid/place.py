@@ -3,9 +3,9 @@
 import numpy as np
 
 from solver.arrays import Ints
-from solver.photo.pacing import Pausing
 from solver.photo.rows import slices
 from solver.square import Groups, Join, Layout, lay_out
+from solver.work import Pausing
 
 _BATCH = 200  # joins
 
@@ -18,7 +18,7 @@ def place(count: int, joins: Ints) -> Pausing[tuple[Layout, Ints]]:
     groups, wanted = Groups(lay_out(count)), set(map(frozenset, joins.tolist()))
     seams: list[Join] = []
     for part in slices(len(joins), _BATCH):
-        yield None
+        yield
         for side, mate in joins[part].tolist():
             touching = groups.touching(side, mate) if groups.group_of(side) != groups.group_of(mate) else []
             if touching and 2 * sum(frozenset(seam) in wanted for seam in touching) >= len(touching):

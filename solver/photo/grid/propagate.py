@@ -23,9 +23,9 @@ import numpy as np
 from solver.arrays import Floats, Ints
 from solver.photo.grid.match import Comparisons, look_up, pair_keys
 from solver.photo.grid.sides import Sides
-from solver.photo.pacing import Pausing
 from solver.photo.ranking import ranks_within, sum_of_others
 from solver.square import following, piece_of
+from solver.work import Pausing
 
 _SWEEPS = 12
 _MOST_LOG_ODDS = 25  # no single comparison is trusted beyond this
@@ -52,7 +52,7 @@ def propagate(
 
     `unmated` is the share of inner sides with no mate; `hopeless`, of true seams that look like chance.
     """
-    yield "Closing loops"
+    yield
     pairs, headings = compared.pairs, sides.poses.rotation
     count, keys, tails, heads = len(pairs), pair_keys(pairs), pairs.T.ravel(), pairs[:, ::-1].T.ravel()
     alone = (
@@ -67,21 +67,21 @@ def propagate(
     for _ in range(_SWEEPS):
         weights = alone * support * np.roll(support, count)
         for _ in range(2):
-            yield None
+            yield
             free = np.sqrt(free / (1 + sum_of_others(tails, weights * np.roll(free, count))))
         offers = alone * np.roll(support * free, count)
         shares = offers / (1 + np.bincount(tails, offers)[tails])
-        yield None
+        yield
         paths, strengths = _paths(tails, heads, shares, len(sides.flat))
         closers = np.column_stack([following(heads[paths[:, 2]]), following(tails[paths[:, 0]], -1)])
-        yield None
+        yield
         found = look_up(keys, pair_keys(closers))
         closed = found >= 0
         arrows = found[closed] + count * (closers[closed, 0] > closers[closed, 1])
         misses = excess[paths[closed]].sum(axis=1) + excess[arrows]
         loops = strengths[closed] * _closure(misses, strengths[closed] * shares[arrows])
         support = np.sqrt(support * (unlooped + sides.choices * np.bincount(arrows, loops, 2 * count)))
-        yield None
+        yield
     belief = (alone * support * np.roll(support, count) * free * np.roll(free, count))[:count]
     wanted = ~closed & (strengths > _PROMISING_PATH) & (np.diff(piece_of(closers))[:, 0] != 0)
     looped = np.bincount(arrows, strengths[closed], 2 * count).reshape(2, -1).max(axis=0)

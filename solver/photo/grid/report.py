@@ -8,11 +8,11 @@ from solver.photo.grid.match import PAIRS_AT_ONCE, look_up, pair_keys, seam_gaps
 from solver.photo.grid.sides import Sides
 from solver.photo.grid.verify import Round, is_closed
 from solver.photo.model import GUESSES, Assembly, Seam, certainties
-from solver.photo.pacing import Pausing
 from solver.photo.ranking import ranks_within
 from solver.photo.register.calibration import Calibration
 from solver.photo.register.pose_graph import Ties, optimise_poses
 from solver.square import DIRECTIONS, SPINS, Layout, direction_of, piece_of
+from solver.work import Pausing
 
 _TIED = slice(1, None, 5)  # the probes that tie two poses together; more add only time
 _SPOILT, _LEAST_TRUST = (
@@ -27,7 +27,7 @@ def report(
     last: Round, layout: Layout, seams: Ints, calibration: Calibration, spans: Ints
 ) -> Pausing[Assembly]:
     """The assembly, at about the photos' own scale. `spans`, (sides, 2), are the sides' outline points."""
-    yield "Fitting the pieces together"
+    yield
     layout = layout.turned(_likely_upright(last.sides, layout))
     poses = Pose(calibration.width, 0) @ (yield from _poses(last.sides, layout, seams))
     joins = yield from _records(last, seams, spans, certain=True)
@@ -58,7 +58,7 @@ def _poses(sides: Sides, layout: Layout, seams: Ints) -> Pausing[Pose]:
     poses = Pose(unit(squaring), (layout.cells + 0.5) @ np.array([1j, 1])) @ Pose(1, -centres)
     parts = []
     for batch in np.array_split(seams, len(seams) // PAIRS_AT_ONCE + 1):
-        yield None
+        yield
         _, to_mate, places, _, gaps = seam_gaps(sides, batch)
         tied = np.stack([to_mate.inverse().apply(places[:, _TIED]), places[:, _TIED]], axis=1)
         parts.append((tied, np.abs(gaps).mean(axis=1, keepdims=True)))
@@ -105,5 +105,5 @@ def _records(last: Round, pairs: Ints, spans: Ints, certain: bool) -> Pausing[li
             )
         )
         if len(records) % PAIRS_AT_ONCE == 0:
-            yield None
+            yield
     return records

@@ -5,20 +5,18 @@ No join passes from one round to the next, so later evidence can take any of the
 
 import numpy as np
 
-from solver.photo.colour import rim_colours
 from solver.photo.grid.corners import Corners
 from solver.photo.grid.match import NO_PAIRS, PAIRS_AT_ONCE, compare, pair_keys, seam_gaps, shortlist
 from solver.photo.grid.odds import first_odds, learn_odds
 from solver.photo.grid.place import place
 from solver.photo.grid.propagate import propagate
-from solver.photo.grid.recut import recut
 from solver.photo.grid.report import report
-from solver.photo.grid.sides import Cuttable, describe, trace_sides
+from solver.photo.grid.sides import describe, trace_sides
 from solver.photo.grid.verify import Round, certain_joins
 from solver.photo.model import Assembly, Piece
-from solver.photo.pacing import Pausing
 from solver.photo.register.calibration import Calibration
-from solver.photo.rows import slices
+from solver.photo.rows import slices, stacked
+from solver.work import Pausing
 
 _MOST_ROUNDS = 10  # most puzzles take two
 _LEAST_GAIN = 1.01  # the factor by which two rounds must raise the number of sure seams
@@ -30,17 +28,16 @@ _FIRST_UNMATED, _UNMATED = 0.15, (0.05, 0.3)
 
 def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Assembly]:
     """Put together as much as is certain of pieces that have four corners each."""
-    cuttables = []
-    for piece, choices in zip(pieces, corners, strict=True):
-        yield "Measuring the sides"
-        cuttables.append(Cuttable(piece.outline, rim_colours(piece), choices))
-    tracing = yield from trace_sides([(cuttable, 0) for cuttable in cuttables])
+    traced = []
+    for piece, own in zip(pieces, corners, strict=True):
+        yield
+        traced.append(trace_sides(piece, own.places))
+    tracing = stacked(traced)
     calibration, odds, unmated = Calibration.guess(pieces), None, _FIRST_UNMATED
     sure = carried = NO_PAIRS  # likely pairs that close a loop; pairs to compare, shortlisted or not
     counts: list[int] = []
     while True:
-        yield "Matching sides"
-        sides = yield from describe(tracing, np.arange(len(pieces)), calibration)
+        sides = yield from describe(tracing, calibration)
         pairs = [carried, (yield from shortlist(sides, sides.inner, sides.inner, _SHORTLIST))]
         if odds:
             unsure = np.setdiff1d(sides.inner, sure)
@@ -65,10 +62,6 @@ def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Ass
         if len(likely := compared.pairs[log_odds > _LIKELY]):
             batches = (seam_gaps(sides, likely[part]) for part in slices(len(likely), PAIRS_AT_ONCE // 2))
             calibration = yield from calibration.refined(batches)
-        clean = compared.pairs[(log_odds > _LIKELY) & (odds.if_clean(compared) > _UNLIKELY)]
-        tracing = yield from recut(
-            cuttables, tracing, calibration, odds, np.setdiff1d(sides.inner, clean), seams
-        )
     last = Round(sides, compared, odds, log_odds)
     layout, seams = yield from place(len(pieces), (yield from certain_joins(last, layout, seams)))
     return (yield from report(last, layout, seams, calibration, tracing.spans))

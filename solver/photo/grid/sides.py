@@ -6,12 +6,12 @@ import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.geometry import Pose, area, as_complex, perimeter, smooth, unit
-from solver.photo.grid.corners import Corners
-from solver.photo.model import edge_indices
-from solver.photo.pacing import Pausing
+from solver.photo.colour import rim_colours
+from solver.photo.model import Piece, edge_indices
 from solver.photo.register.calibration import Calibration
-from solver.photo.rows import slices, stacked
+from solver.photo.rows import slices
 from solver.square import following, piece_of
+from solver.work import Pausing
 
 SAMPLES = 160  # along a side
 PROBES = np.arange(4, SAMPLES - 4, 4)  # the samples that are compared; the corners are too worn
@@ -23,14 +23,6 @@ _KNOBBED = 0.75  # the quantile of all sides that is sure to be knobbed
 _FLAT_NOISE = 0.004  # piece widths that tracing makes any side wander
 _SHORTEST_FLAT = 0.5  # piece widths; a shorter straight side comes from a wrong corner
 _BATCH = 200  # sides
-
-
-class Cuttable(NamedTuple):
-    """A piece, ready to be cut into sides."""
-
-    outline: Floats
-    colours: Floats  # (points, depths, 3) along its rim
-    corners: Corners
 
 
 class Tracing(NamedTuple):
@@ -62,22 +54,13 @@ class Sides(NamedTuple):
         return max(len(self.inner), 2)
 
 
-def trace_sides(cuts: list[tuple[Cuttable, int]]) -> Pausing[Tracing]:
-    """Cut each piece at the given one of its choices of corners."""
-    traced = []
-    for piece, choice in cuts:
-        traced.append(_trace(piece.outline, piece.colours, piece.corners.places[choice]))
-        yield None
-    return stacked(traced)
-
-
-def describe(tracing: Tracing, pieces: Ints, calibration: Calibration) -> Pausing[Sides]:
-    """The traced sides of these pieces, with the photos' distortions undone."""
+def describe(tracing: Tracing, calibration: Calibration) -> Pausing[Sides]:
+    """The traced sides, with the photos' distortions undone."""
     parts = []
     for part in slices(len(tracing.points), _BATCH):
-        yield None
+        yield
         sides = np.arange(part.stop - part.start)
-        level, moves = calibration.level(tracing.points[part], pieces[piece_of(part.start + sides)])
+        level, moves = calibration.level(tracing.points[part], piece_of(part.start + sides))
         moves[:, 0] += moves[following(sides, -1), -1]  # a corner moves with both its sides
         moves[:, -1] = moves[following(sides), 0]
         cut = level + moves
@@ -92,8 +75,9 @@ def describe(tracing: Tracing, pieces: Ints, calibration: Calibration) -> Pausin
     return Sides(points, tangents, tracing.colours, Pose(headings, middles), lengths, indices, flat)
 
 
-def _trace(outline: Floats, colours: Floats, places: Floats) -> Tracing:
-    count = len(outline)
+def trace_sides(piece: Piece, places: Floats) -> Tracing:
+    """Cut a piece at four corners, given as shares of the way round it."""
+    outline, count = piece.outline, len(piece.outline)
     line = as_complex(smooth(outline, count * _BLUR))
     per_width = abs(area(outline)) ** 0.5 / perimeter(outline) * count
     tips = np.rint(places * count).astype(np.intp)
@@ -109,7 +93,7 @@ def _trace(outline: Floats, colours: Floats, places: Floats) -> Tracing:
         wanted = np.linspace(0, along[-1], SAMPLES)
         points.append(np.interp(wanted, along, path))
         sources.append(np.rint(np.interp(wanted, along, kept)).astype(np.intp))
-    return Tracing(np.array(points), colours[np.array(sources) % count], spans % count)
+    return Tracing(np.array(points), rim_colours(piece)[np.array(sources) % count], spans % count)
 
 
 def _sharpen(line: Complexes, tips: Ints, arm: Ints) -> Complexes:

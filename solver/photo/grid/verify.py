@@ -1,4 +1,21 @@
-"""Keeping only the joins that are certain."""
+"""Keeping only the joins that are certain.
+
+Belief propagation is an optimist: it finds the best arrangement even of pieces that do not belong together.
+With n inner sides, each seam of that arrangement has two measures, both in log odds:
+
+    support  = its own odds * n                     how much better it fits than any two sides do
+    standing = its own odds / its rivals' odds      how much better than the best that chance gave here,
+               * n ** INDEPENDENCE                  which was picked from many
+
+A *piece* is in doubt, and stays loose, if some other story has nearly its support: that it is turned, swapped
+with another, replaced by a loose one, belongs in an empty place (as a missing piece's twin does), or lies on
+its other face. So is one whose print clashes with its neighbours'. Of the others, these are joined:
+
+1. Those in a group with a border all round, unless they fit no better than a stray would.
+2. Four round a corner, or two groups, whose seams' standing, less the cost of picking the first, is CERTAIN.
+   Here a piece's real rival may be absent, so it must also fit about as tightly as the others do. If one seam
+   is all there is, its corners must meet, and it must have had enough rivals to show what chance can do.
+"""
 
 from typing import NamedTuple
 
@@ -6,22 +23,46 @@ import numpy as np
 
 from solver.arrays import Bools, Floats, Ints
 from solver.graph import components
-from solver.photo.grid.match import Comparisons, look_up, pair_keys
+from solver.photo.grid.match import Comparisons, compare_turned_over, look_up, pair_keys
 from solver.photo.grid.odds import CHANCE_LEVEL, Odds
 from solver.photo.grid.sides import Sides
-from solver.photo.pacing import Pausing
 from solver.photo.ranking import sum_of_others
-from solver.square import DIRECTIONS, Layout, direction_of, following, piece_of, sides_of
+from solver.square import (
+    DIRECTIONS,
+    OUTWARD,
+    Layout,
+    direction_of,
+    following,
+    mates_of,
+    opposite,
+    piece_of,
+    side_of,
+    sides_of,
+)
+from solver.work import Pausing
 
-# These four are log odds.
-_CERTAIN = 5.5
-_CLEARLY_BETTER = 2.0
-_BELIEVED = 3.0
-_EXCUSED = -2.5
+# These are log odds.
+_CERTAIN, _FEW_SIDES = 5.0, 60  # and over n, what is added because few sides are a poor sample of chance
+_CLEARLY_BETTER = 2.0  # than any other story
+_VACANT = 4.0  # the same for an empty place, which no other piece vouches against
+_BELIEVED = 3.0  # by belief propagation, which also knows whether the two sides have better uses
+_EXCUSED = -2.5  # the least support of one seam, as it may be badly traced
+_TELLING = 1  # a rival must beat a hopeless seam by this
+_FACE_DOWN = -3  # that a piece lies on its other face, before its shape is seen
 _INDEPENDENCE = 0.7  # a piece that happens to fit on one side is likelier than others to fit on the next
-_CLASHING = 3.0  # standard deviations
-_LOOSEST = 3.5  # times the usual gap
-_WIDEST_GAP = 0.016  # piece widths, on average along a seam, where there is too little else to go by
+_USUALLY_OPEN, _FEWEST_OPEN = (
+    1 / 3,
+    0.05,
+)  # where fewer sides than that are open, the odds needed fall in step
+_PRINT_NOISE, _GAP_NOISE = 0.33, 0.013  # the least by which the print's log odds, and log gaps, vary
+_CLASHING, _LOOSE = 6.5, 7.5  # median absolute deviations from the usual seam: in print, and in gap
+_SPOILT = 6  # the most of these that one seam's gap counts for, as it may be badly traced
+_WIDEST_GAP = 0.016  # piece widths in a whole puzzle's usual seam; any four corner pieces make a looser one
+_WIDEST_CORNERS = 0.1  # piece widths between the corners of mates, at both ends together
+_FEWEST_SIDES = (
+    10  # inner ones; two pieces have no more than eight, and one of their pairs is always the best
+)
+_MOSTLY_FLAT = 0.6  # of each border of a full rectangle; the odd side may be badly traced
 
 
 class Round(NamedTuple):
@@ -32,54 +73,54 @@ class Round(NamedTuple):
     odds: Odds
     beliefs: Floats  # (pairs,) log odds, given all the other pairs
 
+    def support(self, compared: Comparisons) -> Floats:
+        return np.asarray(
+            np.logaddexp(self.odds.of(compared) + np.log(self.sides.choices), np.log(self.odds.hopeless))
+        )
 
-def certain_joins(last: Round, layout: Layout, seams: Ints) -> Pausing[Ints]:
+
+def certain_joins(last: Round, layout: Layout, all_seams: Ints) -> Pausing[Ints]:
     """Those of a likely layout's (seams, 2) that leave no doubt."""
-    yield "Checking the joins"
     sides, compared, odds, beliefs = last
-    count, inner, alone = len(layout.groups), sides.choices, odds.of(compared)
-    closed = [
-        g
-        for g in np.flatnonzero(np.bincount(layout.groups) >= 4).tolist()
-        if is_closed(sides, layout, seams, g)
-    ]
-    at = look_up(pair_keys(compared.pairs), pair_keys(seams))
-    seams, at = seams[at >= 0], at[at >= 0]
+    at = look_up(pair_keys(compared.pairs), pair_keys(all_seams))
+    count, seams, at = len(layout.groups), all_seams[at >= 0], at[at >= 0]
     if not len(seams):
         return seams
-    worst = np.log(odds.hopeless)
-    support = np.logaddexp(alone + np.log(inner), worst)
-    doubtful = _replaceable(compared.pairs, support - worst, seams, at, count)
-    yield None
-    gaps = compared.gaps[at]
-    doubtful |= ~np.isin(np.arange(count), seams[gaps < _LOOSEST * np.median(gaps)] // 4)
-    labels: Ints = np.arange(count)
-    misfit = _like_strays(odds.of_print(compared)[at], support[at], seams, count)
-    for group in closed:
+    gaps, support = compared.gaps[at], last.support(compared)
+    doubtful = _movable(compared.pairs, support, np.log(odds.hopeless), layout, at)
+    doubtful |= yield from _face_down(last, seams, support[at])
+    doubtful |= _deviations(seams, -odds.of_print(compared)[at], count, _PRINT_NOISE) > _CLASHING
+    strays = _by_piece(seams, support[at].clip(_EXCUSED), count) < _CLEARLY_BETTER
+    labels = np.arange(count)
+    for group in np.flatnonzero(np.bincount(layout.groups) >= len(DIRECTIONS)).tolist():
+        yield
         own = layout.groups == group
-        if np.median(gaps[own[seams[:, 0] // 4]]) < _WIDEST_GAP:
-            labels[own & ~misfit] = count + group
-    usable = ~doubtful[seams // 4].any(axis=1)
-    seams, at, gaps = seams[usable], at[usable], gaps[usable]
-    rarity = _INDEPENDENCE * np.log(inner)
-    standing = np.logaddexp(_margins(compared.pairs, alone)[at] + rarity, worst)
-    needed = _CERTAIN + 30 / inner + np.log(np.clip(3 * (1 - 2 * len(at) / inner), 0.05, 1))
-    believed = beliefs[at] > _BELIEVED
-    blocks = _blocks(seams, 4 * count)
+        if (
+            is_closed(sides, layout, all_seams, group)
+            and np.median(gaps[own[piece_of(seams[:, 0])]]) < _WIDEST_GAP
+        ):
+            labels[own & ~strays] = count + group
+    doubtful |= (labels < count) & (_deviations(seams, np.log(gaps), count, _GAP_NOISE, _SPOILT) > _LOOSE)
+    usable = ~doubtful[piece_of(seams)].any(axis=1)
+    seams, at = seams[usable], at[usable]
+    picking, believed = _INDEPENDENCE * np.log(sides.choices), beliefs[at] > _BELIEVED
+    standing = np.logaddexp(_margins(last)[at] + picking, np.log(odds.hopeless))
+    open_share = np.clip((1 - 2 * len(at) / sides.choices) / _USUALLY_OPEN, _FEWEST_OPEN, 1)
+    needed = picking + _CERTAIN + _FEW_SIDES / sides.choices + np.log(open_share)
+    enough = (compared.corner_gaps[at] < _WIDEST_CORNERS) & (sides.choices >= _FEWEST_SIDES)  # by itself
+    blocks = _blocks(seams, len(sides.flat))
     weakest = np.sort(standing[blocks], axis=1)[:, :2].sum(axis=1)  # any two seams can part a block
-    firm = np.minimum(standing[blocks].sum(axis=1) - 2 * rarity - 2, weakest) - rarity > needed
-    firm &= believed[blocks].all(axis=1)
-    labels = components(2 * count, *labels[seams[blocks[firm].ravel()] // 4].T)[labels]
+    firm = np.minimum(standing[blocks].sum(axis=1) - 2 * picking, weakest) > needed
+    joining = np.isin(np.arange(len(at)), blocks[firm & believed[blocks].all(axis=1)])
+    ends: Ints = labels[piece_of(seams)]
     while True:
-        yield None
-        ends = labels[seams // 4]
+        yield
+        ends = components(2 * count, *ends[joining].T)[ends]
         _, border, lengths = np.unique(pair_keys(ends), return_inverse=True, return_counts=True)
-        totals = np.bincount(border, standing)[border] - rarity
-        snug = (lengths[border] > 1) | (gaps < _WIDEST_GAP)
-        joining = (ends[:, 0] != ends[:, 1]) & believed & snug & (totals > needed)
+        joining = (ends[:, 0] != ends[:, 1]) & believed & (np.bincount(border, standing)[border] > needed)
+        joining &= (lengths[border] > 1) | enough
         if not joining.any():
             return seams.compress(ends[:, 0] == ends[:, 1], axis=0)
-        labels = components(2 * count, *ends[joining].T)[labels]
 
 
 def is_closed(sides: Sides, layout: Layout, seams: Ints, group: int) -> bool:
@@ -88,57 +129,81 @@ def is_closed(sides: Sides, layout: Layout, seams: Ints, group: int) -> bool:
     outer = np.setdiff1d(sides_of(own), seams)
     if len(own) < 2 or sides.flat[outer].all():
         return len(own) > 1
-    # In a full rectangle, the odd border side may be badly traced.
     facing = direction_of(outer, layout.turns[piece_of(outer)])
     full = (layout.cells[own].max(axis=0) + 1).prod() == len(own)
-    return bool(full and all(sides.flat[outer[facing == way]].mean() > 0.6 for way in DIRECTIONS))
+    return bool(full and all(sides.flat[outer[facing == way]].mean() > _MOSTLY_FLAT for way in DIRECTIONS))
 
 
-def _margins(pairs: Ints, alone: Floats) -> Floats:
-    """The log odds of each match against all the other candidates for its sides, taken or not."""
-    odds = np.tile(np.exp(np.clip(alone, -50, 50)), 2)
-    others = sum_of_others(pairs.T.ravel(), odds).reshape(2, -1).mean(axis=0)
+def _margins(last: Round) -> Floats:
+    """The log odds of each pair against all the other candidates for its sides, taken or not."""
+    alone = last.odds.of(last.compared)
+    others = (
+        sum_of_others(last.compared.pairs.T.ravel(), np.tile(np.exp(alone), 2)).reshape(2, -1).mean(axis=0)
+    )
     margins: Floats = alone - np.log(others + np.exp(CHANCE_LEVEL))
     return margins
 
 
-def _replaceable(pairs: Ints, gains: Floats, seams: Ints, at: Ints, count: int) -> Bools:
-    """The pieces that could be turned, swapped with another or replaced by a loose one, at little loss."""
-    mates = np.full(4 * count, -1, np.intp)
-    mates[seams] = seams[:, ::-1]
-    held = np.bincount(seams.T.ravel() // 4, np.tile(gains[at], 2), count)
-    newcomer, holder, gains = pairs.T.ravel(), mates[pairs[:, ::-1].T.ravel()], np.tile(gains, 2)
-    rival = (holder >= 0) & (holder != newcomer) & (gains > 1)
-    newcomer, holder = newcomer[rival], holder[rival]
-    moves = ((holder // 4).astype(np.int64) * count + newcomer // 4) * 4 + (newcomer - holder) % 4
-    moves, which = np.unique(moves, return_inverse=True)
-    (old, new), turn = np.divmod(moves // 4, count), moves % 4
-    changes = np.bincount(which, gains[rival]) - held[old]
-    returns = (new * count + old) * 4 + -turn % 4
-    back = np.searchsorted(moves, returns)
-    returned = np.where(np.append(moves, -1)[back] == returns, np.append(changes, 0)[back], -held[new])
-    doubtful = np.zeros(count, bool)
-    doubtful[old[changes + returned * (old != new) > -_CLEARLY_BETTER]] = True
-    return doubtful
+def _movable(pairs: Ints, support: Floats, floor: float, layout: Layout, joined: Ints) -> Bools:
+    """The pieces that could be turned, swapped, replaced or moved to an empty place at little loss.
+
+    Each of (pairs, 2) offers either piece the place beyond the other's side. Other seams there get `floor`.
+    """
+    count, gains = len(layout.groups), support - floor
+    held, telling = _by_piece(pairs[joined], gains[joined], count), gains > _TELLING
+    guests, hosts = np.hstack([pairs[telling].T, pairs[telling, ::-1].T])
+    facing = direction_of(np.array(DIRECTIONS), layout.turns[:, None])
+    cells = layout.cells @ np.array([1j, 1]) + layout.groups * (count + 2.0)  # the groups side by side
+    places = np.unique(np.append(cells, cells[:, None] + np.take(OUTWARD, facing)), return_inverse=True)[1]
+    homes, beyond = np.split(places.astype(np.int64), [count])
+    occupants, floors = np.full(len(places), -1), floor * np.bincount(places[count:], minlength=len(places))
+    occupants[homes] = np.arange(count)
+    # A move is numbered as a side is: by place and piece, and then by the turns that it gives the piece.
+    turns = opposite(facing.ravel()[hosts]) - facing.ravel()[guests]
+    moves, which = np.unique(side_of(beyond[hosts] * count + piece_of(guests), turns), return_inverse=True)
+    (place, new), turns = np.divmod(piece_of(moves), count), direction_of(moves)
+    totals, old = np.bincount(which, np.tile(gains[telling], 2)), occupants[place]
+    swapped = np.append(totals, 0)[look_up(moves, side_of(homes[new] * count + old, -turns))] - held[old]
+    changes = (
+        totals - held[new] + np.where(old < 0, floors[place] - floors[homes[new]], swapped * (old != new))
+    )
+    close = (changes > -np.where(old < 0, _VACANT, _CLEARLY_BETTER)) & ((old != new) | (turns != 0))
+    return np.isin(np.arange(count), np.where(old < 0, new, old)[close])
 
 
-def _like_strays(prints: Floats, support: Floats, seams: Ints, count: int) -> Bools:
-    """The pieces that fit no better than a stray in a gap. In a whole puzzle, any other is in its place."""
-    owners = seams.T.ravel() // 4
-    shortfall = np.median(prints) - prints
-    usual = 1.5 * np.median(np.abs(shortfall)) + 0.5
-    limits = _CLASHING * usual * np.sqrt(np.bincount(owners, minlength=count))
-    clashing = np.bincount(owners, np.tile(shortfall, 2), count) > limits
-    strays: Bools = clashing | (np.bincount(owners, np.tile(np.maximum(support, _EXCUSED), 2), count) < -1)
-    return strays
+def _face_down(last: Round, seams: Ints, support: Floats) -> Pausing[Bools]:
+    """The pieces that would fit their places better turned over, about one axis or another."""
+    count = len(last.sides.flat) // len(DIRECTIONS)
+    held, best = _by_piece(seams, support, count), np.full(count, -np.inf)
+    ours, theirs = np.hstack([seams.T, seams[:, ::-1].T])
+    for axis in DIRECTIONS:
+        turned = np.column_stack([side_of(piece_of(ours), axis - ours), theirs])
+        compared, rows = yield from compare_turned_over(last.sides, turned)
+        fits = np.full(len(ours), np.log(last.odds.hopeless))
+        fits[rows] = last.support(compared)
+        best = np.maximum(best, np.bincount(piece_of(ours), fits, count))
+    return np.asarray(best + _FACE_DOWN > held - _CLEARLY_BETTER)
+
+
+def _deviations(seams: Ints, values: Floats, count: int, noise: float, most: float = np.inf) -> Floats:
+    """How far the values of each piece's seams, taken together, lie above those of the usual seam."""
+    excess = values - np.median(values)
+    each = (excess / (np.median(np.abs(excess)) + noise)).clip(max=most)
+    number = _by_piece(seams, np.ones(len(seams)), count).clip(1)
+    return np.asarray(_by_piece(seams, each, count) / np.sqrt(number))
+
+
+def _by_piece(seams: Ints, values: Floats, count: int) -> Floats:
+    """The total of the values of each piece's seams."""
+    return np.bincount(piece_of(seams).ravel(), values.repeat(2), count).astype(float)
 
 
 def _blocks(seams: Ints, side_count: int) -> Ints:
     """The seams, (blocks, 4), round each corner at which four pieces meet; each block comes four times."""
-    mates, numbers = np.full(side_count, -1, np.intp), np.full(side_count, -1, np.intp)
-    mates[seams], numbers[seams] = seams[:, ::-1], np.arange(len(seams))[:, None]
-    rounds = [seams.ravel()]
+    mates, numbers = mates_of(seams, side_count), np.full(side_count, -1, np.intp)
+    numbers[seams] = np.arange(len(seams))[:, None]
+    around = [seams.ravel()]
     for _ in range(3):
-        rounds.append(following(mates[rounds[-1]]) % side_count)
-    blocks = numbers[np.column_stack(rounds)]
+        around.append(following(mates[around[-1]]) % side_count)
+    blocks = numbers[np.column_stack(around)]
     return blocks[(blocks >= 0).all(axis=1)]

@@ -15,8 +15,8 @@ import numpy as np
 from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import Pose, area, as_complex, project, unit
 from solver.photo.model import Piece
-from solver.photo.pacing import Pausing
 from solver.photo.register.icp import rigid_motions
+from solver.work import Pausing
 
 # The terms are log scale, stretch (2), perspective (2) and, in piece widths, the four margins. These are
 # their prior standard deviations: for what all the photos share, and for what each adds.
@@ -102,7 +102,7 @@ class Calibration:
             at = (self.photos[seams.pieces, None] * _TERMS + np.arange(_TERMS)).reshape(-1, 2 * _TERMS)
             np.add.at(square, (at[:, :, None], at[:, None]), products[:, :-1, :-1])
             np.add.at(pull, at, products[:, :-1, -1])
-            yield None
+            yield
         return replace(self, terms=self.terms - np.linalg.solve(square, pull).reshape(count, _TERMS))
 
     @cached_property

@@ -43,7 +43,7 @@ def icp(
     for tolerance in tolerances:
         weights = squarely(found.facing) / (1 + (found.gaps / tolerance) ** 2) ** 2
         motions = rigid_motions(found.places - pivot, found.normals)
-        x, y, angle = regress(motions, -found.gaps, weights, counts, stiffness)
+        x, y, angle = _regress(motions, -found.gaps, weights, counts, stiffness)
         rotation = np.exp(1j * angle)
         motion = Pose(rotation, x + 1j * y + pivots * (1 - rotation)) @ motion
         found = correspond(motion, found.nearest)
@@ -60,7 +60,7 @@ def rigid_motions(points: Complexes, normals: Complexes) -> list[Floats]:
     return [normals.real, normals.imag, (points.conj() * normals).imag]
 
 
-def regress(terms: list[Floats], values: Floats, weights: Floats, counts: Ints, ridge: Floats) -> Floats:
+def _regress(terms: list[Floats], values: Floats, weights: Floats, counts: Ints, ridge: Floats) -> Floats:
     """Ridge regression: each body's factors, (terms, bodies), with which the terms best sum to the values."""
     size, columns = len(terms), np.stack([*terms, values])
     if len(counts) and not np.ptp(

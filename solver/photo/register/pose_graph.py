@@ -6,7 +6,7 @@ import numpy as np
 
 from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import Pose, as_complex, as_points
-from solver.photo.pacing import Pausing
+from solver.work import Pausing
 
 _OUTLIER = 3  # times the median miss: a tie that misses by more pulls no harder
 _MOST_ITERATIONS = 400  # of conjugate gradients, each of which carries an error one piece further
@@ -70,7 +70,7 @@ def _conjugate_gradients(
         residual = residual - reach * response
         energy, before = float((residual**2 / stiffness).sum()), energy
         direction = residual / stiffness + energy / before * direction
-        yield None
+        yield
     return step
 
 

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from solver.geometry import area, centroid, normals, resample, smooth
-from solver.photo import Piece, assemble, scan
+from solver.photo import Piece, assemble, assemble_pieces, scan, scan_photos
 from solver.photo.pipeline import MOST_PIECES
 from solver.photo.render import Scene, grid_cut, photograph
 from solver.photo.stitch import placed_outline
@@ -39,7 +39,7 @@ def puzzle(rows, columns, seed=0, picture="two-dogs.jpg", **scene):
 def solved(pieces, kept=None):
     """Assemble the kept pieces shuffled: the assembly, and the pairs joined, by original number."""
     order = np.random.default_rng(1).permutation(range(len(pieces)) if kept is None else kept).tolist()
-    assembly = finish(assemble([pieces[number] for number in order]))
+    assembly = assemble_pieces([pieces[number] for number in order])
     return assembly, {tuple(sorted((order[seam.piece], order[seam.mate]))) for seam in assembly.seams}
 
 
@@ -64,7 +64,7 @@ def test_a_whole_puzzle_gets_every_neighbour(rows, columns, scene):
 
 def test_poses_close_the_seams_and_square_the_grid_despite_scale_and_perspective():
     _, pieces = puzzle(5, 7, photos=3, zoom=0.3, slant=0.12, face_down=1)
-    assembly = finish(assemble(pieces))
+    assembly = assemble_pieces(pieces)
     placed = [placed_outline(*pair) for pair in zip(pieces, assembly.transforms, strict=True)]
     side = np.mean([area(outline) for outline in placed]) ** 0.5
     centres = np.array([centroid(outline) for outline in placed]) / side - assembly.cells[:, ::-1]
@@ -76,6 +76,8 @@ def test_poses_close_the_seams_and_square_the_grid_despite_scale_and_perspective
         assert gaps.mean() < 0.03 * side
         assert seam.mate in seam.candidates
         assert 0 < seam.compared < seam.possible
+        chord = placed[seam.piece][last] - stretch[0]
+        assert seam.edge_index == pytest.approx(area(stretch) / (chord @ chord), abs=0.03)
         assert 0.5 < seam.certainty <= 1
 
 
@@ -131,10 +133,37 @@ def test_identical_blank_pieces_are_never_called_solved():
 
 def test_pieces_with_no_grid_take_the_free_form_path():
     cut = free_cut(4, 4, 3, edge="waves")
-    assembly = finish(assemble(cut.pieces))
+    assembly = assemble_pieces(cut.pieces)
     assert assembly.complete
     assert assembly.cells is None
     assert max(cut.misplacement(assembly, seam.piece, seam.mate) for seam in assembly.seams) < 0.1
+
+
+def test_a_single_piece_is_a_loose_group_of_its_own():
+    piece = puzzle(2, 2)[1][0]
+    assembly = finish(assemble([piece]))
+    assert (assembly.groups.tolist(), assembly.cells.tolist()) == ([0], [[0, 0]])
+    assert (assembly.seams, assembly.guesses, assembly.complete) == ([], [], False)
+    assert area(placed_outline(piece, assembly.transforms[0])) == pytest.approx(area(piece.outline), rel=0.01)
+
+
+def test_the_edge_index_spares_comparing_knobs_with_knobs():
+    assembly = assemble_pieces(free_cut(1, 3, 2, cells="squares").pieces)
+    assert [seam.compared <= 7 for seam in assembly.seams] == [True] * 7  # of 7 knobs and 7 sockets
+
+
+def test_the_lighter_half_comes_out_on_top():
+    cut = grid_cut(2, 3)
+    rendering = photograph(
+        Image.linear_gradient("L").point(lambda level: 250 - level // 2), cut, Scene(side=50)
+    )
+    pieces = [
+        Piece(0, resample(outline, 256), rendering.photos[0], (0, 0), 1) for _, outline in rendering.laid
+    ]
+    for first in range(3):
+        assert np.array_equal(
+            assemble_pieces(pieces[first:] + pieces[:first]).cells, np.roll(cut.cells, -first, 0)
+        )
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])
@@ -147,7 +176,7 @@ def test_discs_stay_loose(count):
         (0, 0),
         1,
     )
-    assembly = finish(assemble([disc] * count))
+    assembly = assemble_pieces([disc] * count)
     assert sorted(assembly.groups) == list(range(count))
     assert np.isfinite(assembly.transforms).all()
     assert not assembly.complete
@@ -177,6 +206,6 @@ def test_scan_goes_from_photos_to_neighbours_with_rising_progress():
 
 def test_no_pieces_and_too_many_are_refused():
     with pytest.raises(InputError, match="plain surface"):
-        finish(scan([Image.new("RGB", (200, 150), "green")]))
+        scan_photos([Image.new("RGB", (200, 150), "green")])
     with pytest.raises(InputError, match="6,000"):
-        finish(assemble(puzzle(2, 2)[1][:1] * (MOST_PIECES + 1)))
+        assemble_pieces(puzzle(2, 2)[1][:1] * (MOST_PIECES + 1))

@@ -67,10 +67,10 @@ def cut(seed, columns, rows, edge="knobs", cells="random", border="straight", **
     place = np.argsort(order).tolist()
     homes = [homes[index] for index in order]
     shared = {(place[first], place[second]): length for (first, second), length in shared.items()}
-    return Puzzle(_photograph(rng, homes, **camera), homes, shared)
+    return Puzzle(photograph(rng, homes, **camera), homes, shared)
 
 
-def _photograph(rng, homes, noise=0.003, swelling=0.0, scales=(1,), printed=False):
+def photograph(rng, homes, noise=0.003, swelling=0.0, scales=(1,), printed=False):
     """Scatter the pieces over one photo for each scale, with outlines that are a little wrong."""
     across = int(np.ceil((len(homes) / len(scales)) ** 0.5))
     waves = 4 * as_complex(rng.normal(size=(3, 4, 2)))

@@ -5,11 +5,10 @@ import pytest
 from PIL import Image
 
 from solver.geometry import as_complex, as_points, perimeter, project, resample
-from solver.photo import scan
-from solver.photo.freeform import assemble_freeform
+from solver.photo import scan_photos
+from solver.photo.freeform import assemble_freeform, solve_freeform
 from solver.photo.model import Piece
 from solver.photo.render import Scene, cut_polygons, photograph
-from solver.work import finish
 from tests.solver.photo.freeform.cutting import PIXELS, Puzzle, cut
 
 
@@ -36,7 +35,7 @@ def assert_solved(puzzle, assembly):
 @pytest.fixture(scope="module")
 def solved():
     puzzle = cut(1, 4, 3)
-    return puzzle, finish(assemble_freeform(puzzle.pieces))
+    return puzzle, solve_freeform(puzzle.pieces)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +49,7 @@ def solved():
 )
 def test_every_neighbour_is_found(style):
     puzzle = cut(2, 4, 3, **style)
-    assembly = finish(assemble_freeform(puzzle.pieces))
+    assembly = solve_freeform(puzzle.pieces)
     assert_solved(puzzle, assembly)
     assert all(
         {(seam.piece, seam.mate), (seam.mate, seam.piece)} & set(puzzle.shared) for seam in assembly.seams
@@ -60,7 +59,7 @@ def test_every_neighbour_is_found(style):
 @pytest.mark.parametrize("scales", [(1, 1.15), (1, 2.1, 0.93)])
 def test_photos_may_differ_in_scale(scales):
     puzzle = cut(3, 4, 4, "waves", scales=scales)
-    assert_solved(puzzle, finish(assemble_freeform(puzzle.pieces)))
+    assert_solved(puzzle, solve_freeform(puzzle.pieces))
 
 
 def test_a_slanted_photo_is_levelled():
@@ -70,14 +69,14 @@ def test_a_slanted_photo_is_levelled():
         replace(piece, outline=as_points(project(slant, as_complex(piece.outline))))
         for piece in puzzle.pieces
     ]
-    assert_solved(puzzle, finish(assemble_freeform(puzzle.pieces)))
+    assert_solved(puzzle, solve_freeform(puzzle.pieces))
 
 
 def test_a_photo_of_a_free_form_puzzle_takes_this_path():
     division = cut_polygons([as_points(home) for home in cut(12, 3, 3, "waves", border="round").homes])
     picture = Image.linear_gradient("L").point(lambda level: 150 + level // 3).convert("RGB")
     rendering = photograph(picture, division, Scene())
-    pieces, assembly, _ = finish(scan(rendering.photos))
+    pieces, assembly, _ = scan_photos(rendering.photos)
     assert assembly.complete
     assert assembly.cells is None
     names = [rendering.identify(piece.photo, piece.outline) for piece in pieces]
@@ -88,7 +87,7 @@ def test_a_photo_of_a_free_form_puzzle_takes_this_path():
 def test_print_tells_equal_cuts_apart():
     puzzle = cut(5, 3, 2, "waves", printed=True)
     twin = replace(puzzle.pieces[0], crop=Image.new("RGB", (80, 80), "red"))
-    assembly = finish(assemble_freeform([twin, *puzzle.pieces]))
+    assembly = solve_freeform([twin, *puzzle.pieces])
     assert assembly.groups.tolist() == [1] + [0] * 6
 
 
@@ -110,12 +109,12 @@ def test_a_seams_spans_run_along_each_other(solved):
         stretch = np.roll(ours, -first)[: (last - first) % len(ours)]
         assert np.abs(stretch[:, None] - theirs).min(axis=1).max() < 0.05 * PIXELS
         assert seam.mate in seam.candidates
-        assert 0 < seam.compared < seam.possible
+        assert 0 < seam.compared < seam.possible * 3 / 4  # the edge index spares the rest
 
 
 def test_strays_stay_loose():
     puzzle, other = cut(6, 3, 3), cut(7, 3, 3)
-    assembly = finish(assemble_freeform(puzzle.pieces + other.pieces[:2]))
+    assembly = solve_freeform(puzzle.pieces + other.pieces[:2])
     assert np.bincount(assembly.groups).tolist() == [9, 1, 1]
     assert not assembly.groups[:9].any()
     assert not assembly.complete
@@ -125,7 +124,7 @@ def test_strays_stay_loose():
 def test_a_missing_piece_is_noticed(place):
     whole = cut(8, 4, 3, "waves")
     puzzle = whole.without(np.argmin([abs(home.mean() - place) for home in whole.homes]))
-    assembly = finish(assemble_freeform(puzzle.pieces))
+    assembly = solve_freeform(puzzle.pieces)
     assert not assembly.complete
     assert np.count_nonzero(assembly.groups == 0) >= 9
     assert_only_true_joins(puzzle, assembly)
@@ -133,14 +132,14 @@ def test_a_missing_piece_is_noticed(place):
 
 def test_a_small_piece_with_gentle_seams_is_placed_and_missed():
     puzzle = cut(601, 6, 4, "waves", border="round", noise=0.005, swelling=-0.01)
-    assert_solved(puzzle, finish(assemble_freeform(puzzle.pieces)))
+    assert_solved(puzzle, solve_freeform(puzzle.pieces))
     gentle = np.argmin([abs(perimeter(as_points(home)) - 2.7) for home in puzzle.homes])
-    assert not finish(assemble_freeform(puzzle.without(gentle).pieces)).complete
+    assert not solve_freeform(puzzle.without(gentle).pieces).complete
 
 
 def test_unrelated_pieces_are_only_guessed_at():
     pieces = [cut(seed, 2, 2, cells="squares").pieces[0] for seed in range(6)]
-    assembly = finish(assemble_freeform(pieces))
+    assembly = solve_freeform(pieces)
     assert sorted(assembly.groups) == list(range(6))
     assert not assembly.seams
     certainties = [guess.certainty for guess in assembly.guesses]
@@ -152,7 +151,7 @@ def test_unrelated_pieces_are_only_guessed_at():
 def test_four_corners_that_nearly_fit_are_no_puzzle(seed):
     whole = cut(seed, 4, 4, cells="squares", printed=seed % 2)
     inner = np.argsort([abs(home.mean() - 2 - 2j) for home in whole.homes])[:-4]
-    assembly = finish(assemble_freeform(whole.without(*inner).pieces))
+    assembly = solve_freeform(whole.without(*inner).pieces)
     assert not assembly.seams
     assert not assembly.complete
 
@@ -160,7 +159,7 @@ def test_four_corners_that_nearly_fit_are_no_puzzle(seed):
 def test_two_halves_are_not_joined_by_their_borders():
     first, second = cut(9, 3, 2, "waves"), cut(10, 3, 2, "waves")
     puzzle = Puzzle(first.pieces + second.pieces, first.homes + [home + 50 for home in second.homes], {})
-    assembly = finish(assemble_freeform(puzzle.pieces))
+    assembly = solve_freeform(puzzle.pieces)
     assert np.bincount(assembly.groups).tolist() == [6, 6]
     assert_only_true_joins(puzzle, assembly)
 
@@ -184,7 +183,7 @@ def test_things_that_are_no_puzzle_stay_apart(shapes):
     pieces = [
         Piece(0, outline, Image.new("RGB", (9, 9)), tuple(outline.min(axis=0)), 0.05) for outline in outlines
     ]
-    assembly = finish(assemble_freeform(pieces))
+    assembly = solve_freeform(pieces)
     assert sorted(assembly.groups) == list(range(len(shapes)))
     assert np.isfinite(assembly.transforms).all()
     assert not assembly.complete
