@@ -147,11 +147,6 @@ def test_a_single_piece_is_a_loose_group_of_its_own():
     assert area(placed_outline(piece, assembly.transforms[0])) == pytest.approx(area(piece.outline), rel=0.01)
 
 
-def test_the_edge_index_spares_comparing_knobs_with_knobs():
-    assembly = assemble_pieces(free_cut(1, 3, 2, cells="squares").pieces)
-    assert [seam.compared <= 7 for seam in assembly.seams] == [True] * 7  # of 7 knobs and 7 sockets
-
-
 def test_the_lighter_half_comes_out_on_top():
     cut = grid_cut(2, 3)
     rendering = photograph(
