@@ -57,8 +57,8 @@ class RecordedSearch:
         return map(self._finding, np.flatnonzero(~self._puzzle.found_fits["guess"]).tolist())
 
     def find(self, lie: Lie, fit: int) -> Finding:
-        """The record is of the way round in which the solver found the fit."""
-        return self._finding(fit % len(self._ends))
+        """The counts are those of the end from which the solver found the seam."""
+        return self._finding(fit % len(self._ends))._replace(fit=fit)
 
     def _finding(self, fit: int) -> Finding:
         source, end = self._source, self._ends[fit]

@@ -1,14 +1,50 @@
 """Auto-solve: the solver's own steps, made as moves."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from game.table.board import send_home
 from game.table.hints import wrong_fits
 from game.table.joining import break_fits, is_open, pull_off
-from game.table.steps import Finding, Step
+from game.table.steps import Finding, LookUp, Step
 from game.table.table import Table
 from solver import Retreat
 from solver.arrays import Bools
+
+
+class Guess(NamedTuple):
+    piece: int
+    choice: int  # from 1
+    choices: int
+
+
+class Tally(NamedTuple):
+    """Sums over the steps so far."""
+
+    findings: int = 0
+    possible: int = 0  # sides that there were to choose from
+    compared: int = 0  # those that the edge index left
+    fitting: int = 0
+    guesses: int = 0
+    retreats: int = 0
+    stack: tuple[Guess, ...] = ()  # the guesses that stand, the latest last
+
+    def after(self, finding: Finding, mate: int) -> "Tally":
+        look, guessed = finding.reason, finding.options > 1
+        return Tally(
+            self.findings + 1,
+            self.possible + look.possible,
+            self.compared + look.compared,
+            self.fitting + (len(look.narrowing.fitting) if isinstance(look, LookUp) else 1),
+            self.guesses + guessed,
+            self.retreats,
+            self.stack + (Guess(mate, finding.tried + 1, finding.tried + finding.options),) * guessed,
+        )
+
+    def without(self, pieces: set[int]) -> "Tally":
+        stack = tuple(guess for guess in self.stack if guess.piece not in pieces)
+        return self._replace(retreats=self.retreats + 1, stack=stack)
 
 
 class AutoSolve:
@@ -16,7 +52,8 @@ class AutoSolve:
 
     def __init__(self, table: Table, true: Bools) -> None:
         self.table = table
-        self.compared = self.saved = self.joins = self.guesses = self.retreats = 0
+        self.tally, self.joins = Tally(), 0
+        self.from_trays = bool(table.tray.any())
         self.displaced = 0  # the player's guesses that stood in the way of a certain join
         table.history.begin_action()
         wrong = wrong_fits(table, true)
@@ -32,9 +69,7 @@ class AutoSolve:
         table = self.table
         step = next((step for step in self._steps if not self._is_made(step)), None)
         if isinstance(step, Finding):
-            self.compared += step.reason.compared
-            self.saved += step.reason.possible - step.reason.compared
-            self.guesses += step.options > 1
+            self.tally = self.tally.after(step, int(table.puzzle.fit_ends[1][step.fit]))
             if not table.puzzle.certain.all() and not is_open(table, step.fit):
                 self._make_way(step.fit)
             piece = int(table.puzzle.fit_ends[0][step.fit])
@@ -52,7 +87,7 @@ class AutoSolve:
             self.joins += 1
         elif isinstance(step, Retreat) and step.pieces:
             pieces = np.sort(step.pieces)
-            self.retreats += 1
+            self.tally = self.tally.without(set(step.pieces))
             self._staged[pieces] = False
             pull_off(table, pieces)
             table.carry(pieces, self._lay[0][pieces] - table.position[pieces], tray=self._lay[1][pieces])

@@ -8,6 +8,7 @@ from game.table.arranging import set_down
 from game.table.board import home_is_clear, send_home
 from game.table.joining import break_fits, can_join, is_open, parts_without, toward_larger
 from game.table.puzzle import Puzzle
+from game.table.steps import Finding
 from game.table.table import Table
 from solver.arrays import Bools
 from solver.geometry import shortest_turn, spin
@@ -18,10 +19,11 @@ MOST_SENT_HOME = 8  # pieces; a larger group lies where the player wants it
 
 @dataclass(frozen=True)
 class Hint:
-    """`kind` is "join" or "wrong", with one fit, or "unsure", with the likeliest fits of one side."""
+    """One side's fits: the one to "join"; a "wrong" one, then the true one; the likeliest if "unsure"."""
 
     kind: str
     fits: tuple[int, ...]
+    finding: Finding | None = None  # why the first fit is the one to join
     shows_mates: bool = False
 
     def pieces(self, puzzle: Puzzle) -> list[int]:
@@ -54,7 +56,8 @@ def find_hint(table: Table, true: Bools, selected: int | None) -> Hint | None:
 
     if (wrong := np.flatnonzero(wrong_fits(table, true))).size:
         parts = parts_without(table, ~true)
-        return Hint("wrong", (int(wrong[np.argmin(np.bincount(parts)[parts[own[wrong]]])]),))
+        fit = int(wrong[np.argmin(np.bincount(parts)[parts[own[wrong]]])])
+        return Hint("wrong", (fit, *np.flatnonzero(true & _same_side(table.puzzle, fit)).tolist()))
 
     apart = (table.group[own] != table.group[other]) & (wanted >= wanted.max(initial=0) / 2)
     if selected is not None and not apart.any():
@@ -66,17 +69,22 @@ def find_hint(table: Table, true: Bools, selected: int | None) -> Hint | None:
     merit = (neighbours, sizes[other[open_fits]], fits["certainty"][open_fits].round(1), wanted[open_fits])
     for fit in open_fits[np.lexsort(merit)[::-1]].tolist():
         if can_join(table, fit):
-            return Hint("join", (fit,))
+            finding = table.puzzle.source.search(table.puzzle).find(table, fit)
+            return Hint("join", (finding.fit,), finding)
 
     guesses = np.flatnonzero(apart & fits["guess"])
     guesses = guesses[np.argsort(-fits["certainty"][guesses] - wanted[guesses], kind="stable")]
     if not guesses.size:
         return None if selected is None else find_hint(table, true, None)
-    same_side = (own[guesses] == own[guesses[0]]) & (fits["span"][guesses, 0] == fits["span"][guesses[0], 0])
     likeliest: dict[int, int] = {}
-    for fit in guesses[same_side].tolist():
+    for fit in guesses[_same_side(table.puzzle, guesses[0])[guesses]].tolist():
         likeliest.setdefault(other[fit], fit)
     return Hint("unsure", tuple(likeliest.values())[:MOST_GUESSES_SHOWN])
+
+
+def rivals(puzzle: Puzzle, fit: int) -> int:
+    """How many sides fit the one at which this fit starts."""
+    return int(_same_side(puzzle, fit).sum())
 
 
 def bring_out(table: Table, pieces: list[int]) -> None:
@@ -99,6 +107,11 @@ def follow_hint(table: Table, true: Bools, hint: Hint) -> None:
     own, other = table.puzzle.fit_ends
     break_fits(table, part[own] != part[other])
     table.carry(piece, -0.6 * table.puzzle.fits["offset"][fit] * spin(table.angle[piece]))
+
+
+def _same_side(puzzle: Puzzle, fit: int) -> Bools:
+    own, firsts = puzzle.fit_ends[0], puzzle.fits["span"][:, 0]
+    return np.asarray((own == own[fit]) & (firsts == firsts[fit]))
 
 
 def _join_in_the_open(table: Table, fit: int) -> None:

@@ -76,6 +76,10 @@ class History:
     def begin_action(self) -> None:
         self._new_action = True
 
+    def continue_action(self) -> None:
+        """After a `seek`, let the next move belong to the action before it."""
+        self._new_action = False
+
     def append(self, move: Records) -> None:
         if self.cursor + len(move) > MOST_ENTRIES:
             self._forget_older_half()

@@ -116,7 +116,12 @@ class Navigator:
         self._show(CreditsScreen(self._shell))
 
     def play(self, game: Game, slot: Slot) -> Work[None]:
-        for module in ("game.view.scene", "game.ui.play.watching", "game.ui.play.hinting"):
+        for module in (
+            "game.view.scene",
+            "game.ui.play.watching",
+            "game.ui.play.lesson",
+            "game.ui.play.hinting",
+        ):
             importlib.import_module(module)  # a browser compiles each, and all at once would stall the page
             yield Progress(0)
         from game.ui.play.screen import PlayScreen

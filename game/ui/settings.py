@@ -21,6 +21,9 @@ class Settings:
     pieces: int = 48
     cut: str = "jagged"
     turned: bool = True
+    speed: float = 0.0  # of Auto-solve, in steps a second; 0 until the player sets one
+    explained: bool = True
+    toured: str = ""  # the kinds of puzzle whose tour of Auto-solve has been shown
 
     def load(self, store: Store) -> Work[None]:
         """Whatever is missing or unreadable keeps its default."""

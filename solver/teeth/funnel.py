@@ -33,13 +33,18 @@ class Narrowing(NamedTuple):
         stages = tuple(left[free[left]] for left in self.stages)
         return self._replace(free=int(np.count_nonzero(free)), stages=stages)
 
-    def closest(self, count: int) -> list[tuple[int, int]]:
-        """The candidates that lasted longest, each with the number of its teeth that fitted."""
-        lasted: dict[int, int] = {}
-        for teeth, left in reversed(list(enumerate(self.stages))):
-            for side in left[:count].tolist():
-                lasted.setdefault(side, teeth)
-        return list(lasted.items())[:count]
+    def examples(self, count: int, mate: int) -> list[tuple[int, int]]:
+        """The mate and other candidates, each with the number of teeth that it passed.
+
+        They fail at as many different teeth as can be, the latest first.
+        """
+        ranked, later = [], [mate]
+        for passed, left in reversed(list(enumerate(self.stages))):
+            dropped = left[~np.isin(left, later)][:count].tolist()
+            ranked += [(rank, -passed, side) for rank, side in enumerate(dropped)]
+            later = left.tolist()
+        others = [(side, -passed) for _, passed, side in sorted(ranked)]
+        return [(mate, len(self.stages) - 1), *others][:count]
 
 
 class Funnel:

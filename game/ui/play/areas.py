@@ -15,6 +15,8 @@ PHONE = 500  # a window with a shorter side is a phone's
 ONE_ROW, TWO_ROWS = 78, 136  # the heights of a mode's panel
 BESIDE = 210  # the width that a child's button takes beside the picture
 ENDING_WIDTH = 980  # below this, the ending needs two rows
+LESSON_WIDTH, LESSON_HEIGHT, LESSON_SHARE = 380, 330, 0.43  # the most that it takes, and of the window
+SHELF = 28
 CELL, CELL_MARGIN = 78, 4  # a piece's square in the strip; room for the scroll bar
 TWO_LANES = 740  # the least extent of the window, across the strip, that gives it a second lane
 
@@ -60,7 +62,8 @@ def mode_panel(kit: Kit, play: Play) -> FRect | None:
         case Replay():
             height = BOTTOM
         case Watching():
-            height = TWO_ROWS if window.width < NARROW else ONE_ROW
+            beside = pane.width if (pane := lesson_pane(kit, play)) and pane.left > 0 else 0
+            return FRect(0, window.height - BOTTOM, window.width - beside, BOTTOM)
         case Ended() if play.game.for_child and window.width > window.height:
             return FRect(window.width - BESIDE, 0, BESIDE, window.height)
         case Ended():
@@ -69,6 +72,28 @@ def mode_panel(kit: Kit, play: Play) -> FRect | None:
         case _:
             return None
     return FRect(0, window.height - height, window.width, height)
+
+
+def lesson_pane(kit: Kit, play: Play) -> FRect | None:
+    """Auto-solve is explained beside the table or, in an upright window, below it."""
+    window = kit.window
+    if not (isinstance(play.mode, Watching) and play.mode.explained):
+        return None
+    if window.width > window.height:
+        width = min(LESSON_WIDTH, LESSON_SHARE * window.width)
+        return FRect(window.width - width, TOP, width, window.height - TOP)
+    height = min(LESSON_HEIGHT, LESSON_SHARE * window.height)
+    return FRect(0, window.height - BOTTOM - height, window.width, height)
+
+
+def tray_shelf(kit: Kit, play: Play) -> FRect | None:
+    """Where Auto-solve's pieces come out of the trays: along the foot of the table."""
+    if not (
+        isinstance(play.mode, Watching) and play.mode.solver.from_trays and (bar := mode_panel(kit, play))
+    ):
+        return None
+    below = pane if (pane := lesson_pane(kit, play)) and pane.left == 0 else bar
+    return FRect(0, below.top - SHELF, below.width, SHELF)
 
 
 def dock_of(kit: Kit, play: Play, is_open: bool) -> Dock | None:
@@ -89,6 +114,10 @@ def clear_area(kit: Kit, play: Play, dock: Dock | None) -> FRect:
     """The part of the window that no bar or panel covers."""
     area = table_area(kit, play.game.for_child)
     bar = dock.whole if dock else mode_panel(kit, play)
+    if pane := lesson_pane(kit, play):
+        area.size = (pane.left, area.height) if pane.left > 0 else (area.width, pane.top - area.top)
+        bar = bar if pane.left > 0 else None
+    bar = tray_shelf(kit, play) or bar
     if bar and bar.left > 0:
         area.width = max(1, bar.left - area.left)
     elif bar:

@@ -10,7 +10,7 @@ from game.table import trays
 from game.table.play import Play
 from game.table.replay import Replay
 from game.table.table import MOST_TRAYS
-from game.table.watching import Watching
+from game.table.watching import FASTEST, Watching
 from game.ui import opening
 from game.ui.dialogs import Dialog, NameDialog, ShareDialog
 from game.ui.play import menus
@@ -18,6 +18,7 @@ from game.ui.play.exports import Exports
 from game.ui.play.framing import Framing
 from game.ui.play.handling import Handling
 from game.ui.play.hinting import Hinting
+from game.ui.play.lesson import Lesson
 from game.ui.play.reference import Reference
 from game.ui.play.sorting import Sorting
 from game.ui.shell import Shell
@@ -44,10 +45,11 @@ class Commands:
         hinting: Hinting,
         reference: Reference,
         exports: Exports,
+        lesson: Lesson,
     ) -> None:
         self._shell, self._play, self._framing, self._scene = shell, play, framing, framing.scene
         self._handling, self._hinting, self._reference, self._exports = handling, hinting, reference, exports
-        self._sorting, self._strip = sorting, framing.strip
+        self._sorting, self._strip, self._lesson = sorting, framing.strip, lesson
         self.dialog: Dialog | None = None  # the open menu or card
 
     def offered(self) -> dict[str, Command]:
@@ -162,13 +164,18 @@ class Commands:
         self._handling.let_go()
         self._handling.selecting = False
 
-    def watch(self) -> Watching:
+    def watch(self, flat_out: bool = False) -> None:
         self.let_go()
         self._scene.border_only = False
         watching = self._play.watch()
+        if flat_out:
+            watching.set_speed(FASTEST)
+        else:
+            self._lesson.begin(watching)
         if undone := watching.solver.undone_joins:
-            self._shell.say(f"The solver first undid {counted(undone, 'join')} that no solution has.")
-        return watching
+            self._shell.say(
+                f"The solver first undid {counted(undone, 'join')} that its solution does not have."
+            )
 
     def _solved_first(self, then: Action) -> None:
         def work() -> Work[None]:

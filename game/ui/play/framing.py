@@ -44,7 +44,7 @@ class Framing:
             self._follow_resize(area, window != scene.window)
         scene.window, scene.area = window, area
         scene.closest_zoom = min(round(CLOSEST_ZOOM * kit.scale), min(window.size) // 2)
-        scene.doorway = complex(*kit.device(dock.whole).center) if dock else complex(*window.midbottom)
+        scene.doorway = complex(*kit.device(dock.whole).center) if dock else complex(*area.midbottom)
 
     def restore(self) -> None:
         """Show what the game last showed or, if that leaves nothing to play with here, everything."""

@@ -16,7 +16,7 @@ from solver.geometry import spin
 from solver.work import finish
 
 # Layout pixels.
-CELL, PADDING, WORDS_WIDTH, TEXT_SIZE, NAME_HEIGHT = 112, 12, 230, 14, 16
+CELL, PADDING, WORDS_WIDTH, TEXT_SIZE, NAME_HEIGHT = 112, 12, 270, 14, 16
 FULL_HEIGHT = 700  # a lower window gets smaller cells
 
 

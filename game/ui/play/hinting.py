@@ -5,12 +5,14 @@ import math
 import numpy as np
 from pygame import FRect
 
+from game.table.hints import rivals
 from game.table.play import Play
 from game.ui.play.effects import Effects
 from game.ui.play.framing import Framing
 from game.ui.play.handling import Handling
 from game.ui.play.hint_card import HintCard
 from game.ui.play.inset import Inset, photo_inset
+from game.ui.play.lesson_words import reason
 from game.ui.shell import Shell
 from game.ui.widgets import MARGIN, Kit, clear_spot
 from game.view import marks, theme
@@ -26,11 +28,15 @@ BADGE_ROOM = 26  # layout pixels
 WORDS = {
     "join": (
         ("Piece {piece} has a mate waiting.", "Show mate"),
-        ("Piece {piece} fits piece {mates} along the marked sides.", "Join them"),
+        ("Piece {piece} fits piece {mates}. {reason}", "Join them"),
     ),
     "wrong": (
-        ("Piece {piece} fits where it is, but no solution has it there.", "Show why"),
-        ("The marked join, between pieces {piece} and {mates}, cannot stay.", "Take it off"),
+        ("Piece {piece} fits where it is, but the solver’s solution has it elsewhere.", "Show why"),
+        (
+            "Piece {mate} is only one of {rivals} fits for the marked side of {piece}. "
+            "The solver placed every piece with {last} there instead.",
+            "Take it off",
+        ),
     ),
     "unsure": (
         ("The solver is not sure where piece {piece} goes.", "Show guesses"),
@@ -147,7 +153,15 @@ class Hinting:
         scene.border_only &= bool(scene.visible[pieces].all())
         # Photographed pieces go by their numbers in the guide.
         names = [str(piece + 1) if photos else "ABCD"[index] for index, piece in enumerate(pieces)]
-        words = words.format(piece=names[0], mates=", then ".join(names[1:]))
+        whose = f"{names[0]}’s marked"
+        words = words.format(
+            piece=names[0],
+            mate=names[hint.shows_mates],
+            mates=", then ".join(names[1:]),
+            last=names[-1],
+            rivals=rivals(table.puzzle, hint.fits[0]),
+            reason=reason(hint.finding, whose) if hint.finding else "",
+        )
         self._card = HintCard(table.puzzle, self._texture, hint, names, words)
         self._inset = photo_inset(photos, pieces, self._close_inset) if photos else None
         self._reveal(table.bounds(pieces), self._card.size(shell.kit))

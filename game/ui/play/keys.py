@@ -81,6 +81,8 @@ def _steer(event: pygame.Event, watching: Watching) -> None:
         watching.toggle_pause()
     elif event.unicode == ".":
         watching.step_once()
+    elif event.unicode == ",":
+        watching.step_back()
     elif event.unicode in SPEEDS:
         watching.set_speed(watching.speed * SPEEDS[event.unicode])
 

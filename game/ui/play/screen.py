@@ -9,7 +9,7 @@ from pygame import FRect
 from game.table.game import Game
 from game.table.play import Ended, Mode, Play, Playing
 from game.table.replay import Replay
-from game.table.watching import FASTEST, Watching
+from game.table.watching import Watching
 from game.ui.finishing import note_finish
 from game.ui.play import areas, cues, panels, watching
 from game.ui.play.commands import Commands
@@ -20,6 +20,7 @@ from game.ui.play.gestures import Gestures
 from game.ui.play.handling import Handling
 from game.ui.play.hinting import Hinting
 from game.ui.play.keys import press_key
+from game.ui.play.lesson import Lesson
 from game.ui.play.minimap import Minimap
 from game.ui.play.reference import Reference
 from game.ui.play.sorting import Sorting
@@ -57,7 +58,8 @@ class PlayScreen(Screen):
         self.tabs, self.minimap = Tabs(kit, play, self.strip), Minimap(kit, self.scene)
         self.gestures = Gestures(kit, play, self.framing, self.handling, self.sorting, self.tabs)
         tools = self.framing, self.handling, self.sorting, self.hinting, self.reference
-        self.commands = Commands(shell, play, *tools, Exports(shell, game, texture))
+        self.lesson = Lesson(shell, play, self.framing)
+        self.commands = Commands(shell, play, *tools, Exports(shell, game, texture), self.lesson)
         self._mode, self._groups = self.play.mode, self.table.group_count
         self._keep_clear: list[FRect] = []
 
@@ -70,7 +72,7 @@ class PlayScreen(Screen):
         mode = self.play.mode
         running = isinstance(mode, Replay) or (isinstance(mode, Watching) and mode.busy)
         parts = self.effects.busy or self.hinting.busy or self.strip.busy or self.gestures.active
-        return running or parts or self.scene.has_work
+        return running or parts or self.lesson.busy or self.scene.has_work
 
     @property
     def behind(self) -> bool:
@@ -90,9 +92,7 @@ class PlayScreen(Screen):
     def watch(self, flat_out: bool) -> Work[None]:
         if not self.table.certain_joined:
             yield from self.play.solving()
-            show = self.commands.watch()
-            if flat_out:
-                show.set_speed(FASTEST)
+            self.commands.watch(flat_out)
 
     def key(self, event: pygame.Event) -> None:
         if self.commands.dialog:
@@ -121,6 +121,7 @@ class PlayScreen(Screen):
             shell.settings.clock and int(self.game.seconds) != shown_second
         ) or play.mode is not self._mode
         self._follow_play()
+        changed |= self.lesson.advance(seconds)
         changed |= self.effects.advance(seconds) | scene.advance(min(seconds, LONGEST_MOTION), deadline)
         self.framing.remember()
         return changed
@@ -133,10 +134,11 @@ class PlayScreen(Screen):
         if untouched and isinstance(mode, Playing) and not self.game.for_child:
             draw_welcome(kit, self.scene)
         self.effects.draw(kit)
+        marked = []
         if isinstance(mode, Watching):
-            watching.draw_marks(kit, self.scene, mode)
+            marked = watching.draw_marks(kit, self.scene, mode, self.lesson.told(mode))
         self.gestures.draw(kit)
-        self._draw_over_table(kit, area, commands)
+        self._draw_over_table(kit, area, commands, marked)
         self.strip.draw()
         self.tabs.draw(commands, self.handling.holding)
         draw_toolbar(kit, self.play, commands, self.shell.settings.clock)
@@ -147,11 +149,13 @@ class PlayScreen(Screen):
         if self.commands.dialog:
             self.commands.dialog.draw(kit)
 
-    def _draw_over_table(self, kit: Kit, area: FRect, commands: dict[str, Command]) -> None:
+    def _draw_over_table(
+        self, kit: Kit, area: FRect, commands: dict[str, Command], marked: list[FRect]
+    ) -> None:
         mode, first = self.play.mode, len(kit.controls)
         if isinstance(mode, Playing) and not (mode.hint or self.scene.hand or self.game.for_child):
             cues.draw_cues(kit, self.framing, self.minimap, self.reference, commands["Border pieces only"])
-        pointed_at = self.hinting.draw(kit)
+        pointed_at = self.hinting.draw(kit) + marked
         self.reference.draw(kit, area, pointed_at)
         if (
             any(each.failing and each.game is self.game for each in self.shell.autosaves)
@@ -170,7 +174,10 @@ class PlayScreen(Screen):
         if isinstance(mode, Replay):
             panels.draw_replay(kit, panel, mode, self.play.stop)
         elif isinstance(mode, Watching):
-            watching.draw_panel(kit, panel, mode, self.play.stop)
+            if shelf := areas.tray_shelf(kit, self.play):
+                watching.draw_trays(kit, shelf, mode)
+            self.lesson.draw_pane(kit, mode)
+            self.lesson.draw_controls(kit, panel, mode)
         else:
             panels.draw_ending(kit, panel, self.game, commands)
 

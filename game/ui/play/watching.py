@@ -1,15 +1,13 @@
-"""Shows Auto-solve at work: marks on the table, and a panel with its figures and controls."""
-
-import math
+"""Marks on the table that show Auto-solve's step: the side, its candidates, the guesses and the dead ends."""
 
 import numpy as np
 from pygame import FRect
 
 from game.table.play import Mode
 from game.table.steps import Finding, LookUp, Stuck
-from game.table.watching import FASTEST, Watching
-from game.ui.play.areas import TWO_ROWS
-from game.ui.widgets import TARGET, Action, Kit, counted
+from game.table.watching import MADE_AT, Watching
+from game.ui.play.lesson_teeth import ADDED, COMPARED, INDEXED, gap_corners, teeth_compared
+from game.ui.widgets import Kit, counted
 from game.view import marks, theme
 from game.view.scene import FLIGHT_SECONDS, Scene
 from solver import Retreat
@@ -18,117 +16,100 @@ from solver.geometry import spin
 
 BLURRED_SPEED = 12  # above this a single side cannot be followed, and only the candidates are shown
 SHORTEST_FLIGHT = 0.22  # seconds
-MOST_STROKED, MOST_DOTS = 24, 700
+MOST_STROKED, MOST_DOTS, MOST_NUMBERED = 24, 700, 8
+LEAST_NUMBERED = 26  # layout pixels to a piece; a guess's number would hide a smaller one
 CANDIDATE = (236, 240, 255)
 
 
 def flight_seconds(mode: Mode) -> float:
-    """A piece should land within the second half of its step."""
-    quick = max(SHORTEST_FLIGHT, 0.5 / mode.speed) if isinstance(mode, Watching) else math.inf
-    return min(FLIGHT_SECONDS, quick)
+    """A piece should land before the next step is shown."""
+    if isinstance(mode, Watching) and not mode.paused:
+        return min(FLIGHT_SECONDS, max(SHORTEST_FLIGHT, (1 - MADE_AT) / mode.speed))
+    return FLIGHT_SECONDS
 
 
-def draw_marks(kit: Kit, scene: Scene, watching: Watching) -> None:
+def draw_marks(kit: Kit, scene: Scene, watching: Watching, told: float) -> list[FRect]:
+    """Returns what nothing else may cover."""
     step, puzzle = watching.step, scene.table.puzzle
+    pointed_at: list[Complexes] = []
+    if watching.legible and scene.camera.zoom >= LEAST_NUMBERED * kit.scale:
+        _number_guesses(kit, scene, watching)
     if isinstance(step, Stuck):
-        side = _side(scene, *step.around[0].sought)
-        marks.stroke(kit.target, side, theme.WARNING, 4 * kit.scale)
-        kit.badge("×", kit.layout(side.mean()), theme.WARNING)
+        sides = [_side(scene, *look.sought) for look in step.around]
+        pointed_at.append(corners := gap_corners(sides[0]))
+        for side in sides:
+            marks.stroke(kit.target, side, theme.WARNING, _thick(kit, scene))
+        size = min(22, max(12, scene.camera.zoom / kit.scale / 2))
+        kit.icon("close", kit.layout(corners.mean()), theme.WARNING, size)
     elif isinstance(step, Retreat) and not watching.made:
         for piece in step.pieces[:MOST_STROKED]:
-            outline = scene.on_screen(piece, puzzle.outlines[piece])
+            pointed_at.append(outline := scene.on_screen(piece, puzzle.outlines[piece]))
             marks.stroke(kit.target, outline, theme.WARNING, 2 * kit.scale, closed=True)
     elif isinstance(step, Finding) and watching.speed > BLURRED_SPEED and not watching.paused:
-        _draw_candidates(kit, scene, step, stroked=False)
+        _draw_candidates(kit, scene, step, INDEXED, stroked=False)
     elif isinstance(step, Finding):
         fit = puzzle.fits[step.fit]
-        sought = _side(scene, fit["piece"], fit["span"])
-        if not watching.made:
-            _draw_candidates(kit, scene, step, stroked=True)
-            if watching.phase > 0.25 or watching.paused:
-                found = _side(scene, fit["mate"], fit["mate_span"])
-                marks.dotted_line(kit.target, sought.mean(), found.mean(), theme.ACCENT, kit.scale)
-                marks.stroke(kit.target, found, theme.ACCENT, 4 * kit.scale)
-        marks.stroke(kit.target, sought, theme.ACCENT, 4 * kit.scale)
-        if step.options > 1:
-            kit.badge("?", kit.layout(sought.mean()))
+        pointed_at.append(sought := _side(scene, fit["piece"], fit["span"]))
+        if not watching.made and told > (ADDED + INDEXED) / 2:
+            _draw_candidates(kit, scene, step, told, stroked=True)
+        if not watching.made and told >= COMPARED:
+            end = scene.doorway
+            if scene.visible[fit["mate"]]:
+                pointed_at.append(found := _side(scene, fit["mate"], fit["mate_span"]))
+                marks.stroke(kit.target, found, theme.ACCENT, _thick(kit, scene))
+                end = found.mean()
+            marks.dotted_line(kit.target, sought.mean(), end, theme.ACCENT, kit.scale)
+        marks.stroke(kit.target, sought, theme.ACCENT, _thick(kit, scene))
+    return [kit.rect_around(points).inflate(12, 12) for points in pointed_at] if watching.legible else []
 
 
-def draw_panel(kit: Kit, panel: FRect, watching: Watching, stop: Action) -> None:
-    inner, narrow = panel.inflate(min(-24, 1080 - panel.width), -20), panel.height >= TWO_ROWS
-    controls = FRect(0, 0, inner.width if narrow else min(440, inner.width / 2), TARGET)
-    controls.bottomright = inner.right, inner.bottom - (0 if narrow else 7)
-    _draw_sought(kit, FRect(inner.topleft, (84, 58)), watching)
-    left, room = inner.left + 96, inner.width - 96 - (0 if narrow else controls.width + 8)
-    solver, (headline, detail) = watching.solver, _words(watching)
-    totals = f"{counted(solver.compared, 'comparison')} made · {solver.saved:,} saved"
-    if solver.guesses:
-        totals += f" · {counted(solver.guesses, 'guess')}, {counted(solver.retreats, 'retreat')}"
-    kit.text(headline, (left, inner.top + 9), 15, bold=True, width=room)
-    kit.text(detail, (left, inner.top + 30), 12.5, width=room)
-    kit.text(totals, (left, inner.top + 49), 12.5, theme.MUTED, width=room)
-
-    name, icon = ("Resume", "play") if watching.paused else ("Pause", "pause")
-    button = FRect(controls.topleft, (TARGET, TARGET))
-    kit.button(name, button, watching.toggle_pause, icon, "", key="Space")
-    kit.button("Step", button.move(50, 0), watching.step_once, "step", "", key=".")
-    slider = FRect(controls.left + 102, controls.top, controls.width - 206, TARGET)
-    kit.slider(
-        "Speed", slider, math.log(watching.speed, FASTEST), lambda share: watching.set_speed(FASTEST**share)
-    )
-    kit.text(f"{watching.speed:.0f} a second", (slider.centerx, slider.bottom - 2), 11, theme.MUTED, "center")
-    kit.button("Take over", FRect(controls.right - 96, controls.top, 96, TARGET), stop)
+def draw_trays(kit: Kit, shelf: FRect, watching: Watching) -> None:
+    """The strip is put away while the solver works, so this stands for the trays that pieces come out of."""
+    table, step = watching.solver.table, watching.step
+    words = f"{counted(int(np.count_nonzero(table.tray)), 'piece')} in trays"
+    mate_there = False
+    if isinstance(step, Finding) and watching.legible and not watching.made:
+        mate_there = bool(table.tray[table.puzzle.fit_ends[1][step.fit]])
+    ink = theme.ACCENT if mate_there else theme.MUTED
+    kit.shield(shelf)
+    kit.fill(shelf, theme.PANEL)
+    kit.icon("tray", shelf.center, ink, 20)
+    kit.text(words, (shelf.centerx + 16, shelf.centery), 12, ink)
 
 
-def _words(watching: Watching) -> tuple[str, str]:
-    step = watching.step
-    if isinstance(step, Stuck):
-        return "Dead end", "No free piece fits here"
-    if isinstance(step, Retreat):
-        return "Going back", f"{counted(len(step.pieces), 'piece')} taken off again"
-    if not isinstance(step, Finding):
-        return "Indexing the sides", "A mate has the opposite edge index"
-    reason = step.reason
-    headline = "Matched at import"
-    if isinstance(reason, LookUp):
-        index = reason.narrowing.edge_index
-        headline = f"Edge index {index:+} seeks {-index:+}".replace("-", "−")
-    detail = f"{reason.compared:,} of {reason.possible:,} compared"
-    return headline, detail + (f" · a guess of {step.options}" if step.options > 1 else "")
+def _number_guesses(kit: Kit, scene: Scene, watching: Watching) -> None:
+    for number, guess in list(enumerate(watching.tally.stack, 1))[-MOST_NUMBERED:]:
+        if scene.table.sizes[guess.piece] > 1:
+            centre = scene.camera.to_screen(complex(scene.table.position[guess.piece]))
+            kit.badge(str(number), kit.layout(centre), theme.MUTED, 11)
 
 
-def _draw_sought(kit: Kit, rect: FRect, watching: Watching) -> None:
-    """The side being matched, enlarged, with its piece below it."""
-    kit.panel(rect, theme.BACKDROP, 10)
-    step, puzzle = watching.step, watching.solver.table.puzzle
-    if isinstance(step, Finding):
-        side = puzzle.stretch(puzzle.fits["piece"][step.fit], puzzle.fits["span"][step.fit]).astype(complex)
-        side = (side - side[0]) / ((side[-1] - side[0]) or 1)
-        side -= complex(side.real.min() + side.real.max(), side.imag.min() + side.imag.max()) / 2
-        side *= min(72 / max(np.ptp(side.real), 1), 46 / max(np.ptp(side.imag), 0.1))
-        marks.stroke(kit.target, (side + complex(*rect.center)) * kit.scale, theme.ACCENT, 2 * kit.scale)
-
-
-def _draw_candidates(kit: Kit, scene: Scene, finding: Finding, stroked: bool) -> None:
-    table, camera = scene.table, scene.camera
-    reason = finding.reason
-    pieces, spans = (
-        reason.sides.locate(reason.narrowing.candidates)
-        if isinstance(reason, LookUp)
-        else (reason.pieces, None)
-    )
-    free = np.flatnonzero(scene.visible[pieces])[:MOST_DOTS]
-    pieces = pieces[free]
-    if stroked and spans is not None and len(free) <= MOST_STROKED:
-        for piece, span in zip(pieces.tolist(), spans[free], strict=True):
-            marks.stroke(kit.target, _side(scene, piece, span), CANDIDATE, 2.5 * kit.scale)
-        return
-    points = table.position[pieces]
-    if spans is not None:
-        ends = table.puzzle.outlines[pieces[:, None], spans[free]]
-        points = points + ends.mean(axis=1) * spin(table.angle[pieces])
-    radius = min(5 * kit.scale, 1 + camera.zoom / 14)
+def _draw_candidates(kit: Kit, scene: Scene, finding: Finding, told: float, stroked: bool) -> None:
+    """A dot for each side that the index left, and a line along those that are still in the running."""
+    table, camera, look = scene.table, scene.camera, finding.reason
+    if isinstance(look, LookUp):
+        left = look.narrowing.stages[teeth_compared(look, told)]
+        pieces, spans = look.sides.locate(
+            left if look.sides.colours is not None else look.narrowing.candidates
+        )
+        shown = np.flatnonzero(scene.visible[pieces])
+        shown = shown[:: len(shown) // MOST_DOTS + 1]
+        pieces = pieces[shown]
+        middles = table.puzzle.outlines[pieces[:, None], spans[shown]].mean(axis=1) * spin(
+            table.angle[pieces]
+        )
+        points = table.position[pieces] + middles
+        for piece, span in zip(*look.sides.locate(left[: stroked * MOST_STROKED]), strict=True):
+            if scene.visible[piece] and len(left) <= MOST_STROKED:
+                marks.stroke(kit.target, _side(scene, piece, span), CANDIDATE, 0.6 * _thick(kit, scene))
+    else:
+        points = table.position[look.pieces[scene.visible[look.pieces]]]
+    radius = min(4 * kit.scale, 1 + camera.zoom / 14)
     marks.dots(kit.target, points * camera.zoom - camera.origin, CANDIDATE, radius)
+
+
+def _thick(kit: Kit, scene: Scene) -> float:
+    return min(4 * kit.scale, 2 * kit.scale + scene.camera.zoom / 32)
 
 
 def _side(scene: Scene, piece: int, span: Ints) -> Complexes:

@@ -70,7 +70,7 @@ def test_by_auto_solve_with_pause_step_take_over_undo_and_replay(start):
     player.until(lambda: table.group_count == 22)
     player.press("Pause")
     player.settle()
-    for groups in (22, 21, 20):
+    for groups in (21, 20, 19):
         player.press("Step")
         player.settle()
         assert table.group_count == groups
