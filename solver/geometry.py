@@ -39,6 +39,19 @@ def shortest_turn(degrees: Any) -> Any:
     return (degrees + 180) % 360 - 180
 
 
+def along_arc(bends: Floats, shares: Floats) -> Complexes:
+    """Points, (..., shares), on arcs from 0 to 1 that turn clockwise through (...) `bends` degrees."""
+    turns = bends[..., None] / 360
+    return np.asarray(shares * np.sinc(turns * shares) / np.sinc(turns) * spin(180 * turns * (shares - 1)))
+
+
+def bezier(controls: Complexes, points: int) -> Complexes:
+    """Points along cubic curves, (curves, points), leaving out the last end."""
+    t = np.arange(points) / points
+    basis = np.array([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    return controls @ basis
+
+
 def encloses(outline: Complexes, point: complex) -> bool:
     """Whether a point lies inside an outline, by the even-odd rule."""
     start = outline - point

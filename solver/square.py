@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from solver.arrays import Complexes, Ints
-from solver.graph import ranked
+from solver.graph import posed_components, ranked
 
 Join: TypeAlias = tuple[int, int]
 Numbers = TypeVar("Numbers", int, Ints)
@@ -110,7 +110,7 @@ def lay_out(pieces: int, joins: Ints | None = None) -> Layout:
     sides, mates = np.empty((2, 0), np.intp) if joins is None else joins.T
     spins = np.array(SPINS, np.complex64)[turns_to_meet(sides, mates)]  # small integers are exact
     shifts = np.array(OUTWARD, np.complex64)[direction_of(sides)]
-    labels, spins, cells = _contract(pieces, piece_of(sides), piece_of(mates), spins, shifts)
+    labels, spins, cells = posed_components(pieces, piece_of(sides), piece_of(mates), spins, shifts)
     return _layout(cells, (spins.imag + 2 * (spins.real < 0)).astype(np.intp), labels)
 
 
@@ -190,43 +190,3 @@ def _layout(cells: Complexes, turns: Ints, labels: Ints) -> Layout:
         np.minimum.at(least, groups, values)
         from_zero[:, axis] = values - least[groups]
     return Layout(from_zero, turns & 3, groups)
-
-
-def _contract(
-    nodes: int, first: Ints, second: Ints, spins: Complexes, shifts: Complexes
-) -> tuple[Ints, Complexes, Complexes]:
-    """`graph.components`, carrying motions: each node's component, and its spin and shift within it.
-
-    Each edge maps a cell z of `second` to spin * z + shift on the grid of `first`. Every node hooks onto a
-    lower neighbour, and the trees that result are the next round's nodes.
-    """
-    parents = np.arange(nodes)
-    own_spins, own_shifts = np.ones(nodes, np.complex64), np.zeros(nodes, np.complex64)
-    links = np.full(nodes, -1, np.intp)
-    links[np.maximum(first, second)] = np.arange(len(first))
-    hooked = np.flatnonzero((links >= 0) & (first[links] != second[links])) if len(first) else links[:0]
-    if not len(hooked):
-        return parents, own_spins, own_shifts
-    links = links[hooked]
-    backward = first[links] == hooked
-    parents[hooked] = np.where(backward, second[links], first[links])
-    spin, shift = spins[links], shifts[links]
-    own_spins[hooked] = np.where(backward, spin.conj(), spin)
-    own_shifts[hooked] = np.where(backward, -shift * spin.conj(), shift)
-    while len(hooked := hooked[parents[parents[hooked]] != parents[hooked]]):
-        above = parents[hooked]
-        spin = own_spins[above]
-        own_shifts[hooked] = spin * own_shifts[hooked] + own_shifts[above]
-        own_spins[hooked] *= spin
-        parents[hooked] = parents[above]
-
-    roots = np.cumsum(parents == np.arange(nodes), dtype=np.int32)
-    trees = roots[parents] - 1
-    between = np.flatnonzero(trees[first] != trees[second])
-    first, second = first[between], second[between]
-    spin = own_spins[first]
-    spins = spin * spins[between] * own_spins[second].conj()
-    shifts = spin * shifts[between] + own_shifts[first] - spins * own_shifts[second]
-    groups, spins, shifts = _contract(int(roots[-1]), trees[first], trees[second], spins, shifts)
-    spin = spins[trees]
-    return groups[trees], spin * own_spins, spin * own_shifts + shifts[trees]

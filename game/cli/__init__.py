@@ -114,6 +114,7 @@ def _parser() -> argparse.ArgumentParser:
 def _add_puzzle_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--pieces", type=int, metavar="N", help="how many pieces")
     command.add_argument("--outline", metavar="O", help="the puzzle's outline, such as rectangle or ragged")
+    command.add_argument("--tiling", choices=["squares", "hexagons", "irregular"], help="the pieces' shape")
     command.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same puzzle")
 
 

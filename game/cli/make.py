@@ -5,10 +5,11 @@ import secrets
 
 from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
-from solver import generate, generate_fiendish, wear_down
+from solver import generate, generate_fiendish, generating_polygons, wear_down
 from solver.make.profiles import fewest_teeth
 from solver.make.wear import check_wear, key_joins
 from solver.teeth.files import write_puzzle
+from solver.teeth.polygons.files import write_polygons
 from solver.teeth.seams import Seams
 from solver.work import InputError
 
@@ -22,6 +23,15 @@ def run(options: argparse.Namespace) -> int:
     seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
     outline = options.outline or "rectangle"
     teeth, inexact = options.teeth, options.wear or options.hide
+    if options.tiling not in (None, "squares"):
+        if inexact:
+            raise InputError(f"--wear and --hide need squares, not {options.tiling}.")
+        made = generating_polygons(pieces, options.tiling, outline, seed, teeth=teeth, edges=options.edges)
+        polygons = show_progress(made).pieces
+        write_polygons(options.output, polygons)
+        shape, teeth = f"{outline}, {options.tiling}", polygons.profiles.shape[2]
+        print(f"{options.output}: {shape}, pieces {pieces:,}, teeth {teeth}, seed {seed}")
+        return 0
     if inexact:
         check_wear(pieces, options.wear, options.hide)
         teeth = _SPARE * fewest_teeth(2 * pieces) if teeth is None else teeth

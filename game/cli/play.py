@@ -28,6 +28,7 @@ def run(options: argparse.Namespace) -> int:
         pieces=options.pieces,
         cut=options.cut,
         outline=options.outline,
+        tiling=options.tiling,
         seed=options.seed,
         fiendish=options.fiendish,
         watch=options.watch,

@@ -10,10 +10,11 @@ import numpy as np
 import solver
 from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
-from solver import DEFAULT_SECONDS, UNKNOWN, Listing, Solution
+from solver import DEFAULT_SECONDS, UNKNOWN, Listing, PolygonSolution, Solution
 from solver.arrays import Ints
 from solver.square import direction_of, piece_of
-from solver.teeth.files import read_puzzle
+from solver.teeth.files import holds_polygons, read_puzzle
+from solver.teeth.polygons.files import read_polygons
 from solver.teeth.seams import BORDER
 from solver.work import InputError
 
@@ -27,6 +28,8 @@ def run(options: argparse.Namespace) -> int:
         [(options.json, "JSON result"), (options.picture, "picture")], [options.file], options.force
     )
     seconds = DEFAULT_SECONDS if options.seconds is None else options.seconds
+    if holds_polygons(options.file):
+        return _run_polygons(options, seconds)
     pieces = show_progress(read_puzzle(options.file))
     if pieces.ndim == 2 and options.tolerance:
         raise InputError(f"{options.file} has colours, which fit or do not: leave out --tolerance.")
@@ -45,6 +48,24 @@ def run(options: argparse.Namespace) -> int:
     return 0 if solution.complete else 1
 
 
+def _run_polygons(options: argparse.Namespace, seconds: float) -> int:
+    if options.tolerance or options.list is not None:
+        raise InputError(f"{options.file} holds polygons, but --tolerance and --list need squares.")
+    pieces = show_progress(read_polygons(options.file))
+    solution = show_progress(solver.solving_polygons(pieces, seconds, options.unique))
+    print(_summary(solution, seconds, options.unique))
+    if options.json:
+        result = {"complete": solution.complete, "verdict": solution.verdict, "unique": solution.unique}
+        arrays = {name: getattr(solution, name).tolist() for name in ("positions", "angles", "groups")}
+        options.json.write_text(json.dumps(result | arrays) + "\n", encoding="utf-8")
+    if options.picture:
+        from game.host.own_pictures import write_picture
+        from solver.teeth.polygons.drawing import draw_polygons
+
+        write_picture(show_progress(draw_polygons(pieces, solution)), options.picture)
+    return 0 if solution.complete else 1
+
+
 def _solve(pieces: Ints, seconds: float, options: argparse.Namespace) -> tuple[Solution, Listing | None]:
     if options.list is None:
         if pieces.ndim == 2:
@@ -57,16 +78,18 @@ def _solve(pieces: Ints, seconds: float, options: argparse.Namespace) -> tuple[S
     return listing.best, listing
 
 
-def _summary(solution: Solution, seconds: float, tried_unique: bool) -> str:
+def _summary(solution: Solution | PolygonSolution, seconds: float, tried_unique: bool) -> str:
     if solution.complete:
-        rows, columns = solution.cells.max(axis=0) + 1
         unknown = (
             "Time ran out while looking for a second solution."
             if tried_unique
             else "Add --unique to look for a second solution."
         )
         uniqueness = {True: "The solution is unique.", False: "There are other solutions.", None: unknown}
-        size = f"{_pieces(len(solution.cells))}, {columns} across and {rows} down"
+        size = _pieces(len(solution.groups))
+        if isinstance(solution, Solution):
+            rows, columns = solution.cells.max(axis=0) + 1
+            size += f", {columns} across and {rows} down"
         return f"Solved: {size}. {uniqueness[solution.unique]}"
     sizes = np.bincount(solution.groups)
     joined = sizes[sizes > 1]

@@ -9,12 +9,11 @@ import solver
 from game.sources.teeth_search import TeethSearch
 from game.table.puzzle import FIT, Art, Puzzle, are_made
 from game.table.steps import Sides
-from solver import square
-from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.make.edge_styles import piece_outlines
-from solver.work import Progress, Work
-
-OUTLINE_BATCH = 250  # pieces drawn between two frames
+from solver.arrays import Bools, Floats, Ints
+from solver.make.shapes import shaping, side_spans, square_bodies
+from solver.polygon import Polygons
+from solver.teeth.index import index_teeth
+from solver.work import Progress, Work, reporting
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +23,13 @@ class Teeth:
     profiles: Ints
     cut: str
     fiendish: bool
+    bodies: Polygons | None = None  # with the same profiles; None for unit squares
     complete = True
     photos = None
+
+    @property
+    def pieces(self) -> Polygons:
+        return self.bodies or square_bodies(self.profiles)
 
     @property
     def groups(self) -> Ints:
@@ -35,7 +39,9 @@ class Teeth:
         return int(self.profiles.any(axis=2).sum()) // 2
 
     def open_share(self, puzzle: Puzzle) -> Floats:
-        return np.asarray(1 - self.profiles.any(axis=2).mean(axis=1))
+        """A quarter for each flat side, whatever the tiling, so that corners and borders sort alike."""
+        flat = (self.pieces.chords != 0) & ~self.profiles.any(axis=2)
+        return np.asarray(np.minimum(flat.sum(axis=1) / 4, 1))
 
     def true_fits(self, puzzle: Puzzle) -> Work[Bools]:
         """Where false fits abound, the solver has to search for the true ones."""
@@ -45,27 +51,22 @@ class Teeth:
         return are_made(puzzle.fits, solution.cells @ np.array([1j, 1]), solution.turns * 90.0)
 
     def search(self, puzzle: Puzzle) -> TeethSearch:
-        spans = np.tile(_side_spans(puzzle.outlines), (puzzle.count, 1))
+        spans = side_spans(self.pieces, puzzle.outlines.shape[1])
         return TeethSearch(puzzle, Sides(self.profiles, spans, self.cut), self.fiendish)
 
 
 def toothed_puzzle(code: str, teeth: Teeth, art: Art, turn_step: int) -> Work[Puzzle]:
     """Draw the outlines, and ask the solver which sides fit."""
-    drawn = []
-    for start in range(0, len(teeth.profiles), OUTLINE_BATCH):
-        batch = teeth.profiles[start : start + OUTLINE_BATCH]
-        drawn.append(piece_outlines(batch, teeth.cut).view(np.complex64)[..., 0])
-        yield Progress(start / len(teeth.profiles), "Cutting")
-    outlines = np.concatenate(drawn)
-    sides, mates = solver.matching_sides(teeth.profiles).T
-    spans, facing = _side_spans(outlines), square.direction_of(sides)
+    pieces = teeth.pieces
+    index = yield from reporting(index_teeth(pieces.profiles), Progress(0, "Cutting"))
+    outlines = yield from reporting(shaping(pieces, index.lone_pairs(), teeth.cut), Progress(0.5, "Cutting"))
+    pairs = index.fitting_pairs(pieces.columns)
+    sides, mates = pairs[pairs[:, 0] < pairs[:, 1]].T
+    yield Progress(0.9, "Cutting")
+    rotations, offsets = pieces.meeting(sides, mates)
     fits = np.zeros(len(sides), FIT)
-    fits["piece"], fits["mate"], fits["certainty"] = square.piece_of(sides), square.piece_of(mates), 1
-    fits["offset"], fits["turn"] = np.take(square.OUTWARD, facing), square.turns_to_meet(sides, mates) * 90
-    fits["span"], fits["mate_span"] = spans[facing], spans[square.direction_of(mates)]
+    fits["piece"], fits["mate"], fits["certainty"] = sides // pieces.columns, mates // pieces.columns, 1
+    fits["offset"], fits["turn"] = offsets, np.angle(rotations, deg=True).round(3) % 360
+    spans = side_spans(pieces, outlines.shape[1])
+    fits["span"], fits["mate_span"] = spans[sides], spans[mates]
     return Puzzle(code, outlines, art, fits, teeth, turn_step)
-
-
-def _side_spans(outlines: Complexes) -> Ints:
-    """The span of the side that faces in each direction."""
-    return (np.arange(4)[:, None] + np.arange(2)) % 4 * int(outlines.shape[1] // 4)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from game.table.puzzle import FEWEST_PIECES, MOST_PIECES
-from solver import outline_cells
-from solver.arrays import Ints
+from solver.make.borders import SHAPES
+from solver.make.lattice import cell_size
 from solver.work import InputError
 
 PLAIN = "plain"  # stands in for a gallery picture in a puzzle of shapes alone
@@ -17,6 +17,9 @@ LONGEST_MESSAGE = 2000  # letters that are searched for a code
 MOST_COUNT_CHANGE = 1.5  # the factor by which an offered count may differ from the wish
 COUNT_WEIGHT = 0.5  # a count that is 2% off is as bad as 1% of the picture cut off
 
+FIRST_SQUARES = "first squares"  # the tiling of codes that name none: square bodies, and the fewest teeth
+
+_TILING_LETTERS = {"squares": "s", "hexagons": "h", "irregular": "i", FIRST_SQUARES: ""}
 _CUT_LETTERS = {"jagged": "j", "classic": "c"}
 _OUTLINE_LETTERS = {
     "rectangle": "r",
@@ -28,11 +31,13 @@ _OUTLINE_LETTERS = {
     "diamond": "d",
     "lace": "l",
 }
+_TILINGS = {letter: name for name, letter in _TILING_LETTERS.items()}
 _CUTS = {letter: name for name, letter in _CUT_LETTERS.items()}
 _OUTLINES = {letter: name for name, letter in _OUTLINE_LETTERS.items()}
 _CODE = re.compile(
     rf"(?<![a-z\d])([a-z]+(?:-[a-z]+)*)-(\d{{1,9}})"
-    rf"-([{''.join(_CUTS)}])([{''.join(_OUTLINES)}])([tu])(f?)-(\d{{1,19}})(?![a-z\d])"
+    rf"-([{''.join(_TILINGS)}]?)([{''.join(_CUTS)}])([{''.join(_OUTLINES)}])([tu])(f?)"
+    rf"-(\d{{1,19}})(?![a-z\d])"
 )
 
 
@@ -45,12 +50,21 @@ class Recipe:
     turned: bool = True
     fiendish: bool = False
     seed: int = 0
+    tiling: str = "squares"
 
     def __post_init__(self) -> None:
         if not FEWEST_PIECES <= self.pieces <= MOST_PIECES:
             raise InputError(f"A game has {FEWEST_PIECES} to {MOST_PIECES:,} pieces, not {self.pieces:,}.")
         if not 0 <= self.seed < MOST_SEEDS:
             raise InputError(f"A seed is a whole number from 0 to {MOST_SEEDS - 1}.")
+        if self.fiendish and self.tiling not in ("squares", FIRST_SQUARES):
+            raise InputError(f"A Fiendish puzzle has square pieces, so its tiling cannot be {self.tiling}.")
+
+    @property
+    def has_square_bodies(self) -> bool:
+        """Whether all pieces are alike but for their teeth. Wrong pieces fit only if they are."""
+        on_the_grid = self.tiling == "squares" and self.cut == "jagged" and self.outline not in SHAPES
+        return on_the_grid or self.fiendish or self.tiling == FIRST_SQUARES
 
     @property
     def code(self) -> str:
@@ -59,17 +73,24 @@ class Recipe:
         style = (
             _CUT_LETTERS[self.cut] + _OUTLINE_LETTERS[self.outline] + "ut"[self.turned] + "f" * self.fiendish
         )
-        return f"{self.gallery}-{self.pieces}-{style}-{self.seed}"
+        return f"{self.gallery}-{self.pieces}-{_TILING_LETTERS[self.tiling]}{style}-{self.seed}"
 
     @classmethod
     def from_code(cls, text: str) -> "Recipe":
         """Read a code, alone or anywhere in a link or a message."""
         match = _CODE.search(unquote(text[:LONGEST_MESSAGE]).lower())
         if match is None:
-            raise InputError(f"{text[:60]!r} is not a puzzle code. One looks like fig-96-jrt-12345.")
-        gallery, pieces, cut, outline, turned, fiendish, seed = match.groups()
+            raise InputError(f"{text[:60]!r} is not a puzzle code. One looks like fig-96-sjrt-12345.")
+        gallery, pieces, tiling, cut, outline, turned, fiendish, seed = match.groups()
         return cls(
-            gallery, int(pieces), _CUTS[cut], _OUTLINES[outline], turned == "t", bool(fiendish), int(seed)
+            gallery,
+            int(pieces),
+            _CUTS[cut],
+            _OUTLINES[outline],
+            turned == "t",
+            bool(fiendish),
+            int(seed),
+            _TILINGS[tiling],
         )
 
     @classmethod
@@ -82,19 +103,10 @@ class Recipe:
         return cls(name, pieces, ("jagged", "jagged", "classic")[number % 3], outline, seed=number)
 
 
-def whole_count(pieces: int, aspect: float, outline: str = "rectangle") -> int:
+def whole_count(pieces: int, aspect: float, outline: str = "rectangle", tiling: str = "squares") -> int:
     """A count near this one that suits the outline, as 9 pieces show more of a square than 12."""
-    if outline == "rectangle":
-        return _rectangle_count(pieces, aspect)
-    near = (pieces + step * sign for step in range(4) for sign in (1, -1))
-    allowed = (count for count in near if FEWEST_PIECES <= count <= MOST_PIECES)
-    return next(
-        (count for count in allowed if _is_symmetric(outline_cells(count, outline, 0, aspect))), pieces
-    )
-
-
-def _is_symmetric(cells: Ints) -> bool:
-    return bool(2 * cells[:, 1].sum() == cells[:, 1].max() * len(cells))
+    size = cell_size(tiling)
+    return _rectangle_count(pieces, aspect * size.imag / size.real) if outline == "rectangle" else pieces
 
 
 def _rectangle_count(pieces: int, aspect: float) -> int:

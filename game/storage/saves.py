@@ -20,6 +20,7 @@ from game.table.history import ENTRY, MOST_ENTRIES, History
 from game.table.puzzle import FIT, MOST_PIECES, Art, Photos, Puzzle, Records
 from game.table.table import MOST_TRAYS, Table
 from solver.make.edge_styles import CUTS
+from solver.polygon import Polygons, malformed
 from solver.work import InputError, Progress, Work, portion
 
 VERSION = 2
@@ -99,6 +100,10 @@ def puzzle_members(puzzle: Puzzle) -> Work[Members]:
     if isinstance(source, Teeth):
         fields |= {"kind": "teeth", "cut": source.cut, "fiendish": source.fiendish}
         members["teeth.bin"] = source.profiles.astype("i1").tobytes()
+        if source.bodies:
+            fields["kind"] = "polygons"
+            members["corners.bin"] = source.bodies.corners.astype("<c16").tobytes()
+            members["bends.bin"] = source.bodies.bends.astype("<f8").tobytes()
     elif isinstance(source, Photographed):
         fields |= {"kind": "photos", "complete": bool(source.complete)}
         members |= _photo_members(source.photos.jpegs)
@@ -201,15 +206,21 @@ def _read_puzzle(members: Members, count: int) -> Work[Puzzle]:
         outlines, fits, photos = _read_photos(members, count)
         return Puzzle(code, outlines, art, fits, photos, step)
 
-    profiles = read_array(members, "teeth.bin", "i1", count, 4, -1)
+    corners = read_array(members, "corners.bin", "<c16", count, -1) if fields["kind"] == "polygons" else None
+    profiles = read_array(members, "teeth.bin", "i1", count, 4 if corners is None else corners.shape[1], -1)
     require(0 < profiles.shape[2] <= 32 and _within(profiles + 1, 3), "its teeth are not teeth")
-    sides = profiles.reshape(4 * count, -1)
+    sides = profiles.reshape(-1, profiles.shape[2])
     _, repeats = np.unique(
         sides[sides.any(axis=1)] @ 3 ** np.arange(sides.shape[1], dtype=np.int64), return_counts=True
     )
     require(repeats.max(initial=0) <= 200, "too many of its sides are alike")
     require(fields.get("cut") in CUTS, "its cut is unknown")
     teeth = Teeth(profiles, fields["cut"], bool(fields.get("fiendish")))
+    if corners is not None:
+        pieces = Polygons(corners, profiles, read_array(members, "bends.bin", "<f8", *corners.shape))
+        require(repeats.max(initial=0) == 1, "some of its sides are alike")
+        require(np.abs(corners).max() < 50 and not malformed(pieces).any(), "its pieces are not polygons")
+        teeth = Teeth(profiles, teeth.cut, False, pieces)
     return (yield from portion(toothed_puzzle(code, teeth, art, step), 0.9, 1))
 
 

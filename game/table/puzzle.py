@@ -15,6 +15,7 @@ from solver.work import Work
 
 FEWEST_PIECES, MOST_PIECES = 4, 5000
 BORDER_SHARE = 0.12  # of an outline: less than any one side, and more than the slack between measured spans
+COARSE_STEP = 60  # degrees; steps so large cannot bring a piece from any angle to within a snap
 FULL_SHARE = 0.9999  # of a box: all of it, but for rounding
 MADE_DISTANCE, MADE_DEGREES = 0.05, 3  # far above the rounding of many joins, and far below a wrong place
 
@@ -101,7 +102,7 @@ class Puzzle:
 
     @property
     def turns_freely(self) -> bool:
-        return self.turn_step % 90 != 0
+        return 0 < self.turn_step < COARSE_STEP
 
     @cached_property
     def fits(self) -> Records:
@@ -149,7 +150,7 @@ class Puzzle:
     @cached_property
     def reach(self) -> float:
         """Half the side of a square that holds any piece, however it may be turned."""
-        if self.turns_freely:
+        if self.turn_step % 90:
             return self.radius
         return float(max(np.abs(self.outlines.real).max(), np.abs(self.outlines.imag).max()))
 

@@ -17,6 +17,7 @@ class Launch:
     pieces: int | None = None
     cut: str | None = None
     outline: str | None = None
+    tiling: str | None = None
     seed: int | None = None
     fiendish: bool = False
     watch: bool = False

@@ -221,6 +221,6 @@ def _launched(name: str, aspect: float, launch: Launch) -> Recipe:
 
 
 def _as_launched(recipe: Recipe, launch: Launch) -> Recipe:
-    chosen = {name: getattr(launch, name) for name in ("pieces", "cut", "outline", "seed")}
+    chosen = {name: getattr(launch, name) for name in ("pieces", "cut", "outline", "seed", "tiling")}
     recipe = replace(recipe, **{name: value for name, value in chosen.items() if value is not None})
     return replace(recipe, fiendish=recipe.fiendish or launch.fiendish)

@@ -20,6 +20,7 @@ class Settings:
     table: str = "Slate"
     pieces: int = 48
     cut: str = "jagged"
+    tiling: str = "squares"
     turned: bool = True
     speed: float = 0.0  # of Auto-solve, in steps a second; 0 until the player sets one
     explained: bool = True

@@ -10,6 +10,7 @@ from PIL import Image
 from pygame import FRect
 
 from game.host.base import UserFile
+from game.sources.cutting import covered_cells
 from game.sources.gallery import MYSTERY, gallery, is_painted
 from game.sources.recipe import Recipe, whole_count
 from game.table.puzzle import FEWEST_PIECES, MOST_PIECES
@@ -22,9 +23,10 @@ from game.ui.shell import Shell
 from game.ui.widgets import TARGET, Kit
 from game.view import theme
 from game.view.texture import Texture
-from solver import OUTLINES, outline_cells
+from solver import OUTLINES
 from solver.geometry import Box
 from solver.make.edge_styles import CUTS
+from solver.make.lattice import TILINGS
 
 USUAL_COUNTS = (4, 12, 24, 48, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 4000, 5000)
 COUNT_RANGE = math.log(MOST_PIECES / FEWEST_PIECES)
@@ -49,7 +51,8 @@ class SetupScreen(ScrollingScreen):
         settings = shell.settings
         self._wish = min(max(settings.pieces, FEWEST_PIECES), MOST_PIECES)
         cut = settings.cut if settings.cut in CUTS else CUTS[0]
-        self.recipe = Recipe(name, cut=cut, turned=settings.turned, seed=opening.fresh_seed())
+        tiling = settings.tiling if settings.tiling in TILINGS else TILINGS[0]
+        self.recipe = Recipe(name, cut=cut, turned=settings.turned, seed=opening.fresh_seed(), tiling=tiling)
         self._ask_for(self._wish)
 
     @property
@@ -127,6 +130,7 @@ class SetupScreen(ScrollingScreen):
         )
         groups: list[tuple[str, str, dict[str, Any]]] = [
             ("Cut", "cut", {"Jagged": "jagged", "Classic knobs": "classic"}),
+            ("Tiling", "tiling", {name.capitalize(): name for name in TILINGS}),
             ("Outline", "outline", outlines),
             ("Rotation", "turned", {"Pieces are turned": True, "All upright": False}),
             (fiendish, "fiendish", {"Normal": False, "Fiendish": True}),
@@ -155,11 +159,11 @@ class SetupScreen(ScrollingScreen):
 
     def _ask_for(self, pieces: int) -> None:
         self._wish = pieces
-        self.recipe = replace(self.recipe, pieces=whole_count(pieces, self._aspect, self.recipe.outline))
+        self.recipe = replace(
+            self.recipe, pieces=whole_count(pieces, self._aspect, self.recipe.outline, self.recipe.tiling)
+        )
         if self._crop:
-            self._crop.fit(
-                outline_cells(self.recipe.pieces, self.recipe.outline, self.recipe.seed, self._aspect)
-            )
+            self._crop.fit(covered_cells(self.recipe, self._aspect))
 
     def _slide(self, share: float) -> None:
         self._ask_for(int(float(f"{FEWEST_PIECES * math.exp(share * COUNT_RANGE) + 0.4:.2g}")))
@@ -169,7 +173,11 @@ class SetupScreen(ScrollingScreen):
         self._ask_for(next(iter(beyond), self._wish))
 
     def _choose(self, field: str, choices: dict[str, Any], name: str) -> None:
-        self.recipe = replace(self.recipe, **{field: choices[name]})
+        chosen = {"tiling": self.recipe.tiling, "fiendish": self.recipe.fiendish, field: choices[name]}
+        if chosen["fiendish"] and chosen["tiling"] != "squares":  # the earlier choice gives way
+            chosen |= {"tiling": "squares"} if field == "fiendish" else {"fiendish": False}
+            self.shell.say("A Fiendish puzzle has square pieces.")
+        self.recipe = replace(self.recipe, **chosen)
         self._ask_for(self._wish)
 
     def _toggle_crop(self) -> None:
@@ -182,7 +190,9 @@ class SetupScreen(ScrollingScreen):
     def _play(self) -> None:
         shell = self.shell
         self.preview.cancel()
-        shell.prefer(pieces=self._wish, cut=self.recipe.cut, turned=self.recipe.turned)
+        shell.prefer(
+            pieces=self._wish, cut=self.recipe.cut, tiling=self.recipe.tiling, turned=self.recipe.turned
+        )
         if self._crop and self._texture:
             picture = _cropped(self._texture, self._crop.box)
             shell.wait_for(opening.play_picture(shell, self.recipe, self._title, picture, self._aspect))

@@ -32,22 +32,27 @@ def outline_cells(pieces: int, outline: str = "rectangle", seed: int = 0, aspect
 
     `aspect` is the wish for columns / rows. The named shapes keep their own proportions.
     """
-    if outline not in OUTLINES:
-        raise InputError(f"There is no outline called {outline!r}; choose from {', '.join(OUTLINES)}.")
-    if not 1 <= pieces <= MAX_PIECES:
-        raise InputError(f"A puzzle has from 1 to {MAX_PIECES:,} pieces, not {pieces:,}.")
-    if not 0 < aspect < math.inf:
-        raise InputError(f"The aspect ratio must be more than 0, not {aspect}.")
-    aspect = min(max(aspect, 1 / pieces), pieces)
+    aspect = check_outline(pieces, outline, aspect)
     if outline == "rectangle":
         return np.stack(np.divmod(np.arange(pieces), _columns(pieces, aspect)), axis=1)
     if outline in _ONE_HOLE_IN:
         costs = _rough_costs(pieces, aspect, _ONE_HOLE_IN[outline], Rng(seed, "outline"))
     else:
         costs = _shape_costs(pieces, outline)
-    cells = _flood(costs, pieces)
+    cells = flood(costs, pieces)
     from_origin: Ints = cells - cells.min(axis=0)
     return from_origin
+
+
+def check_outline(pieces: int, outline: str, aspect: float) -> float:
+    """Refuse what cannot be made, and return the nearest aspect that so many pieces allow."""
+    if outline not in OUTLINES:
+        raise InputError(f"There is no outline called {outline!r}; choose from {', '.join(OUTLINES)}.")
+    if not 1 <= pieces <= MAX_PIECES:
+        raise InputError(f"A puzzle has from 1 to {MAX_PIECES:,} pieces, not {pieces:,}.")
+    if not 0 < aspect < math.inf:
+        raise InputError(f"The aspect ratio must be more than 0, not {aspect}.")
+    return min(max(aspect, 1 / pieces), pieces)
 
 
 def _columns(pieces: int, aspect: float) -> int:
@@ -97,7 +102,7 @@ def _rough_costs(pieces: int, aspect: float, one_hole_in: int, rng: Rng) -> Floa
     return costs
 
 
-def _flood(costs: Floats, pieces: int) -> Ints:
+def flood(costs: Floats, pieces: int) -> Ints:
     """Grow from the cheapest cell, always into the cheapest neighbour."""
     height, width = costs.shape
     by_cost = np.argsort(costs, axis=None, kind="stable")

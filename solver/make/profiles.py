@@ -35,9 +35,9 @@ def distinct_profiles(count: int, teeth: int, seed: int) -> Ints:
     # A row's mate has `low` and `high` swapped and its middle tooth negated: keep one of the two.
     kept = np.flatnonzero((low > high) | ((low == high) & (middle == 2)))[:count]
     parts = [
-        _digits(low[kept], teeth // 2),
-        _digits(middle[kept], teeth % 2),
-        -_digits(high[kept], teeth // 2)[:, ::-1],
+        digits(low[kept], teeth // 2),
+        digits(middle[kept], teeth % 2),
+        -digits(high[kept], teeth // 2)[:, ::-1],
     ]
     return either_way(np.hstack(parts), Rng(seed, "direction"))
 
@@ -62,14 +62,14 @@ def free_profiles(count: int, teeth: int, seed: int) -> Ints:
     """Profiles, (count, teeth), drawn independently from all but the flat one."""
     numbers = Rng(seed, "teeth").below(3**teeth - 1, count)
     flat = 3**teeth // 2
-    return _digits(numbers + (numbers >= flat), teeth)
+    return digits(numbers + (numbers >= flat), teeth)
 
 
-def _digits(numbers: Ints, teeth: int) -> Ints:
+def digits(numbers: Ints, teeth: int) -> Ints:
     """Each number's digits in base 3, less one."""
-    digits = np.empty((len(numbers), teeth), np.int8)
+    rows = np.empty((len(numbers), teeth), np.int8)
     for tooth in range(teeth):
         rest = numbers // 3
-        digits[:, tooth] = numbers - 3 * rest - 1
+        rows[:, tooth] = numbers - 3 * rest - 1
         numbers = rest
-    return digits
+    return rows

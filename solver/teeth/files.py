@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -15,6 +17,7 @@ from solver.work import InputError, Progress, Work
 
 MAX_BYTES = 600_000_000
 MAX_LINE = 10_000
+POLYGONS = "jagsaw-polygons"
 
 _TEETH, _VALUES = b"v_^?", np.array([-1, 0, 1, UNKNOWN], np.int8).tobytes()
 _UNKNOWN_SIDE = "?"  # alone, it stands for all the teeth of a side
@@ -45,13 +48,28 @@ def write_puzzle(path: Path, profiles: Ints) -> None:
 
 def read_puzzle(path: Path) -> Work[Ints]:
     """Teeth, (pieces, 4, teeth), or an edge-matching file's colours, (pieces, 4)."""
+    if holds_polygons(path):
+        raise InputError(f"{path}: it holds polygons, which only `jagsaw solve` and `read_polygons` take.")
+    with opened(path) as (file, size):
+        return (yield from _read(file, size))
+
+
+def holds_polygons(path: Path) -> bool:
+    """Whether the word that announces polygons stands alone among the headings."""
+    with opened(path) as (file, _):
+        return any(fields == [POLYGONS] for *_, fields in islice(field_lines(file), _MOST_HEADING_LINES))
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[tuple[TextIO, int]]:
+    """A puzzle file and its size. Any refusal is given the file's name."""
     size = path.stat().st_size
     try:
         if size > MAX_BYTES:
             raise InputError(f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
         # Bytes that are not UTF-8 do no harm in a comment, and anywhere else they are reported.
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return (yield from _read(file, size))
+            yield file, size
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
 
@@ -62,7 +80,7 @@ def _read(file: TextIO, size: int) -> Work[Ints]:
     header: list[str] = []
     columns: list[int] = []  # where the header puts the four sides
     rows: list[str] = []
-    for number, position, fields in _lines(file):
+    for number, position, fields in field_lines(file):
         if number % _LINES_PER_PAUSE == 0:
             yield Progress(position / max(size, position), "Reading the pieces")
         if not fields:
@@ -109,7 +127,7 @@ def _read(file: TextIO, size: int) -> Work[Ints]:
     return colours
 
 
-def _lines(file: TextIO) -> Iterator[tuple[int, int, list[str]]]:
+def field_lines(file: TextIO) -> Iterator[tuple[int, int, list[str]]]:
     """Each line's number, the characters read so far, and its fields."""
     position = 0
     for number, line in enumerate(iter(partial(file.readline, MAX_LINE), ""), start=1):

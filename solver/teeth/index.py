@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solver.arrays import Bools, Ints, expand_ranges
-from solver.square import DIRECTIONS, following, piece_of
+from solver.square import DIRECTIONS, following
 from solver.work import InputError, Pausing, finish
 
 MAX_TEETH = 32
@@ -94,13 +94,13 @@ class Index(NamedTuple):
         copies = self.lookalikes() != np.arange(len(self.kinds))
         return np.flatnonzero(copies.reshape(-1, 4).any(axis=1))
 
-    def fitting_pairs(self) -> Ints:
+    def fitting_pairs(self, sides_each: int = 4) -> Ints:
         """Every pair of sides of different pieces that fit, (pairs, 2), in both directions, sorted."""
         wanted = self.mates[self.kinds]
         sides, places = expand_ranges(self.starts[wanted], np.where(wanted == FLAT, 0, self.counts[wanted]))
         pairs = np.stack([sides, self.order[places]], axis=1)
         # A stable sort made `order`, so each side's candidates are already in order.
-        apart: Ints = pairs[piece_of(sides) != piece_of(pairs[:, 1])]
+        apart: Ints = pairs[sides // sides_each != pairs[:, 1] // sides_each]
         return apart
 
 

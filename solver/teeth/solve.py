@@ -94,7 +94,7 @@ list_colour_solutions = blocking(listing_colour_solutions)
 
 def _search_teeth(profiles: ArrayLike, tolerance: int, seconds: float) -> Work[Search | InexactSearch]:
     teeth = as_profiles(profiles, allow_unknown=True)
-    _check_job(len(teeth), seconds)
+    check_job(len(teeth), seconds)
     _check_number("The tolerance", tolerance, 0, teeth.shape[2], "the teeth on a side")
     unknown = teeth.max() == UNKNOWN
     if (tolerance or unknown) and len(teeth) > MAX_INEXACT:
@@ -109,11 +109,11 @@ def _search_teeth(profiles: ArrayLike, tolerance: int, seconds: float) -> Work[S
 
 def _search_colours(colours: ArrayLike, seconds: float) -> Search:
     search = Search(index_colours(colours), rectangle_only=True)
-    _check_job(search.pieces, seconds)
+    check_job(search.pieces, seconds)
     return search
 
 
-def _check_job(pieces: int, seconds: float) -> None:
+def check_job(pieces: int, seconds: float) -> None:
     if not seconds > 0:
         raise InputError(f"The time limit must be more than 0 seconds, not {seconds:g}.")
     if not pieces:
@@ -133,7 +133,7 @@ def _reported(search: Search | InexactSearch, stages: Pausing[T]) -> Work[T]:
 
 def _decide(search: Search, seconds: float, prove_unique: bool) -> Pausing[Solution]:
     """Look for one whole puzzle among exact fits, by the quickest road."""
-    index, clock = search.index, _Clock(seconds * _SEARCH_SHARE)
+    index, clock = search.index, Clock(seconds * _SEARCH_SHARE)
     if index.balanced():
         lone = index.lone_pairs()
         yield
@@ -154,7 +154,7 @@ def _list(search: Search | InexactSearch, seconds: float, limit: int, look_furth
     """With `look_further`, seek one more solution than `limit`, to learn whether the list is whole."""
     most = min(MAX_LISTED, max(1, _MOST_LISTED_PIECES // search.pieces))
     _check_number("The number of solutions", limit, 1, most, "the limit for so many pieces")
-    clock, wanted = _Clock(seconds * _SEARCH_SHARE), limit + look_further
+    clock, wanted = Clock(seconds * _SEARCH_SHARE), limit + look_further
     if isinstance(search, InexactSearch):
         yield from clock.first(search.collect(wanted))
         found = search.closest()
@@ -172,10 +172,10 @@ def _list(search: Search | InexactSearch, seconds: float, limit: int, look_furth
     return Listing(listed or [best] * best.complete, exhaustive, best)
 
 
-def _salvage(search: Search | InexactSearch, seconds: float, clock: "_Clock") -> Pausing[Solution]:
+def _salvage(search: Search | InexactSearch, seconds: float, clock: "Clock") -> Pausing[Solution]:
     """No whole puzzle was found: look for several, then for whatever can be trusted."""
     timed_out = clock.expired
-    clock = _Clock(seconds * (1 - _SEARCH_SHARE) + max(clock.left, 0))
+    clock = Clock(seconds * (1 - _SEARCH_SHARE) + max(clock.left, 0))
     joins = yield from clock.first(islice(search.several(afresh=not timed_out), _PAUSES_FOR_SEVERAL))
     if joins is None:
         joins = yield from clock.first(search.partial())
@@ -188,7 +188,7 @@ def _salvage(search: Search | InexactSearch, seconds: float, clock: "_Clock") ->
 
 
 @dataclass
-class _Clock:
+class Clock:
     """Only time spent between pauses counts, so a slow frame loop does not shorten the search."""
 
     left: float

@@ -6,8 +6,8 @@ import numpy as np
 
 from solver.arrays import Floats, Ints
 from solver.geometry import area, as_complex, perimeter, resample
-from solver.make.edge_styles import piece_outlines
 from solver.make.profiles import distinct_profiles
+from solver.photo.render.knobs import knobbed_squares
 from solver.square import piece_of, upright_joins
 
 _POINTS_PER_SIDE = 40
@@ -28,7 +28,7 @@ def grid_cut(rows: int, columns: int, seed: int = 0) -> Cut:
     shapes = distinct_profiles(len(seams), teeth, seed)
     sides = np.zeros((4 * len(cells), teeth), np.intp)
     sides[seams[:, 0]], sides[seams[:, 1]] = shapes, -shapes[:, ::-1]
-    outlines = piece_outlines(sides.reshape(-1, 4, teeth), "classic") + cells[:, None, ::-1] + 0.5
+    outlines = knobbed_squares(sides.reshape(-1, 4, teeth)) + cells[:, None, ::-1] + 0.5
     return Cut(
         list(outlines), cells, {(first, second) for first, second in np.sort(piece_of(seams)).tolist()}
     )

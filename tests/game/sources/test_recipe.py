@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from game.sources.recipe import Recipe, whole_count
+from game.sources.recipe import FIRST_SQUARES, Recipe, whole_count
 from solver import OUTLINES, outline_cells
 from solver.make.edge_styles import CUTS
 from solver.work import InputError
@@ -29,7 +29,7 @@ def test_every_recipe_survives_its_code():
     ],
 )
 def test_a_code_reads_as_people_pass_it_on(text):
-    assert Recipe.from_code(text) == Recipe("fig", 96, seed=5)
+    assert Recipe.from_code(text) == Recipe("fig", 96, seed=5, tiling=FIRST_SQUARES)
 
 
 def test_a_mangled_code_is_read_or_refused():

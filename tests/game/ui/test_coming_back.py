@@ -117,7 +117,7 @@ def test_each_day_has_its_own_picture_and_each_family_goes_through_its_palettes(
         seeds = [recipe.seed for recipe in recipes if recipe.gallery == family]
         assert all(len({seed % count for seed in seeds}) == count for count in range(3, 7))
     assert day_of(daily(today() + ONE_DAY)) is day_of(Recipe("reef", seed=2**62)) is None
-    assert daily(datetime.date(2027, 1, 2)).code == "glass-150-jrt-73998"
+    assert daily(datetime.date(2027, 1, 2)).code == "glass-150-sjrt-73998"
 
 
 @pytest.mark.parametrize(("ago", "streak"), [((), 0), ((0, 1, 3), 2), ((1, 2), 2), ((2, 3), 0)])

@@ -3,7 +3,8 @@ import pytest
 
 from game.view.raster import fill_outlines
 from solver.geometry import areas, encloses
-from solver.make.edge_styles import CUTS, piece_outlines
+from solver.make.edge_styles import CUTS
+from solver.make.shapes import piece_outlines
 from tests.game.games import dealt
 
 

@@ -1,0 +1,46 @@
+"""A picture of a solution of polygons: its groups side by side, largest first."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from solver.arrays import Complexes
+from solver.geometry import areas, as_complex, as_points, shelve, unit
+from solver.make.rng import Rng
+from solver.make.shapes import shaping
+from solver.polygon import Polygons
+from solver.teeth.drawing import CELL, LONGEST, PIECES_AT_ONCE, TABLE
+from solver.teeth.index import index_teeth
+from solver.teeth.polygons.solve import PolygonSolution
+from solver.work import Progress, Work, reporting
+
+_COLOURS = ((240, 178, 82), (74, 144, 176), (214, 120, 96), (128, 178, 140), (226, 214, 186))
+
+
+def draw_polygons(pieces: Polygons, solution: PolygonSolution) -> Work[Image.Image]:
+    start, groups = Progress(0, "Drawing"), solution.groups
+    index = yield from reporting(index_teeth(pieces.profiles), start)
+    outlines = yield from reporting(shaping(pieces, index.lone_pairs(), "jagged", plain=True), start)
+    placed = (
+        solution.poses.apply(outlines) * _levelling(pieces, solution) / areas(pieces.corners).mean() ** 0.5
+    )
+    points = as_points(placed)
+    low, high = np.full((groups.max() + 1, 2), np.inf), np.full((groups.max() + 1, 2), -np.inf)
+    np.minimum.at(low, groups, points.min(axis=1))
+    np.maximum.at(high, groups, points.max(axis=1))
+    origins, size = shelve(high - low + 1)
+    scale = min(CELL, LONGEST / size.max())
+    placed = (placed + as_complex(origins - low + 0.5)[groups, None]) * scale
+    picture = Image.new("RGB", (int(size[0] * scale) + 1, int(size[1] * scale) + 1), TABLE)
+    pen = ImageDraw.Draw(picture)
+    for piece, shade in enumerate(Rng(0, "shades").below(len(_COLOURS), len(placed)).tolist()):
+        if piece % PIECES_AT_ONCE == 0:
+            yield Progress(piece / len(placed), "Drawing")
+        pen.polygon(as_points(placed[piece]).ravel().tolist(), fill=_COLOURS[shade], outline=TABLE)
+    return picture.reduce(2)
+
+
+def _levelling(pieces: Polygons, solution: PolygonSolution) -> Complexes:
+    """The turn that lays most of the straight border level or upright, as a rectangle would lie."""
+    straight = ~pieces.profiles.any(axis=2) & (pieces.bends == 0)
+    chords = (pieces.chords * solution.poses.rotation)[straight]
+    return np.asarray(np.exp(-0.25j * np.angle((np.abs(chords) * unit(chords) ** 4).sum())))
