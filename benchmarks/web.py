@@ -22,9 +22,11 @@ from solver.arrays import Floats
 
 LOADS = 3
 TRACED = ["devtools.timeline", "disabled-by-default-devtools.timeline"]
-STAMP_PAINTS = (
-    "{ const next = jagsaw.nextPaint; jagsaw.nextPaint = frame => (console.timeStamp(), next(frame)) }"
-)
+STAMP_PAINTS = """() => {
+  const context = document.getElementById("screen").getContext("2d");
+  const put = context.putImageData.bind(context);
+  context.putImageData = (...frame) => (console.timeStamp(), put(...frame));
+}"""
 PLAYING = "type(app.screen).__name__ == 'PlayScreen' and not app.waiting"
 CENTRE = 640 + 390j
 
@@ -78,11 +80,12 @@ def _loading(board: Scoreboard, browser: Browser, host: str, loads: int) -> Visi
         tab.load()
         tab.until("type(app.screen).__name__ == 'StartScreen'")
         game.append(clocks() - start)
+    visitor = Visitor(tab)  # waits for the cards' pictures
     board.at_most("first download, our part", tab.downloaded() / 1e6, 1.5, "MB")
     for kind, ours, least in zip(("clock", "CPU"), np.min(game, 0), np.min(bare, 0), strict=True):
         board.at_most(f"page load to start screen, {kind}", ours, least + 2, "s", f"baseline {least:.3g} s")
     tab.page.evaluate(STAMP_PAINTS)
-    return Visitor(tab)
+    return visitor
 
 
 def _only_tab(browser: Browser, address: str) -> Tab:
@@ -96,16 +99,21 @@ def _only_tab(browser: Browser, address: str) -> Tab:
 def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
     tab, mouse = visitor.tab, visitor.page.mouse
 
-    def choose() -> None:
-        visitor.press("harbour")
+    def choose(picture: str) -> None:
+        visitor.press(picture)
         while tab.python("app.screen.recipe.pieces") < 950:
             visitor.press("More")
         start = time.perf_counter()
         visitor.click(visitor.control("Play"))
         tab.until(PLAYING)
         seconds = time.perf_counter() - start
-        board.at_most(f"Play to {visitor.table('puzzle.count'):,} playable pieces", seconds, 3, "s")
+        board.at_most(f"Play to {visitor.table('puzzle.count'):,} pieces, {picture}", seconds, 3, "s")
         visitor.settle()
+
+    def choose_each() -> None:
+        choose("harbour")
+        visitor.press("All puzzles")
+        choose("forest-stream")
 
     def drag() -> None:
         for piece in range(3):
@@ -132,7 +140,7 @@ def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
             visitor.page.wait_for_timeout(500)
         visitor.settle()
 
-    _, longest = _traced(browser, visitor, choose)
+    _, longest = _traced(browser, visitor, choose_each)
     blocks = {"choosing": longest}
     for name, act in {"dragging": drag, "zooming": zoom, "panning": pan, "auto-solving": solve}.items():
         frames, blocks[name] = _traced(browser, visitor, act)
