@@ -58,15 +58,20 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         board.check("no errors in the page", not visitor.tab.problems, "; ".join(visitor.tab.problems))
 
 
-def _loading(board: Scoreboard, browser: Browser, host: str, loads: int) -> Visitor:
-    """Load both pages in turn, in fresh profiles, and leave the game open."""
+def _clocks_of(browser: Browser) -> Callable[[], Floats]:
+    """Seconds by the clock, and of CPU time in all of Chromium's living processes."""
     devtools = browser.new_browser_cdp_session()
 
     def clocks() -> Floats:
-        """Seconds by the clock, and of CPU time in all of Chromium's living processes."""
         processes = devtools.send("SystemInfo.getProcessInfo")["processInfo"]
         return np.array([time.perf_counter(), sum(process["cpuTime"] for process in processes)])
 
+    return clocks
+
+
+def _loading(board: Scoreboard, browser: Browser, host: str, loads: int) -> Visitor:
+    """Load both pages in turn, in fresh profiles, and leave the game open."""
+    clocks = _clocks_of(browser)
     bare, game = [], []
     for _ in range(loads):
         tab = _only_tab(browser, f"{host}bare/")
@@ -97,17 +102,18 @@ def _only_tab(browser: Browser, address: str) -> Tab:
 
 
 def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
-    tab, mouse = visitor.tab, visitor.page.mouse
+    tab, mouse, clocks = visitor.tab, visitor.page.mouse, _clocks_of(browser)
 
     def choose(picture: str) -> None:
         visitor.press(picture)
         while tab.python("app.screen.recipe.pieces") < 950:
             visitor.press("More")
-        start = time.perf_counter()
+        start = clocks()
         visitor.click(visitor.control("Play"))
         tab.until(PLAYING)
-        seconds = time.perf_counter() - start
-        board.at_most(f"Play to {visitor.table('puzzle.count'):,} pieces, {picture}", seconds, 3, "s")
+        seconds, cpu = clocks() - start
+        count = visitor.table("puzzle.count")
+        board.at_most(f"Play to {count:,} pieces, {picture}", seconds, 3, "s", f"{cpu:.2f} CPU s")
         visitor.settle()
 
     def choose_each() -> None:
