@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.scoreboard import Cost, Scoreboard, process_cost
 from game.assets import ASSETS
+from solver.make.lattice import TILINGS
 
 RUNS = 5
 PAINTED = "mountains"  # the slowest family
@@ -27,8 +28,8 @@ from game.host.desktop import DesktopHost
 from game.ui.app import App
 from game.ui.launch import Launch
 path = Path(sys.argv[1])
-source = {"files": [UserFile.at(path)]} if path.suffix else {"gallery": path.name, "seed": 1}
-launch = Launch(**source, direct=True, pieces=int(sys.argv[2]))
+source = {"files": [UserFile.at(path)]} if path.suffix else {"gallery": path.name, "tiling": sys.argv[3]}
+launch = Launch(**source, direct=True, seed=1, pieces=int(sys.argv[2]))
 app = App(DesktopHost((1920, 1080)), launch)
 while app.waiting:
     app.frame()
@@ -43,7 +44,7 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         photo = arguments[0] if arguments else str(phone_photo(Path(folder)))
         baseline = _median(BASELINE, photo)
         thousand, five_thousand = _median(PLAY, photo, "1000"), _median(PLAY, photo, "5000")
-        painted = _median(PLAY, PAINTED, "1000")
+        painted = {tiling: _median(PLAY, PAINTED, "1000", tiling) for tiling in TILINGS}
     board.report("import and decode", f"{baseline.cpu_seconds:.3f} CPU s, {baseline.megabytes:.0f} MB")
     board.at_most("1,000 pieces", thousand.cpu_seconds, 3 * baseline.cpu_seconds, "CPU s", "3 times that")
     board.at_most("1,000 pieces, memory", thousand.megabytes, 250, "MB")
@@ -53,8 +54,10 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
     board.at_most(
         "5,000 pieces, memory", five_thousand.megabytes, 5 * thousand.megabytes, "MB", "5 times 1,000"
     )
-    board.at_most("1,000 painted", painted.cpu_seconds, 5 * baseline.cpu_seconds, "CPU s", "5 baselines")
-    board.at_most("1,000 painted, memory", painted.megabytes, 300, "MB")
+    for tiling, cost in painted.items():
+        name = f"1,000 painted, {tiling}"
+        board.at_most(name, cost.cpu_seconds, 5 * baseline.cpu_seconds, "CPU s", "5 baselines")
+        board.at_most(f"{name}, memory", cost.megabytes, 300, "MB")
 
 
 def phone_photo(folder: Path) -> Path:

@@ -19,6 +19,7 @@ from benchmarks.scoreboard import Scoreboard
 from benchmarks.visitor import Visitor
 from game.cli.web import build_site, pack
 from solver.arrays import Floats
+from solver.make.lattice import TILINGS
 
 LOADS = 3
 TRACED = ["devtools.timeline", "disabled-by-default-devtools.timeline"]
@@ -104,8 +105,9 @@ def _only_tab(browser: Browser, address: str) -> Tab:
 def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
     tab, mouse, clocks = visitor.tab, visitor.page.mouse, _clocks_of(browser)
 
-    def choose(picture: str) -> None:
+    def choose(picture: str, tiling: str) -> None:
         visitor.press(picture)
+        visitor.press(tiling.capitalize())
         while tab.python("app.screen.recipe.pieces") < 950:
             visitor.press("More")
         start = clocks()
@@ -113,13 +115,14 @@ def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
         tab.until(PLAYING)
         seconds, cpu = clocks() - start
         count = visitor.table("puzzle.count")
-        board.at_most(f"Play to {count:,} pieces, {picture}", seconds, 3, "s", f"{cpu:.2f} CPU s")
+        board.at_most(f"Play to {count:,} {tiling}, {picture}", seconds, 3, "s", f"{cpu:.2f} CPU s")
         visitor.settle()
 
     def choose_each() -> None:
-        choose("harbour")
-        visitor.press("All puzzles")
-        choose("forest-stream")
+        for tiling in TILINGS:
+            choose("harbour", tiling)
+            visitor.press("All puzzles")
+        choose("forest-stream", "squares")
 
     def drag() -> None:
         for piece in range(3):

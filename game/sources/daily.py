@@ -5,7 +5,16 @@ import datetime
 from game.sources.gallery import SURPRISES
 from game.sources.recipe import Recipe
 
-COUNTS = (40, 54, 70, 96, 117, 150, 176)  # from Monday; each fills a painting's rectangle
+# From Monday. Each count fills a painting's rectangle.
+WEEK = (
+    (40, "squares"),
+    (54, "squares"),
+    (63, "hexagons"),
+    (96, "squares"),
+    (117, "irregular"),
+    (150, "squares"),
+    (176, "squares"),
+)
 CUTS = ("jagged", "jagged", "classic")
 
 
@@ -18,7 +27,8 @@ def daily(day: datetime.date) -> Recipe:
     """A family's seed goes up by one each time that its turn comes, which takes it through its palettes."""
     number = day.toordinal()
     seed, turn = divmod(number, len(SURPRISES))
-    return Recipe(SURPRISES[turn], COUNTS[day.weekday()], CUTS[number % len(CUTS)], seed=seed)
+    pieces, tiling = WEEK[day.weekday()]
+    return Recipe(SURPRISES[turn], pieces, CUTS[number % len(CUTS)], seed=seed, tiling=tiling)
 
 
 def day_of(recipe: Recipe) -> datetime.date | None:

@@ -1,6 +1,5 @@
 """The choices that make a generated puzzle, and the short code that carries them."""
 
-import datetime
 import math
 import re
 from dataclasses import dataclass
@@ -92,15 +91,6 @@ class Recipe:
             int(seed),
             _TILINGS[tiling],
         )
-
-    @classmethod
-    def daily(cls, day: datetime.date, aspects: dict[str, float]) -> "Recipe":
-        """The puzzle of a day, from the gallery's names and proportions. It grows through the week."""
-        number, names = day.toordinal(), sorted(aspects)
-        name = names[number * 3 % len(names)]
-        outline = ("rectangle", "disc", "rectangle", "heart", "ragged")[number % 5]
-        pieces = whole_count(40 + 20 * day.weekday(), aspects[name], outline)
-        return cls(name, pieces, ("jagged", "jagged", "classic")[number % 3], outline, seed=number)
 
 
 def whole_count(pieces: int, aspect: float, outline: str = "rectangle", tiling: str = "squares") -> int:

@@ -217,7 +217,9 @@ def _import_save(shell: Shell, file: UserFile) -> Work[None]:
 
 
 def _launched(name: str, aspect: float, launch: Launch) -> Recipe:
-    return _as_launched(Recipe(name, whole_count(USUAL_PIECES, aspect), seed=fresh_seed()), launch)
+    recipe = Recipe(name, seed=fresh_seed())
+    pieces = whole_count(USUAL_PIECES, aspect, tiling=launch.tiling or recipe.tiling)
+    return _as_launched(replace(recipe, pieces=pieces), launch)
 
 
 def _as_launched(recipe: Recipe, launch: Launch) -> Recipe:

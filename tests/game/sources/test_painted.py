@@ -16,16 +16,16 @@ from solver.work import Progress, finish
 
 
 @pytest.mark.parametrize(
-    ("pieces", "outline", "least"),
-    [(6, "rectangle", 680), (2035, "rectangle", 96), (2000, "disc", 96), (5000, "rectangle", 64)],
+    ("style", "least"),
+    [("6-scr", 640), ("2035-sjr", 96), ("2000-sjo", 96), ("2000-hjr", 96), ("500-ijr", 96), ("5000-sjr", 64)],
 )
-def test_a_painting_is_as_large_as_its_count_needs(monkeypatch, pieces, outline, least):
+def test_a_painting_is_as_large_as_its_count_needs(monkeypatch, style, least):
     def blank(name, seed, width, aspect):
         yield Progress(0)
         return Image.new("1", (min(width, int(width / 1.5 * aspect + 1)), round(width / 1.5)))
 
     monkeypatch.setattr(painted, "painting", blank)
-    art = finish(painted.painted_puzzle(Recipe("reef", pieces, outline=outline), 2048)).art
+    art = finish(painted.painted_puzzle(Recipe.from_code(f"reef-{style}t-1"), 2048)).art
     assert least <= art.unit < 1.1 * least
 
 

@@ -1,4 +1,3 @@
-import datetime
 import itertools
 import random
 
@@ -43,14 +42,6 @@ def test_a_mangled_code_is_read_or_refused():
         except InputError:
             refused += 1
     assert 1000 < refused < 3000
-
-
-def test_the_daily_puzzle_depends_on_the_date_alone():
-    aspects = {"fig": 1.5, "drum": 0.7}
-    days = [datetime.date(2027, 1, 1) + datetime.timedelta(days) for days in range(30)]
-    codes = [Recipe.daily(day, aspects).code for day in days]
-    assert codes == [Recipe.daily(day, dict(reversed(aspects.items()))).code for day in days]
-    assert len(set(codes)) == 30
 
 
 @pytest.mark.parametrize("aspect", [0.45, 0.66, 1, 1.5, 1.78, 4])

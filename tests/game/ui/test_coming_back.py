@@ -127,7 +127,7 @@ def test_a_streak_waits_for_today(ago, streak):
 
 
 def test_a_past_day_is_played_from_the_calendar_and_mends_the_streak(start, store, monkeypatch):
-    monkeypatch.setattr(days, "COUNTS", (4,) * 7)
+    monkeypatch.setattr(days, "WEEK", [(4, "squares")] * 7)
     yesterday = today() - ONE_DAY
     finish(results.note_day(store, yesterday - ONE_DAY))
     player = start()
