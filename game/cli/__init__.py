@@ -60,7 +60,10 @@ def _parser() -> argparse.ArgumentParser:
 
     play = command("play", "go straight to the table")
     play.add_argument(
-        "source", nargs="?", metavar="PICTURE|SAVE|CODE", help="a file, a gallery name or a share code"
+        "source",
+        nargs="?",
+        metavar="FILE|CODE",
+        help="a picture, saved game or puzzle file, a gallery name or a share code",
     )
     _add_puzzle_options(play)
     play.add_argument("--cut", choices=["jagged", "classic"], help="the shape of the sides")

@@ -12,11 +12,13 @@ from game.cli.outputs import check_outputs
 from game.host.base import UserFile
 from game.host.desktop import DesktopHost
 from game.host.refusals import picture_format, undecodable
+from game.sources.filed import read_pieces
 from game.sources.gallery import gallery
 from game.sources.recipe import PLAIN, Recipe
 from game.storage.saves import SUFFIX
 from game.ui.app import App
 from game.ui.launch import Launch
+from game.ui.opening import is_puzzle_file
 from solver.work import InputError, finish
 
 
@@ -52,6 +54,9 @@ def _with_source(launch: Launch, source: str) -> Launch:
     if source in names and not path.is_file():
         return replace(launch, gallery=source)
     looks_like_a_path = (path.suffix or path.name != source) and "://" not in source
+    if is_puzzle_file(file := UserFile.at(path)):
+        finish(read_pieces(path, source))  # to fail before a window opens
+        return replace(launch, files=[file])
     if looks_like_a_path or path.exists():
         return replace(launch, files=[_usable(path)])
     if not any(character.isdigit() for character in source):

@@ -44,7 +44,7 @@ def _cut_squares(recipe: Recipe, picture: Image.Image | None, aspect: float) -> 
     )
     rows, columns = (made.cells.max(axis=0) + 1).tolist()
     homes = made.cells[:, 1] + 1j * made.cells[:, 0] - complex(columns - 1, rows - 1) / 2
-    art = _art(picture, homes, complex(columns, rows), made.turns * 90.0, made.cells.sum(axis=1) % 2)
+    art = art_of(picture, homes, complex(columns, rows), made.turns * 90.0, made.cells.sum(axis=1) % 2)
     return Teeth(made.profiles, recipe.cut, recipe.fiendish), art, 90 * recipe.turned
 
 
@@ -54,11 +54,13 @@ def _cut_polygons(recipe: Recipe, picture: Image.Image | None, aspect: float) ->
         recipe.pieces, recipe.tiling, recipe.outline, recipe.seed, aspect, None, "bold", step, die_cut
     )
     shades = made.cells.sum(axis=1) % 2 + 2 * (made.cells[:, 0] % 2) * (recipe.tiling != "squares")
-    art = _art(picture, made.homes, made.size, made.angles, shades)
+    art = art_of(picture, made.homes, made.size, made.angles, shades)
     return Teeth(made.pieces.profiles, recipe.cut, False, made.pieces), art, step
 
 
-def _art(picture: Image.Image | None, homes: Complexes, size: complex, upright: Floats, shades: Ints) -> Art:
+def art_of(
+    picture: Image.Image | None, homes: Complexes, size: complex, upright: Floats, shades: Ints
+) -> Art:
     if picture is None:
         swatches = Image.fromarray(np.array([PLAIN_COLOURS], np.uint8).repeat(SWATCH, 0).repeat(SWATCH, 1))
         return Art(swatches, 8, (shades + 0.5 + 0.5j) * SWATCH, upright, homes, seamless=False)

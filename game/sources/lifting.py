@@ -38,9 +38,10 @@ def lift_puzzle(
     seams = assembly.seams + assembly.guesses
     findings = np.array([(s.edge_index, len(s.candidates), s.compared, s.possible) for s in seams], FINDING)
     candidates = np.array([piece for seam in seams for piece in seam.candidates], np.int32)
+    indexed = np.array([(seam.searched, seam.indexed) for seam in seams], np.int32).reshape(-1, 2)
     photo = np.array([piece.photo for piece in pieces])
     source = Photographed(
-        Photos(jpegs, photo, seen), assembly.groups, findings, candidates, assembly.complete
+        Photos(jpegs, photo, seen), assembly.groups, findings, candidates, assembly.complete, indexed
     )
     step = FREE_TURN_STEP if assembly.cells is None else 90
     fits = _fits(seams, len(assembly.seams), pieces, outlines, centres / side)

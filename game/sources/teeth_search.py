@@ -19,11 +19,11 @@ class TeethSearch:
     """A `Search`. Only square pieces may have `rivals`, sides that fit more than one other."""
 
     def __init__(self, puzzle: Puzzle, sides: Sides, rivals: bool) -> None:
-        self._puzzle, self._sides, self._rivals = puzzle, sides, rivals
+        self._puzzle, self.sides, self._rivals = puzzle, sides, rivals
         self._columns = sides.profiles.shape[1]
 
     def steps(self, lie: Lie) -> Iterator[Step]:
-        sides, found = self._sides, len(self._puzzle.found_fits)
+        sides, found = self.sides, len(self._puzzle.found_fits)
         yield solver.Thinking()
         starts = yield from self._fit_starts()
         by_side = np.argsort(starts.astype(np.min_scalar_type(len(sides.spans))), kind="stable")
@@ -42,7 +42,7 @@ class TeethSearch:
                 yield step
 
     def find(self, lie: Lie, fit: int) -> Finding:
-        puzzle, profiles = self._puzzle, self._sides.profiles
+        puzzle, profiles = self._puzzle, self.sides.profiles
         own = puzzle.fit_ends[0]
         funnel = Funnel(profiles.reshape(-1, profiles.shape[2]))
         free = funnel.toothed & (lie.group != lie.group[own[fit]]).repeat(self._columns)
@@ -54,16 +54,16 @@ class TeethSearch:
         fits = np.flatnonzero(own == own[fit])
         ends = self._starts(fits), self._starts((fits + len(puzzle.found_fits)) % len(own))
         fit = int(fits[(ends[0] == side) & (ends[1] == mate)][0])
-        return Finding(fit, LookUp(narrowing, self._sides, mate), settled=several)
+        return Finding(fit, LookUp(narrowing, self.sides, mate), settled=several)
 
     def _search(self, lie: Lie, starts: Ints) -> Iterator[solver.Step]:
-        profiles, group = self._sides.profiles, lie.group.copy()
+        profiles, group = self.sides.profiles, lie.group.copy()
         if self._rivals:
             places = np.round((lie.position - lie.position[group]) * spin(-lie.angle[group]))
             cells = np.stack([places.imag, places.real], axis=1).astype(np.intp)
             turns = np.round((lie.angle - lie.angle[group]) / 90).astype(np.intp) % 4
             return solver.steps(profiles, solver.Layout(cells, turns, group))
-        joined: Bools = np.zeros(len(self._sides.spans), bool)
+        joined: Bools = np.zeros(len(self.sides.spans), bool)
         joined[starts[lie.made_fits()]] = True
         # The largest group or, on an untouched table, a piece with the most neighbours.
         toothed = np.bincount(self._puzzle.fit_ends[0], minlength=len(group))
@@ -80,6 +80,6 @@ class TeethSearch:
 
     def _starts(self, fits: Ints) -> Ints:
         """The side at which each of these fits starts."""
-        pieces, firsts = self._puzzle.fit_ends[0][fits], self._sides.spans[:, 0].reshape(-1, self._columns)
+        pieces, firsts = self._puzzle.fit_ends[0][fits], self.sides.spans[:, 0].reshape(-1, self._columns)
         column = (firsts[pieces] == self._puzzle.fits["span"][fits, :1]).argmax(axis=1)
         return np.asarray(pieces * self._columns + column)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from game.sources.filed import MOST_ALIKE, Filed, filed_puzzle
 from game.sources.generated import Teeth, toothed_puzzle
 from game.sources.photographed import FINDING, Photographed
 from game.storage import archive, jpegs
@@ -104,6 +105,11 @@ def puzzle_members(puzzle: Puzzle) -> Work[Members]:
             fields["kind"] = "polygons"
             members["corners.bin"] = source.bodies.corners.astype("<c16").tobytes()
             members["bends.bin"] = source.bodies.bends.astype("<f8").tobytes()
+        if isinstance(source, Filed):
+            fields["kind"] = "file"
+            members |= (
+                {} if source.colours is None else {"colours.bin": source.colours.astype("<i4").tobytes()}
+            )
     elif isinstance(source, Photographed):
         fields |= {"kind": "photos", "complete": bool(source.complete)}
         members |= _photo_members(source.photos.jpegs)
@@ -116,6 +122,8 @@ def puzzle_members(puzzle: Puzzle) -> Work[Members]:
             "findings.bin": source.findings.tobytes(),
             "candidates.bin": source.candidates.astype("<i4").tobytes(),
         }
+        if source.indexed is not None:
+            members["indexed.bin"] = source.indexed.astype("<i4").tobytes()
     bands = yield from jpegs.to_bands(art.picture, "picture")
     return {"puzzle.json": json.dumps(fields).encode()} | members | bands
 
@@ -213,7 +221,7 @@ def _read_puzzle(members: Members, count: int) -> Work[Puzzle]:
     _, repeats = np.unique(
         sides[sides.any(axis=1)] @ 3 ** np.arange(sides.shape[1], dtype=np.int64), return_counts=True
     )
-    require(repeats.max(initial=0) <= 200, "too many of its sides are alike")
+    require(repeats.max(initial=0) <= MOST_ALIKE, "too many of its sides are alike")
     require(fields.get("cut") in CUTS, "its cut is unknown")
     teeth = Teeth(profiles, fields["cut"], bool(fields.get("fiendish")))
     if corners is not None:
@@ -221,6 +229,10 @@ def _read_puzzle(members: Members, count: int) -> Work[Puzzle]:
         require(repeats.max(initial=0) == 1, "some of its sides are alike")
         require(np.abs(corners).max() < 50 and not malformed(pieces).any(), "its pieces are not polygons")
         teeth = Teeth(profiles, teeth.cut, False, pieces)
+    if fields["kind"] == "file":
+        colours = read_array(members, "colours.bin", "<i4", count, 4) if "colours.bin" in members else None
+        filed = Filed(profiles, teeth.cut, teeth.fiendish, colours=colours)
+        return (yield from portion(filed_puzzle(filed, art), 0.9, 1))
     return (yield from portion(toothed_puzzle(code, teeth, art, step), 0.9, 1))
 
 
@@ -239,6 +251,7 @@ def _read_photos(members: Members, count: int) -> tuple[Records, Records, Photog
         findings,
         read_array(members, "candidates.bin", "<i4", -1),
         read_json(members, "puzzle.json", complete=bool)["complete"],
+        read_array(members, "indexed.bin", "<i4", len(fits), 2) if "indexed.bin" in members else None,
     )
     points = outlines.shape[1]
     require(3 <= points <= 4096 and 0.1 < np.abs(outlines).max() < 50, "its outlines have no sensible size")

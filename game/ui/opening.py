@@ -10,9 +10,11 @@ from pathlib import PurePath
 from PIL import Image
 
 from game.host.base import StorageError, UserFile
+from game.host.refusals import picture_format
 from game.painting import CHILDREN
 from game.sources.cutting import PLAIN_ASPECT, cut_puzzle
 from game.sources.daily import day_of, day_text
+from game.sources.filed import open_puzzle
 from game.sources.gallery import MYSTERY, gallery, gallery_picture, is_painted, shelved
 from game.sources.painted import painted_puzzle
 from game.sources.recipe import PLAIN, Recipe, whole_count
@@ -35,6 +37,7 @@ BLURRED_BELOW = 48  # pixels to a piece
 MOST_DEALT_ON_A_PHONE = 12  # more would be too small for a finger
 PLAIN_TITLE = "Shapes only"
 USUAL_PIECES = 48
+PUZZLE_SUFFIXES = (".txt", ".csv", ".tsv")
 SAMPLE = "samples/loose-pieces.jpg"
 
 
@@ -43,7 +46,7 @@ def begin(shell: Shell, launch: Launch) -> Work[None]:
         yield from resume_or_play(shell, Recipe.from_code(launch.code), even_finished=True)
     elif launch.code:
         yield from play_recipe(shell, _as_launched(Recipe.from_code(launch.code), launch))
-    elif launch.files and (launch.loose or are_saves(launch.files)):
+    elif launch.files and (launch.loose or are_saves(launch.files) or is_puzzle_file(launch.files[0])):
         yield from open_files(shell, list(launch.files), launch.loose)
     elif launch.direct and launch.files:
         picture = yield from read_picture(shell, launch.files[0])
@@ -54,18 +57,22 @@ def begin(shell: Shell, launch: Launch) -> Work[None]:
         yield from play_recipe(shell, _launched(name, gallery_aspect(name), launch))
     else:
         yield from shell.screens.home()
-    if launch.direct and shell.autosaves:  # no set-up screen has said so
+    if launch.direct and shell.autosaves and not shell.notice:  # no set-up screen has said so
         puzzle = shell.autosaves[-1].game.table.puzzle
         if puzzle.art.seamless and (advice := size_advice(puzzle.count, puzzle.art.unit)):
             shell.say(f"{advice}.")
 
 
 def open_files(shell: Shell, files: list[UserFile], loose: bool = False) -> Work[None]:
-    """A saved game, a picture to cut, or photos of loose pieces: whichever these seem to be."""
+    """A saved game, a puzzle file, a picture to cut or photos of loose pieces, as these seem to be."""
     if are_saves(files):
         yield from _import_save(shell, files[0])
         if files[1:]:
             shell.say(f"Only {files[0].name} was opened. Bring saved games one at a time.")
+    elif all(map(is_puzzle_file, files)) and not loose:
+        yield from _play_file(shell, files[0])
+        if files[1:]:
+            shell.say(f"Only {files[0].name} was opened. Bring puzzle files one at a time.")
     elif loose or files[1:]:
         yield from shell.screens.review(files, direct=loose)
     else:
@@ -200,6 +207,21 @@ def fresh_seed() -> int:
 
 def are_saves(files: Sequence[UserFile]) -> bool:
     return all(map(_is_save, files))
+
+
+def is_puzzle_file(file: UserFile) -> bool:
+    with suppress(OSError):
+        return file.name.lower().endswith(PUZZLE_SUFFIXES) and not picture_format(file.path)
+    return False
+
+
+def _play_file(shell: Shell, file: UserFile) -> Work[None]:
+    puzzle, caveat = yield from portion(open_puzzle(file.path, file.name), 0, 0.8)
+    game = new_game(shell, title_of(file), puzzle, 0, puzzle.art.upright * 0)
+    game.title_from_file = True
+    yield from portion(play_new(shell, game), 0.8, 1)
+    if caveat:
+        shell.say(caveat)
 
 
 def _is_save(file: UserFile) -> bool:

@@ -56,10 +56,12 @@ class Seam:
     mate: int
     mate_span: tuple[int, int]
     edge_index: float  # signed area between the stretch and its chord, over the chord's length squared
-    candidates: tuple[int, ...]  # pieces that the index left for this stretch
-    compared: int  # stretches that were aligned with this one
+    candidates: tuple[int, ...]  # pieces that were shortlisted for this stretch
+    compared: int  # sides that were aligned with this one or, with no grid, stretches that were compared
     possible: int  # stretches that there were to choose from
     certainty: float  # above 0.5 if certain, and below for a guess; it ranks them, and is no probability
+    searched: int  # of the possible, those that could mate at all: no flat side can
+    indexed: int  # of those, the ones that the edge index left
 
 
 @dataclass(frozen=True, eq=False)

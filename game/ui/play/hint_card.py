@@ -23,6 +23,9 @@ FULL_HEIGHT = 700  # a lower window gets smaller cells
 class HintCard:
     def __init__(self, puzzle: Puzzle, texture: Texture, hint: Hint, names: list[str], words: str) -> None:
         self.names, self.colour = names, theme.WARNING if hint.kind == "wrong" else theme.ACCENT
+        self.inks = [self.colour] * len(names)
+        if hint.kind == "wrong":
+            self.inks[2:] = [theme.ACCENT] * len(names[2:])  # the true mate
         self._puzzle, self._texture, self._words = puzzle, texture, words
         fits = puzzle.fits[list(hint.fits) if hint.shows_mates else []]
         self._pieces = np.concatenate([fits["piece"][:1], fits["mate"]]).astype(np.intp)
@@ -81,5 +84,7 @@ class HintCard:
             spot = complex(row.left + (index + 0.5) * cell, row.top + cell / 2)
             centre = complex(*pixel(spot * kit.scale))
             kit.target.blit(sprite.face, pixel(centre - sprite.half * (1 + 1j)), special_flags=BLEND)
-            marks.stroke(kit.target, centre + side * spin(angle) * zoom, self.colour, 2 * kit.scale)
-            kit.text(self.names[index], (spot.real, row.bottom - 10), 12, self.colour, "center", bold=True)
+            marks.stroke(kit.target, centre + side * spin(angle) * zoom, self.inks[index], 2 * kit.scale)
+            kit.text(
+                self.names[index], (spot.real, row.bottom - 10), 12, self.inks[index], "center", bold=True
+            )

@@ -105,7 +105,7 @@ class Hinting:
             if visible[piece]
         }
         if not scene.hand:
-            self._draw_marks(kit, colour)
+            self._draw_marks(kit, self._card.inks)
         if self.busy and scene.eased and outlines:
             radius = (
                 0.8 * scene.camera.zoom + RIPPLE_PIXELS * kit.scale * (1 - self._age / RIPPLE_SECONDS) ** 3
@@ -114,7 +114,8 @@ class Hinting:
             marks.stroke(kit.target, ring, colour, 2 * kit.scale, closed=True)
         area, taken = self._framing.area, [kit.rect_around(outline) for outline in outlines.values()]
         for name, rect in zip(outlines, taken.copy(), strict=True):
-            taken.append(kit.badge_beside(name, rect, area, taken, colour))
+            ink = self._card.inks[self._card.names.index(name)]
+            taken.append(kit.badge_beside(name, rect, area, taken, ink))
         taken.append(self._card.draw(kit, clear_spot(self._card.size(kit), area, taken), self._play.stop))
         if self._inset:
             taken.append(self._inset.place(area, taken))
@@ -124,9 +125,9 @@ class Hinting:
     def draw_held(self, kit: Kit) -> None:
         """While a piece is in the hand, the marks go over it."""
         if self._play.hint and self._card and self._scene.hand:
-            self._draw_marks(kit, self._card.colour)
+            self._draw_marks(kit, self._card.inks)
 
-    def _draw_marks(self, kit: Kit, colour: Colour) -> None:
+    def _draw_marks(self, kit: Kit, inks: list[Colour]) -> None:
         hint, scene, puzzle, visible = (
             self._play.hint,
             self._scene,
@@ -136,9 +137,9 @@ class Hinting:
         assert hint
         for piece in filter(visible.__getitem__, self.pieces):
             outline = scene.on_screen(piece, puzzle.outlines[piece])
-            ink = theme.WHITE if hint.shows_mates else colour
+            ink = theme.WHITE if hint.shows_mates else inks[0]
             marks.stroke(kit.target, outline, ink, 2 * kit.scale, closed=True)
-        for fit in puzzle.fits[list(hint.fits) if hint.shows_mates else []]:
+        for fit, colour in zip(puzzle.fits[list(hint.fits)], inks[1:], strict=False):
             if visible[fit["piece"]] and visible[fit["mate"]]:
                 here = scene.on_screen(fit["piece"], puzzle.stretch(fit["piece"], fit["span"]))
                 there = scene.on_screen(fit["mate"], puzzle.stretch(fit["mate"], fit["mate_span"]))

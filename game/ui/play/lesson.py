@@ -2,27 +2,30 @@
 
 import math
 
+import numpy as np
 from pygame import FRect
 
 from game.table.autosolve import Tally
 from game.table.play import Play
-from game.table.steps import Finding, LookUp, Shortlist, Stuck
+from game.table.steps import Finding, LookUp, Shortlist, Step, Stuck
 from game.table.watching import FASTEST, MADE_AT, SLOWEST, Watching
 from game.ui.paint import LINE_HEIGHT
 from game.ui.play import areas, lesson_words
 from game.ui.play.framing import Framing
-from game.ui.play.lesson_parts import ROOMY, SMALL, STACK_ROW, bars, caption, guess_stack, take
+from game.ui.play.lesson_parts import ROOMY, SMALL, STACK_ROW, bars, caption, guess_list, guess_stack, take
 from game.ui.play.lesson_seam import draw_seam
-from game.ui.play.lesson_teeth import ADDED, COMPARED, INDEXED, draw_gap, draw_look_up
+from game.ui.play.lesson_teeth import ADDED, COMPARED, INDEXED, draw_gap, draw_look_up, gap_corners
 from game.ui.shell import Shell
 from game.ui.widgets import TARGET, Kit, counted
 from game.view import theme
 from solver import Retreat
+from solver.geometry import Box
 
 UNFOLDING_SPEED = 0.5  # steps a second; any faster, and each step is shown whole at once
 UNFOLDED_AT = 0.65 * MADE_AT  # of a step's time, which leaves a moment to see the whole
 PAGE_SECONDS = 7  # the tour turns its own pages until the player turns one
 GLANCE_SECONDS = 0.3  # between changes of the totals, which would otherwise flicker
+HALF_A_PIECE = 0.5
 LONG_THOUGHT = 0.6  # seconds
 WIDEST, WIDEST_CONTROLS, SENTENCE_LINES = 440, 620, 3
 
@@ -36,6 +39,7 @@ class Lesson:
         self._page_left = self._glance_left = 0.0  # seconds
         self._toured: tuple[object, float | None] = None, None  # the step and the speed as the tour began
         self._tally = Tally()
+        self._revealed: Step | None = None
 
     @property
     def busy(self) -> bool:
@@ -73,6 +77,8 @@ class Lesson:
             return False
         if glance or watching.legible:
             self._tally = watching.tally
+        if watching.legible and watching.step is not self._revealed:
+            self._reveal(watching.step)
         if isinstance(watching.step, Finding):
             first, self._look = self._look is None, watching.step.reason
             unseen = first and self._kind() not in self._shell.settings.toured.split()
@@ -134,6 +140,19 @@ class Lesson:
         kit.button("Explain", explain, lambda: self._toggle(watching), "info", "", "flat", watching.explained)
         kit.button("Take over", stop, self._play.stop)
 
+    def _reveal(self, step: Step | None) -> None:
+        """Keep the place in question in view: a wrong guess can grow off the board, and under a bar."""
+        table, scene = self._play.table, self._framing.scene
+        if scene.camera.gliding:
+            return
+        self._revealed = step
+        if isinstance(step, Finding):
+            fit = table.puzzle.fits[step.fit]
+            scene.reveal(Box.around(table.placed(fit["piece"], np.array([0, fit["offset"]])), HALF_A_PIECE))
+        elif isinstance(step, Stuck):
+            piece, span = step.around[0].sought
+            scene.reveal(Box.around(gap_corners(table.placed(piece, table.puzzle.stretch(piece, span)))))
+
     def _words(self, watching: Watching) -> str:
         if self._look and self._page is not None:
             return lesson_words.tour(self._puzzle, self._look)[self._page]
@@ -147,11 +166,12 @@ class Lesson:
 
     def _draw_step(self, kit: Kit, room: FRect, watching: Watching) -> None:
         step, told = watching.step, self.told(watching)
-        if not watching.legible or isinstance(step, Retreat):
+        if not watching.legible:
             self._draw_totals(kit, room)
-            if not watching.legible:
-                take(room, 12)
-                kit.paragraph("Pause or slow down to see each step enlarged.", room, SMALL, theme.MUTED)
+            take(room, 12)
+            kit.paragraph("Pause or slow down to see each step enlarged.", room, SMALL, theme.MUTED)
+        elif isinstance(step, Retreat):
+            guess_list(kit, room, self._tally.stack, step.pieces)
         elif isinstance(step, Stuck):
             draw_gap(kit, room, self._play.table, step)
         elif isinstance(step, Finding) and isinstance(step.reason, Shortlist):
@@ -178,9 +198,8 @@ class Lesson:
         button = FRect(row.right - TARGET + 10, row.centery - TARGET / 2, TARGET, TARGET)
         row.width = button.left - row.left
         if self._puzzle.source.fiendish:
-            guess_stack(
-                kit, row, tally.stack, step.pieces if isinstance(step, Retreat) and watching.legible else ()
-            )
+            if not (isinstance(step, Retreat) and watching.legible):
+                guess_stack(kit, row, tally.stack)
         elif isinstance(self._look, LookUp) and self._look.sides.colours is None and watching.legible:
             spared = tally.possible - tally.compared
             saved = f"{counted(tally.compared, 'side')} compared so far, {spared:,} spared"

@@ -38,13 +38,23 @@ def bars(kit: Kit, room: FRect, stages: Sequence[tuple[str, int]], shown: int | 
             kit.text(f"{count:,}", row.midright, 13, anchor="midright", bold=True)
 
 
-def guess_stack(kit: Kit, row: FRect, stack: Sequence[Guess], doomed: Sequence[int] = ()) -> None:
+def guess_list(kit: Kit, room: FRect, stack: Sequence[Guess], doomed: Sequence[int]) -> None:
+    """The stack with its latest guess on top, as a retreat takes from it."""
+    caption(kit, room, "The stack of guesses, the latest on top" * bool(stack))
+    for number, guess in list(enumerate(stack, 1))[::-1][: int(room.height // STACK_ROW)]:
+        row, undone = take(room, STACK_ROW), guess.piece in doomed
+        colour = theme.WARNING if undone else theme.MUTED
+        kit.badge(str(number), (row.left + 12, row.centery), colour, 11)
+        kit.text(f"Choice {guess.choice} of {guess.choices}", (row.left + 34, row.centery), 13)
+        kit.text("taken back" if undone else "stands", row.midright, SMALL, colour, "midright")
+
+
+def guess_stack(kit: Kit, row: FRect, stack: Sequence[Guess]) -> None:
     """The latest guesses that stand, numbered as they are on the table, each with the choice being tried."""
     left = row.left + kit.text("Guesses" if stack else "No guess stands", row.midleft, SMALL, theme.MUTED) + 8
     first = max(0, len(stack) - max(1, int((row.right - left) // GUESS_WIDTH)))
     for number, guess in enumerate(stack[first:], first + 1):
         width = kit.badge_size(str(number), 11)[0]
-        colour = theme.WARNING if guess.piece in doomed else theme.MUTED
-        kit.badge(str(number), (left + width / 2, row.centery), colour, 11)
+        kit.badge(str(number), (left + width / 2, row.centery), theme.MUTED, 11)
         kit.text(f"{guess.choice} of {guess.choices}", (left + width + 4, row.centery), SMALL)
         left += GUESS_WIDTH

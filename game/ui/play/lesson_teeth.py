@@ -9,7 +9,7 @@ from game.table.steps import LookUp, Stuck
 from game.table.table import Table
 from game.ui.play.lesson_parts import CAPTION, ROOMY, SMALL, bars, caption, take
 from game.ui.play.lesson_words import has_knobs, signed
-from game.ui.widgets import Kit, counted
+from game.ui.widgets import Kit
 from game.view import marks, theme
 from game.view.surfaces import Colour
 from solver.arrays import Complexes
@@ -18,7 +18,7 @@ from solver.geometry import Box
 ADDED, INDEXED, COMPARED = 1, 2, 3  # how far the telling has got; it passes through the values between
 # Layout pixels.
 VERDICT_WIDTH, LEAST_ROW, MOST_ROW, ROW_GAP, SHAPE_HEIGHT, LEAST_LABELLED = 62, 27, 46, 5, 76, 15
-MOST_ROWS = 6
+MOST_ROWS, WIDEST_TOOTH = 6, 26
 TOOTH_WIDTH, TOOTH_HEIGHT = 0.56, 0.33  # of a tooth's cell
 # Quieter than the picture. Each has a dim form, for the teeth that were never reached.
 OWN, OWN_UNSEEN, MATE, MATE_UNSEEN = (205, 156, 72), (78, 65, 45), (140, 149, 168), theme.RAISED
@@ -154,11 +154,7 @@ def _draw_colours(kit: Kit, room: FRect, look: LookUp, pieces: list[list[int]], 
     if told > INDEXED:
         rows = int(min(MOST_ROWS, max(1, (room.height - CAPTION) // (LEAST_ROW + 4))))
         sides = sorted([look.mate, *(side for side in fitting if side != look.mate)][:rows])
-        caption(
-            kit,
-            room,
-            f"{counted(len(sides), 'piece')} with it" + f", of {len(fitting)}" * (rows < len(fitting)),
-        )
+        caption(kit, room, f"{len(sides)} of those, each with the rest of its piece")
         for side in sides:
             draw_piece(row := take(room, LEAST_ROW + 4), side)
             _verdict(kit, row, look, side)
@@ -183,7 +179,7 @@ def _draw_tooth(
     def fill(column: FRect, top: float, bottom: float, colour: Colour) -> None:
         kit.fill(FRect(column.left, top, column.width, bottom - top), colour)
 
-    tooth = cell.inflate((TOOTH_WIDTH - 1) * cell.width, 0)
+    tooth = cell.inflate(min(TOOTH_WIDTH * cell.width, WIDEST_TOOTH) - cell.width, 0)
     own_level, facing_level = (cell.centery - level * TOOTH_HEIGHT * cell.height for level in (own, facing))
     fill(cell, cell.top, cell.centery, above)
     fill(cell, cell.centery, cell.bottom, below)

@@ -62,6 +62,8 @@ def _records(matching: Matching, pairs: Pairs, leads: Floats, certain: bool) -> 
                 compared=int(matching.proposals.compared[middle]),
                 possible=matching.proposals.possible,
                 certainty=certainty,
+                searched=matching.proposals.possible,
+                indexed=int(matching.proposals.compared[middle]),
             )
         )
     return records

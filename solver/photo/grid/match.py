@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.arrays import Complexes, Floats, Ints
+from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.geometry import Pose
 from solver.photo.colour import CLASH_WEIGHTS, colour_clash
 from solver.photo.grid.sides import PROBES, SAMPLES, Sides
@@ -48,6 +48,11 @@ class Comparisons(NamedTuple):
         return np.exp(self.shape_clues[:, -1])
 
 
+def indices_cancel(sides: Sides, own: Ints | int, others: Ints) -> Bools:
+    """Whether the edge index lets these sides be mates."""
+    return np.abs(sides.indices[own] + sides.indices[others]) <= _INDEX_TOLERANCE
+
+
 def shortlist(sides: Sides, seekers: Ints, offered: Ints, count: int) -> Pausing[Ints]:
     """(pairs, 2): each seeker with the `count` offered sides most like its mate, by shape and with colour."""
     ours, our_sizes = _normalised(sides.points[:, PROBES[::2]])
@@ -67,7 +72,7 @@ def shortlist(sides: Sides, seekers: Ints, offered: Ints, count: int) -> Pausing
         columns = offered[slice(*np.searchsorted(wanted, limits))]
         unlike = _COARSE_NOISE[0] + 2 - 2 * np.abs(ours[rows] @ theirs[columns].conj().T)
         unlike += _SIZE_COST * (our_sizes[rows, None] - their_sizes[columns]) ** 2
-        excluded = np.abs(sides.indices[rows, None] + sides.indices[columns]) > _INDEX_TOLERANCE
+        excluded = ~indices_cancel(sides, rows[:, None], columns)
         unlike[excluded | (piece_of(rows)[:, None] == piece_of(columns))] = np.inf
         clash = power[rows, None] + power[columns] - 2 * our_rims[rows] @ their_rims[columns].T
         for cost in (unlike, unlike * np.sqrt(clash + _COARSE_NOISE[1])) if len(columns) else ():

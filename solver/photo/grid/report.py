@@ -4,7 +4,7 @@ import numpy as np
 
 from solver.arrays import Ints
 from solver.geometry import Pose, unit
-from solver.photo.grid.match import PAIRS_AT_ONCE, look_up, pair_keys, seam_gaps
+from solver.photo.grid.match import PAIRS_AT_ONCE, indices_cancel, look_up, pair_keys, seam_gaps
 from solver.photo.grid.sides import Sides
 from solver.photo.grid.verify import Round, is_closed
 from solver.photo.model import GUESSES, Assembly, Seam, certainties
@@ -88,9 +88,10 @@ def _records(last: Round, pairs: Ints, spans: Ints, certain: bool) -> Pausing[li
     order = np.argsort(tails)
     starts, others = np.searchsorted(tails[order], np.arange(len(spans) + 1)), piece_of(heads[order])
     log_odds = np.append(last.beliefs, 0)[look_up(pair_keys(compared), pair_keys(pairs))]
-    records = []
+    records, inner = [], last.sides.inner
     for (side, mate), certainty in zip(pairs.tolist(), certainties(log_odds, certain), strict=True):
         candidates = others[starts[side] : starts[side + 1]].tolist()
+        offered = inner[piece_of(inner) != piece_of(side)]
         records.append(
             Seam(
                 piece=piece_of(side),
@@ -102,6 +103,8 @@ def _records(last: Round, pairs: Ints, spans: Ints, certain: bool) -> Pausing[li
                 compared=len(candidates),
                 possible=len(spans) - len(DIRECTIONS),
                 certainty=certainty,
+                searched=len(offered),
+                indexed=int(indices_cancel(last.sides, side, offered).sum()),
             )
         )
         if len(records) % PAIRS_AT_ONCE == 0:

@@ -76,6 +76,7 @@ def test_poses_close_the_seams_and_square_the_grid_despite_scale_and_perspective
         assert gaps.mean() < 0.03 * side
         assert seam.mate in seam.candidates
         assert 0 < seam.compared < seam.possible
+        assert 0 < seam.indexed <= seam.searched <= seam.possible
         chord = placed[seam.piece][last] - stretch[0]
         assert seam.edge_index == pytest.approx(area(stretch) / (chord @ chord), abs=0.03)
         assert 0.5 < seam.certainty <= 1
