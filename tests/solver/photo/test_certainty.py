@@ -69,6 +69,16 @@ def test_a_missing_pieces_twin_is_put_in_neither_place():
     assert any(9 in (guess.piece, guess.mate) for guess in assembly.guesses)
 
 
+def test_a_look_alike_in_the_gap_of_an_unfinished_puzzle_stays_loose():
+    def slightly(edges):
+        edges += 0.035 * WAVES[4] * (edges != 0)
+
+    pieces = die(lambda edges: None)[:12]
+    assert assemble_pieces(pieces).groups[5] == 0
+    pieces[5] = die(slightly)[5]
+    assert np.flatnonzero(assemble_pieces(pieces).groups).tolist() == [5]
+
+
 def test_a_piece_of_the_same_cut_and_another_picture_stays_loose():
     _, pieces = puzzle(4, 5)
     stray = replace(pieces[7], crop=ImageOps.invert(pieces[7].crop))

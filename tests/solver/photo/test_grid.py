@@ -69,3 +69,10 @@ def test_three_seams_of_a_loop_propose_the_fourth_and_vouch_for_it(sides, compar
     others = finish(compare(sides, compared.pairs[true[1:]]))
     implied = finish(propagate(sides, others, np.full(23, 5.0), unmated=0.15, hopeless=0.02)).implied
     assert set(pair_keys(implied)) == set(pair_keys(compared.pairs[true[:1]]))
+
+
+def test_a_seam_that_is_spoilt_in_part_keeps_fair_odds(sides, compared):
+    pair, points = compared.pairs[true_pairs(compared)[:1]], sides.points.copy()
+    points[pair[0, 0], :40] += 0.15j * np.sin(np.arange(40) / 3)
+    bitten, odds = finish(compare(sides._replace(points=points), pair)), first_odds(compared)
+    assert odds.of(bitten) > odds.if_clean(bitten) + 3
