@@ -6,7 +6,7 @@ from pygame import FRect
 from game.table.puzzle import Puzzle
 from game.table.steps import Shortlist
 from game.ui.play.lesson_parts import BAR_ROW, CAPTION, bars, caption, take
-from game.ui.play.lesson_teeth import ADDED, INDEXED, fitted
+from game.ui.play.lesson_teeth import ADDED, INDEXED, OWN, fitted
 from game.ui.play.lesson_words import plural
 from game.ui.widgets import Kit
 from game.view import marks, theme
@@ -22,8 +22,8 @@ def stages(look: Shortlist) -> list[tuple[str, int]]:
     counts = {
         f"Other {plural(look.noun)}": look.possible,
         "Left by edge index": look.indexed,
-        "Aligned closely": look.aligned,
-        "On pieces, shortlisted": len(look.pieces) if look.aligned is None else None,
+        "Shortlisted, aligned": look.aligned,
+        "Pieces shortlisted": len(look.pieces) if look.aligned is None else None,
         "Chosen": 1,
     }
     return [(label, count) for label, count in counts.items() if count is not None]
@@ -68,5 +68,5 @@ def draw_seam(kit: Kit, room: FRect, puzzle: Puzzle, fit: int, look: Shortlist, 
 
 
 def _draw_pair(kit: Kit, lines: Complexes) -> None:
-    for line, colour, width in zip(lines, (theme.ACCENT, theme.WHITE), (3.5, 1.2), strict=True):
+    for line, colour, width in zip(lines, (OWN, theme.WHITE), (5, 1.2), strict=True):
         marks.stroke(kit.target, line * kit.scale, colour, width * kit.scale, cased=False)

@@ -17,9 +17,9 @@ from solver.geometry import Box
 
 ADDED, INDEXED, COMPARED = 1, 2, 3  # how far the telling has got; it passes through the values between
 # Layout pixels.
-VERDICT_WIDTH, LEAST_ROW, MOST_ROW, ROW_GAP, SHAPE_HEIGHT, LEAST_LABELLED = 62, 27, 46, 5, 76, 15
-MOST_ROWS, WIDEST_TOOTH = 6, 26
-TOOTH_WIDTH, TOOTH_HEIGHT = 0.56, 0.33  # of a tooth's cell
+VERDICT_WIDTH, LEAST_ROW, MOST_ROW, ROW_GAP, SHAPE_HEIGHT, LEAST_LABELLED = 64, 27, 46, 5, 76, 22
+MOST_ROWS, PLAIN_END, LEAST_SIGNED = 6, 12, 8
+TOOTH_HEIGHT = 0.33  # of a row
 # Quieter than the picture. Each has a dim form, for the teeth that were never reached.
 OWN, OWN_UNSEEN, MATE, MATE_UNSEEN = (205, 156, 72), (78, 65, 45), (140, 149, 168), theme.RAISED
 
@@ -36,7 +36,11 @@ def draw_look_up(kit: Kit, room: FRect, puzzle: Puzzle, look: LookUp, told: floa
     narrowing, teeth = look.narrowing, look.sides.teeth(look.narrowing.side)
     gap = 14 if room.height > ROOMY else 3
     if room.height > ROOMY:
-        caption(kit, room, "The side, as it is cut")
+        caption(
+            kit,
+            room,
+            "The side as it is cut" + ", with like teeth run together" * (not has_knobs(look.sides)),
+        )
         shape = take(room, SHAPE_HEIGHT)
         shape.width -= VERDICT_WIDTH
         side = puzzle.stretch(*look.sought).astype(complex)
@@ -95,10 +99,12 @@ def _draw_sum(kit: Kit, room: FRect, teeth: list[int], added: int, hidden: bool)
     height = 40 if room.height > ROOMY - SHAPE_HEIGHT - CAPTION else 26
     caption(kit, room, "Its hidden teeth, which the solver reads" if hidden else "Its teeth", "Edge index")
     row, values = take(room, height), take(room, 16)
+    _draw_ends(kit, row, (OWN, theme.BACKDROP), (OWN if added == len(teeth) else OWN_UNSEEN, theme.BACKDROP))
     for number, (cell, tooth) in enumerate(zip(_cells(row, len(teeth)), teeth, strict=True)):
         _draw_tooth(kit, cell, tooth, tooth, OWN if number < added else OWN_UNSEEN, theme.BACKDROP)
-        if number < added and cell.width >= LEAST_LABELLED:
-            kit.text(signed(tooth), (cell.centerx, values.centery + 1), SMALL, anchor="center")
+        if number < added and cell.width >= LEAST_SIGNED:
+            value = signed(tooth)[: 1 + (cell.width >= LEAST_LABELLED)]
+            kit.text(value, (cell.centerx, values.centery + 1), SMALL, anchor="center")
     at = row.right, row.union(values).centery
     kit.text(signed(sum(teeth[:added])), at, 24, theme.ACCENT, "midright", bold=True)
 
@@ -119,6 +125,8 @@ def _draw_candidates(kit: Kit, room: FRect, look: LookUp, teeth: list[int], comp
     for side, lasted in sorted(examples):
         row = take(room, height)
         row.height -= ROW_GAP
+        passed = min(lasted, compared) == len(teeth)
+        _draw_ends(kit, row, (OWN, MATE), (OWN, MATE) if passed else (OWN_UNSEEN, MATE_UNSEEN))
         facing = [-tooth for tooth in reversed(look.sides.teeth(side))]
         for number, cell in enumerate(_cells(row, len(teeth))):
             seen = number < min(compared, lasted + 1)
@@ -142,7 +150,7 @@ def _draw_colours(kit: Kit, room: FRect, look: LookUp, pieces: list[list[int]], 
 
     def draw_piece(row: FRect, side: int) -> None:
         piece, first = divmod(side, 4)
-        for number, cell in enumerate(_cells(row.inflate(0, -ROW_GAP), 4)):
+        for number, cell in enumerate(_cells(row.inflate(0, -ROW_GAP).move(-PLAIN_END, 0), 4)):
             colour = pieces[piece][(first + number) % 4]
             kit.panel(cell.inflate(-2, -8 * bool(number)), swatch(colour), 5)
             kit.text(str(colour or ""), cell.center, SMALL, theme.ON_ACCENT, "center", True, cell.width)
@@ -167,8 +175,16 @@ def _verdict(kit: Kit, row: FRect, look: LookUp, side: int) -> None:
 
 
 def _cells(row: FRect, count: int) -> list[FRect]:
-    width = (row.width - VERDICT_WIDTH) / count
-    return [FRect(row.left + number * width, row.top, width, row.height) for number in range(count)]
+    width = (row.width - VERDICT_WIDTH - 2 * PLAIN_END) / count
+    return [
+        FRect(row.left + PLAIN_END + number * width, row.top, width, row.height) for number in range(count)
+    ]
+
+
+def _draw_ends(kit: Kit, row: FRect, *inks: tuple[Colour, Colour]) -> None:
+    """A side's plain ends, which show the level that its teeth stand out from."""
+    for left, ink in zip((row.left, row.right - VERDICT_WIDTH - PLAIN_END), inks, strict=True):
+        _draw_tooth(kit, FRect(left, row.top, PLAIN_END, row.height), 0, 0, *ink)
 
 
 def _draw_tooth(
@@ -176,15 +192,12 @@ def _draw_tooth(
 ) -> None:
     """One tooth of two pieces that meet across the middle of a cell."""
 
-    def fill(column: FRect, top: float, bottom: float, colour: Colour) -> None:
-        kit.fill(FRect(column.left, top, column.width, bottom - top), colour)
+    def fill(top: float, bottom: float, colour: Colour) -> None:
+        kit.fill(FRect(cell.left, top, cell.width, bottom - top), colour)
 
-    tooth = cell.inflate(min(TOOTH_WIDTH * cell.width, WIDEST_TOOTH) - cell.width, 0)
     own_level, facing_level = (cell.centery - level * TOOTH_HEIGHT * cell.height for level in (own, facing))
-    fill(cell, cell.top, cell.centery, above)
-    fill(cell, cell.centery, cell.bottom, below)
-    kit.fill(tooth, theme.BACKDROP)
-    fill(tooth, cell.top, facing_level, above)
-    fill(tooth, own_level, cell.bottom, below)
+    fill(cell.top, facing_level, above)
+    fill(own_level, cell.bottom, below)
     if misfit:
-        fill(tooth, min(own_level, facing_level), max(own_level, facing_level), theme.WARNING)
+        fill(min(own_level, facing_level), max(own_level, facing_level), theme.WARNING)
+    kit.fill(FRect(cell.left, cell.bottom - 3, 1, 3), theme.BACKDROP)  # a tick, to count teeth by

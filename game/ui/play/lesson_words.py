@@ -101,11 +101,10 @@ def plural(noun: str) -> str:
 
 
 def _photo_reason(look: Shortlist) -> str:
-    among = f"{look.possible:,} {plural(look.noun)}"
+    among, chose = f"{look.possible:,} {plural(look.noun)}", "shape, colour and neighbours chose this one."
     if look.indexed is None:
-        return (
-            f"Of {among}, {look.aligned:,} were aligned closely, and shape, colour and neighbours chose this."
-        )
-    weak = look.indexed > LITTLE * look.possible
-    index = "does little here, leaving" if weak else "left"
-    return f"The edge index {index} {look.indexed:,} of {among}; shape, colour and neighbours chose this one."
+        return f"Of {among}, {look.aligned:,} were shortlisted and aligned; {chose}"
+    if look.indexed == look.possible:
+        return f"The edge index is no help here, as it leaves all {among}; {chose}"
+    index = "does little here, leaving" if look.indexed > LITTLE * look.possible else "left"
+    return f"The edge index {index} {look.indexed:,} of {among}; {chose}"
