@@ -13,6 +13,7 @@ import numpy as np
 from PIL import Image
 
 import solver.photo.segment.parameters as p
+from solver.arrays import Floats
 from solver.geometry import centroid
 from solver.photo.model import Found, Piece
 from solver.photo.segment.passes import Segmentation
@@ -25,9 +26,9 @@ _SEARCH_SHARE = 0.65  # of the time; the rest goes to refining
 _SEARCH_PAUSES, _PIECE_PAUSES = 80, 4  # about half of those in a search, and in refining a piece
 
 
-def extracting_pieces(image: Image.Image, photo: int = 0) -> Work[Found]:
-    """The pieces in an upright RGB photo; none if it is an ordinary picture."""
-    results = yield from _estimated(search(image), 0, _SEARCH_SHARE, _SEARCH_PAUSES)
+def extracting_pieces(image: Image.Image, photo: int = 0, place: Floats | None = None) -> Work[Found]:
+    """The pieces in an upright RGB photo, or within the outline `place`; none in an ordinary picture."""
+    results = yield from _estimated(search(image, place), 0, _SEARCH_SHARE, _SEARCH_PAUSES)
     if not results:
         return Found([], [])
     pauses = _PIECE_PAUSES * sum(len(seen.pieces) for seen in results)
@@ -66,7 +67,7 @@ def _lift(results: list[Segmentation], photo: int) -> Pausing[Found]:
         step, (x, y) = seen.source.step, seen.source.origin
         whole = [region.outline * step for region in seen.pieces if not region.is_cut(seen.usual)]
         cut = [region.outline * step for region in seen.pieces if region.is_cut(seen.usual)]
-        cut_off += cut
+        cut_off += [np.add(outline, (x, y)) for outline in cut]
         shrink = int(seen.side // p.LONGEST_SIDE) + 1
         image = yield from reduce(seen.source.image, shrink)
         yield

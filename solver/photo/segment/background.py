@@ -18,11 +18,17 @@ class Background:
 
     cells: Floats  # (3, rows, columns) the photo, much reduced
     bare: Bools  # (rows, columns) cells in which nothing but the background shows
+    relit: bool = False  # whether a shadow or a glare lies on it, so that its light changes abruptly
+    patterned: bool = False
 
     @cached_property
     def colour(self) -> Floats:
         """What the photo would be without the pieces, (3, fewer rows, fewer columns)."""
-        return _corrected(_lighting(self.cells, self.bare), self.cells, self.bare, p.COLOUR_REACH)
+        field = _corrected(_lighting(self.cells, self.bare), self.cells, self.bare, p.COLOUR_REACH)
+        if self.relit:
+            field = _enlarge(field, self.bare)
+            field += _pull_push(self.cells - field, erode(self.bare, 1).astype(np.float32))
+        return field
 
     @cached_property
     def axes(self) -> Floats:
@@ -44,6 +50,8 @@ class Backgrounds:
         changes = [ImageChops.difference(grey, ImageChops.offset(grey, *way)) for way in ((2, 0), (0, 2))]
         rough = ImageChops.add(changes[0], changes[1]).resize(size, Image.Resampling.BOX)
         self._roughness = blur(np.asarray(rough, np.float32))
+        self._grey = grey
+        self._sharpness: Floats | None = None
         slope = _slope(self._cells)
         calm = slope <= p.CALM[0] * np.quantile(slope, p.CALM_QUANTILE) + p.CALM[1]
         self._patches = label(calm)
@@ -59,7 +67,37 @@ class Backgrounds:
         seed = alike & (self._patches == np.bincount(self._patches[alike], self._votes[alike]).argmax())
         bare = yield from _grow_region(self._cells, self._roughness, seed)
         self.rule_out(dilate(bare | alike, 1))
+        yield
         return Background(self._cells, bare)
+
+    def relit(self, background: Background) -> Background | None:
+        """A background with its shadows and glare: large areas that it runs into with no sharp edge."""
+        bare = background.bare
+        if background.patterned or np.count_nonzero(erode(~bare, 2)) < p.SMALLEST_SHADE * bare.size:
+            return None
+        if self._sharpness is None:
+            grey = np.asarray(self._grey, np.float32)
+            detail = Image.fromarray(np.abs(grey - blur(grey)))
+            self._sharpness = np.asarray(detail.resize(bare.shape[::-1], Image.Resampling.BOX))
+        sharpness = self._sharpness
+        light = np.median(self._cells[:, bare][:, ::7], axis=1) + p.BLACK
+        # Shadow scales a colour and glare adds white, so neither leaves the plane of those two.
+        across = np.cross(light, np.ones(3))
+        stray = np.abs(
+            np.tensordot(
+                across / (np.linalg.norm(across) + p.BLACK), self._cells - (light - p.BLACK)[:, None, None], 1
+            )
+        )
+        limit = p.SOFT[0] * np.median(sharpness[bare][::7]) + p.SOFT[1] + p.SOFT[2] * _slope(self._cells)
+        soft = opening((sharpness < limit) & (stray < p.SHADE_TINT), 1)
+        patches = label(soft & ~bare)
+        sizes, touching, near = (
+            np.bincount(patches[where], minlength=patches.max() + 1)
+            for where in (~bare, dilate(bare, 1), dilate(bare, 4))
+        )
+        shades = (sizes > p.SMALLEST_SHADE * bare.size) & (touching > p.SHADE_CONTACT * near)
+        shades[0] = False
+        return Background(self._cells, bare | shades[patches], relit=True) if shades.any() else None
 
     def patterned(self) -> Background | None:
         """A background of several colours, such as a checked cloth: the colours that occur all over."""
@@ -72,7 +110,12 @@ class Backgrounds:
         seen = np.unique(bins * across**2 + blocks) // across**2
         bare = (np.bincount(seen) > p.PATTERN_REACH * across**2)[bins]
         bare = opening(erode(dilate(bare, 1), 1), 2)
-        return Background(self._cells, bare) if bare.mean() > p.SMALLEST_PATTERN else None
+        return Background(self._cells, bare, patterned=True) if bare.mean() > p.SMALLEST_PATTERN else None
+
+    @property
+    def grid(self) -> tuple[int, ...]:
+        """How many cells there are across and down."""
+        return self._votes.shape[::-1]
 
     def rule_out(self, known: Bools) -> None:
         """Start no later background from these cells."""
@@ -87,6 +130,16 @@ def interpolate(values: Floats, known: Bools, reach: float) -> Floats:
     for width, weight in ((reach, 1), (p.WIDER_BLUR[0] * reach, p.WIDER_BLUR[1])):
         total = total + weight * _gaussian(rows, width) @ sums @ _gaussian(columns, width)
     return np.asarray(total[:-1] / (total[-1] + 1e-30))
+
+
+def _pull_push(values: Floats, weights: Floats) -> Floats:
+    """Planes that keep their values where the weight is 1, and take those from ever further off elsewhere."""
+    if min(weights.shape) < 2:
+        return values * weights
+    coarse = pool(weights, 2)
+    means = pool(values * weights, 2) / np.maximum(coarse, 1e-6)
+    around = resize(_pull_push(means, np.minimum(2 * coarse, 1)), weights.shape[::-1])
+    return np.asarray(around + weights * (values - around))
 
 
 def _lighting(cells: Floats, known: Bools) -> Floats:

@@ -6,6 +6,7 @@ No one threshold suits both pale print and deep shadow, so many masks are traced
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import log
 
 import numpy as np
 
@@ -56,8 +57,26 @@ class Region:
         """The window round it, and its mask within that."""
         return stamp(self.outline, (self.outline.max(axis=0) + 1 - p.FRAME).astype(int).tolist())
 
+    @property
+    def knobbed(self) -> bool:
+        """Whether it has the several knobs and sockets of a piece, which little else in a room has."""
+        return (
+            self.concavity > p.PLAINLY_KNOBBED and self.compactness < p.SPINDLY and self.exposure > p.AFLOAT
+        )
+
     def holds(self, point: complex) -> bool:
         return encloses(as_complex(self.outline), point)
+
+
+def is_piece(region: Region, usual: float) -> bool:
+    """Whether a region is solid, of the usual size, and as indented as it takes to interlock."""
+    return (
+        region.concavity > p.LEAST_CONCAVITY
+        and region.flaws < p.MOST_FLAWS
+        and region.exposure > p.LEAST_EXPOSURE
+        and abs(log(region.area / usual)) < p.SIZE_RANGE
+        and (region.compactness < p.SOLID[0] + p.SOLID[1] * region.concavity or region.knobbed)
+    )
 
 
 def within(value: float, limits: tuple[float, float]) -> bool:
@@ -76,6 +95,12 @@ def threshold_masks(features: Features, quick: bool) -> Iterator[Bools]:
     """Masks that need no knowledge of the pieces."""
     for colour, edge, reach in p.THRESHOLDS[: p.QUICK_THRESHOLDS if quick else None]:
         yield (mask := _fenced(features.colour > colour, features.edge > edge, reach))
+    # A piece that fills much of its photo may be grey, which counts as shadow.
+    unlike = (features.contrast > p.SCRAP_CONTRAST) & ~mask
+    if unlike[::4, ::4].mean() > p.LARGEST_HOLE:
+        dark = features.contrast > p.HALF_DARK * np.median(features.contrast[::4, ::4][unlike[::4, ::4]])
+        for edge, reach in p.GREY_FENCES:
+            yield _fenced(dark | (features.colour > p.PRINT), features.edge > edge, reach)
     if mask.mean() > p.FLOODED:
         yield opening(features.colour > p.FAINT, p.LINE_RADIUS)
     if features.texture is not None:

@@ -10,6 +10,8 @@ QUICK_PIXELS, COARSE_PIXELS, FINE_PIXELS = 2.5e5, 4e5, 1.8e6  # in a reduced cop
 SHORTEST = 24  # pixels across a copy that can hold a piece
 FINE_SIDE, COARSEST_SIDE = 64, 44.8  # pixels along a piece: best for rough outlines; worth a larger copy
 BACKGROUNDS = 2  # plain ones to try: a mat, and the table round it
+SIZES = 3  # to try on each: a chair or a built part may outvote the pieces
+PLACE_MARGIN = 0.15  # of a drawn outline's width that is read round it, for the pieces that it crosses
 LEAST_BARE = 0.12  # of a photo; a quick look takes a smaller background for a picture's sky
 SUSPECT_AREA, SUSPECT_FLAWS = (0.3, 2), 1  # pieces; what may be a piece must not tint the background
 ZOOM_REACH = 6  # sides round the thick of some specks, enough for several pieces
@@ -36,6 +38,13 @@ TOO_SMOOTH = 0.55, 2  # times a grainy background's roughness, less levels: belo
 GLARE_SLACK, GROWING_SLACK = 4, 10  # levels of error allowed: per level of the light's slope; until settled
 LEAST_FOOTHOLD = 0.002  # of the cells, known already, that a doubtful patch needs in order to join
 LEAST_GROWTH, MOST_GROWING, SETTLING = 0.004, 13, 3  # of the cells a round; rounds; strict rounds to end on
+SMALLEST_SHADE, SHADE_TINT = 0.015, 12  # of the cells in a shadow or a glare; levels of tint that it may add
+SOFT = (
+    2,
+    0.3,
+    0.012,
+)  # its detail is within: times the background's, plus levels, plus levels per level of slope
+SHADE_CONTACT = 0.15  # of its cells near the background that touch it; print is fenced off nearly all round
 PATTERN_BLOCKS, PATTERN_REACH = 6, 0.55  # across a photo; the share of them in which a pattern's colours show
 PATTERN_BINS = 10, 2  # per unit of log hue and of log lightness; the second is coarse, as light is uneven
 SMALLEST_PATTERN = 0.25  # of the cells; less is a colour that many pieces share
@@ -61,6 +70,8 @@ MOST_ODDS = 2  # log odds that one pixel's colour can give
 THRESHOLDS = (6, 7, 1), (13, 20, 1), (3.5, 2.5, 1), (4.5, 5, 2)  # colour and edge sigmas; gap radius, pixels
 QUICK_THRESHOLDS = 3  # the last one only mends outlines, which a quick look does not need
 LARGEST_HOLE = 0.03  # of the photo; edges that fence in more run round bare background
+HALF_DARK = 0.5  # of the contrast of a large grey area, at which its edge lies
+GREY_FENCES = (7, 1), (3.5, 4)  # edge sigmas and gap radius round it; a large piece's gaps are wide
 FLOODED, LINE_RADIUS = 0.6, 3  # of the photo, fenced in by a ruled mat's lines; pixels that erase those
 FAINT = 4  # sigmas of colour or texture that count where edges do not help
 LEARNT_ODDS = 0.5  # log odds of print that need no edge to fence them
@@ -96,6 +107,28 @@ PAIR_TRIALS, PAIR_SIZE, PAIR_AREA = 5, 0.3, 2.3  # regions tried as pairs; their
 PAIR_CONCAVITY = 8  # radians that two pieces and the notches between them have at least
 MOST_SHRINKING = 0.75  # of the usual area that is left once crowds no longer inflate it
 
+# joined
+JOINED_AREA, LONE_PAIR = (
+    1.55,
+    (11, 1.35),
+)  # pieces in a region that may be two; else its concavity and elongation
+SEAM_CONCAVITY = 6  # radians that the knob and the socket of a seam add to the two halves
+MOST_JOINED = 24  # regions tried in a photo, which bounds the time
+PAIR_WIDTH, MOST_ENLARGING, SEAM_REACH = 130, 1.5, 3  # pixels along a pair; times; pixels to a line's sides
+END_SHARE, STROKE_SLACK = (
+    0.22,
+    0.22,
+)  # of a pair, at each end, that is surely one piece's; widths that a hand strays
+PLAIN_SHARE, LEAST_VALLEY = (
+    0.8,
+    0.012,
+)  # the quantile of darkness, plus so much log brightness, that is one unit
+SHADOW_RIM = 8  # pixels inside an outline, where a dark line is a piece's own edge beside its shadow
+INSULATION, LEAK = 1.5, 1e-3  # log conductance per unit; that of the darkest line
+SETTLED, MOST_SETTLING = 1e-7, 500  # of the first squared error; rounds
+SEAM, SEAM_SHARE, SEAM_WINDING = 2, 0.75, 1.2  # units; of the cut; its length over its span
+HALF_AREA = 0.55  # of a piece, or of the other half, that each half has at least
+
 # select
 PIECE_AREA, MOST_FLAWS = (0.3, 3.5), 1.1  # pieces: from a corner piece to three joined; seldom a piece beyond
 VOTER_COMPACTNESS = 17, 90  # of regions that vote on the usual area: neither discs nor cracks
@@ -125,9 +158,20 @@ SHARED, CLASH = 0.025, 400  # pieces that blurred neighbours may both hold; log 
 TINY, SMALLEST = 26, 14  # pixels along a piece: its knobs blur away; nothing can be told
 LEAST_CONCAVITY, LEAST_EXPOSURE, SIZE_RANGE = 3.2, 0.6, 0.9  # of a piece: radians, share and log pieces
 SOLID = 13, 2.9  # compactness, and more per radian of concavity; letters and twigs are thinner
+PLAINLY_KNOBBED, SPINDLY = 10, 62  # radians of concavity that excuse a compactness of up to this
 SEVERAL, ALIKE, CRISP = 4, 0.25, 4  # pieces; the median deviation of their log areas; sigmas of sharpness
 CONCAVITY_ALIKE, CONCAVITY_CRISP, CONCAVITY_ALONE = 4, 5.3, 7  # radians: less will do with other evidence
 EXPLAINED_ALIKE, EXPLAINED_ALONE = 0.4, 0.65  # of what stands out that must be pieces, likewise
+CLUTTER, CLUTTER_PIECES = (
+    5,
+    0.5,
+)  # pieces in a blob that may be an island or the room; the share that clears it
+AFLOAT = 0.7  # of its outline on bare background, for a piece that touches clutter
+CREDIT_FLAWS = 0.35  # pieces that a flaw costs, in choosing between segmentations
+LIKE_THE_REST = 0.35, 0.75, 0.55  # or else: log pieces, share of the usual concavity, and exposure
+COMPANY = 3  # sides from a good piece, beyond which a doubtful region among clutter is more of it
+MOST_DROPPED = 0.25  # of the regions as clutter, beyond which another background may explain more
+SMALLER = 5  # times less area than the usual region has, for pieces that clutter may have outvoted
 SPECKS, SPECKS_ALIKE, SPECKS_EXPLAINED = 12, 0.35, 0.25  # the same three, for things too small to judge
 
 # refine

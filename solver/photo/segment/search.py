@@ -1,51 +1,77 @@
 """Where to look for pieces: on which background, in which part of the photo, and at what size."""
 
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image
 
 import solver.photo.segment.parameters as p
-from solver.arrays import Bools
+from solver.arrays import Bools, Floats
 from solver.geometry import area, as_points
 from solver.photo.segment.background import Background, Backgrounds
-from solver.photo.segment.candidates import Region, within
-from solver.photo.segment.passes import (
-    Reduction,
-    Segmentation,
-    coarse_pass,
-    fine_pass,
-    is_piece,
-    shows_pieces,
-    shows_specks,
-)
+from solver.photo.segment.candidates import Region, is_piece, within
+from solver.photo.segment.passes import Reduction, Segmentation, choose, coarse_pass, fine_pass
 from solver.photo.segment.raster import bounds, dilate, paint, reduce
 from solver.photo.segment.select import merits
+from solver.photo.segment.verdict import credit, shows_pieces, shows_specks, without_clutter
 from solver.photo.trace import trace
 from solver.work import Pausing
 
 
-def search(image: Image.Image) -> Pausing[list[Segmentation]]:
-    """The pieces on the first background that has any, and then those beside it, as on the table by a mat."""
-    if not (source := (yield from _reduced(image, p.COARSE_PIXELS))):
+def search(image: Image.Image, place: Floats | None = None) -> Pausing[list[Segmentation]]:
+    """The pieces on the first background that has any, and then those beside it, as on the table by a mat.
+
+    `place` is an outline round the only place to look.
+    """
+    box = (
+        (0, 0, *image.size)
+        if place is None
+        else bounds(place, image.size, p.PLACE_MARGIN * np.ptp(place, axis=0).min())
+    )
+    if box[2] <= box[0] or box[3] <= box[1]:
         return []
+    if not (source := (yield from _reduced(image if place is None else image.crop(box), p.COARSE_PIXELS))):
+        return []
+    source = source._replace(origin=box[:2], place=None if place is None else place - box[:2])
     backgrounds = Backgrounds(source.small)
-    others: list[Background | None] = []
+    outside = ~source.allowed(backgrounds.grid)
+    backgrounds.rule_out(outside)
+    tried: list[Background | None] = []
+    found: list[Segmentation] = []
     for attempt in range(p.BACKGROUNDS + 1):
         background = (yield from backgrounds.next()) if attempt < p.BACKGROUNDS else backgrounds.patterned()
-        if not background:
+        for lit in filter(None, [background, background and backgrounds.relit(background)]):
+            found += yield from _pieces_on(source, lit)
+        if found and not max(found, key=credit).doubtful:
+            break
+        tried.append(background)
+    if not found:
+        return []
+    results = [main := max(found, key=credit)]
+    taken = dilate(main.background.bare | _on_cells(main, main.pieces), 1) | outside
+    backgrounds.rule_out(taken)
+    for other in filter(None, [*tried, (yield from backgrounds.next())]):
+        results += yield from _strays(source, other, main.side, taken)
+    return results
+
+
+def _pieces_on(source: Reduction, background: Background) -> Pausing[list[Segmentation]]:
+    """What passes for pieces on one background: things of the likeliest size or, if few, smaller."""
+    coarse, found = (yield from coarse_pass(source, background)), []
+    for attempt in range(1 if background.patterned else p.SIZES):
+        if attempt:
+            coarse = yield from choose(coarse, coarse.usual / p.SMALLER)
+        # Print has small shapes too, so it takes several to be worth a look.
+        few = len(coarse.pieces) < (p.SEVERAL if attempt else 1)
+        if few or not (coarse.usual > p.TINY**2 or shows_specks(coarse)):
             continue
-        coarse = yield from coarse_pass(source, background)
-        if coarse.pieces and (coarse.usual > p.TINY**2 or shows_specks(coarse)):
-            main = yield from _look_closer(coarse)
-            yield
-            if shows_pieces(main):
-                taken = dilate(main.background.bare | _on_cells(main, main.pieces), 1)
-                backgrounds.rule_out(taken)
-                results = [main]
-                for other in filter(None, [*others, (yield from backgrounds.next())]):
-                    results += yield from _strays(source, other, main.side, taken)
-                return results
-        others.append(background)
-    return []
+        seen = without_clutter((yield from _look_closer(coarse)))
+        yield
+        if seen.pieces and shows_pieces(seen):
+            found.append(seen)
+            if len(seen.pieces) >= p.SEVERAL:
+                break
+    return found
 
 
 def quick_look(image: Image.Image, zoomed: bool = False) -> Pausing[bool]:
@@ -101,25 +127,29 @@ def _look_closer(coarse: Segmentation) -> Pausing[Segmentation]:
     sized = [region for region in coarse.candidates if within(region.area / coarse.usual, p.SUSPECT_AREA)]
     bare = background.bare & ~_on_cells(coarse, [r for r in sized if r.flaws < p.SUSPECT_FLAWS])
     if bare.any():
-        background = Background(background.cells, bare)
+        background = replace(background, bare=bare)
     step = max(round(coarse.side / p.FINE_SIDE), _step(image, p.FINE_PIXELS))
     if coarse.usual < p.COARSEST_SIDE**2 and step < coarse.source.step:
-        coarse = yield from coarse_pass(Reduction(image, (yield from reduce(image, step)), step), background)
+        larger = coarse.source._replace(small=(yield from reduce(image, step)), step=step)
+        coarse = yield from coarse_pass(larger, background, largest=p.SMALLER * (coarse.side / step) ** 2)
     return (yield from fine_pass(coarse._replace(background=background)))
 
 
-def _look_round(image: Image.Image, point: complex, reach: float) -> Pausing[Segmentation | None]:
+def _look_round(
+    image: Image.Image, point: complex, reach: float, origin: tuple[int, int] = (0, 0)
+) -> Pausing[Segmentation | None]:
     """The best region that holds a point, judged by the background within reach of it."""
     box = bounds(as_points(np.array([point])), image.size, reach)
     if not (source := (yield from _reduced(image.crop(box), p.QUICK_PIXELS))):
         return None
     spot = (point - complex(*box[:2])) / source.step
     least = (p.POINT_SMALLEST * reach / source.step) ** 2
+    source = source._replace(origin=(origin[0] + box[0], origin[1] + box[1]))
     backgrounds = Backgrounds(source.small)
     for _ in range(p.BACKGROUNDS):
         if not (background := (yield from backgrounds.next())):
             break
-        seen = yield from fine_pass((yield from coarse_pass(source._replace(origin=box[:2]), background)))
+        seen = yield from fine_pass((yield from coarse_pass(source, background)))
         if held := [r for r in seen.candidates if r.area > least and not r.framed and r.holds(spot)]:
             usual = max(seen.usual, min(region.area for region in held))
             likeliest = held[merits(held, usual, (seen.worth / p.WORTH_TRUST).clip(0, 1)).argmax()]
@@ -136,20 +166,25 @@ def _strays(source: Reduction, other: Background, side: float, taken: Bools) -> 
     spots = [complex(x, y) for x, y in (hole.mean(axis=0) for hole in holes) if not taken[int(y), int(x)]]
 
     def claim(seen: Segmentation, region: Region) -> bool:
-        inside = paint([(region.outline * seen.source.step + seen.source.origin) / cell], taken.shape[::-1])
-        new = np.count_nonzero(inside & taken) < p.STRAY_OVERLAP * np.count_nonzero(inside)
-        if claimed := bool(new) and is_piece(region, (side / seen.source.step) ** 2):
+        inside = paint(
+            [(region.outline * seen.source.step + seen.source.origin - source.origin) / cell],
+            taken.shape[::-1],
+        )
+        new = bool(np.count_nonzero(inside & taken) < p.STRAY_OVERLAP * np.count_nonzero(inside))
+        new &= region.concavity > p.CONCAVITY_CRISP
+        if claimed := new and is_piece(region, (side / seen.source.step) ** 2):
             taken[inside] = True
         return claimed
 
     results = []
     for spot in spots[: p.MOST_STRAYS]:
-        seen = yield from _look_round(source.image, spot * cell, p.POINT_REACHES[-1] * side)
+        seen = yield from _look_round(source.image, spot * cell, p.POINT_REACHES[-1] * side, source.origin)
         if seen and claim(seen, seen.pieces[0]):
             results.append(seen)
     # Pieces that touch each other or the background's edge leave no hole of their own.
-    if results and (coarse := (yield from coarse_pass(source, other))).pieces:
-        rest = yield from _look_closer(coarse)
+    largest = p.SMALLER * (side / source.step) ** 2
+    if results and (coarse := (yield from coarse_pass(source, other, largest=largest))).pieces:
+        rest = without_clutter((yield from _look_closer(coarse)))
         results.append(rest._replace(pieces=[r for r in rest.pieces if not r.framed and claim(rest, r)]))
     return results
 

@@ -11,7 +11,7 @@ import numpy as np
 import solver.photo.segment.parameters as p
 from solver.arrays import Floats
 from solver.geometry import as_complex
-from solver.photo.segment.candidates import Region, within
+from solver.photo.segment.candidates import Region, is_piece, within
 from solver.photo.segment.raster import nearest, paint
 from solver.work import Pausing
 
@@ -44,10 +44,11 @@ def merits(regions: list[Region], usual: float, worth: Floats) -> Floats:
     held = (nearest(2 * np.cumsum(worth[::2, ::2], axis=1), (points - 1) / 2) * rises).sum(axis=1)
     measures = [(r.area, r.slack, r.flaws, r.compactness, r.sharpness, r.exposure) for r in regions]
     areas, slack, flaws, compactness, sharpness, exposure = np.array(measures).T
+    whole = np.array([not region.is_cut(usual) for region in regions])
     content = np.log(np.clip(held - slack, p.CONTENT[0] * areas, p.CONTENT[1] * areas) / usual)
     gains = p.MERIT_CONTENT * np.minimum(content, p.MOST_CONTENT)
     gains += p.MERIT_SHARPNESS * np.log1p(np.minimum(sharpness, p.SHARP_ENOUGH))
-    faults = p.MERIT_OVERSIZE * np.maximum(np.log(areas / usual) - p.OVERSIZE, 0) + flaws
+    faults = p.MERIT_OVERSIZE * np.maximum(np.log(areas / usual) - p.OVERSIZE * whole, 0) + flaws
     faults += p.MERIT_EXPOSURE * (1 - exposure) + np.maximum(compactness - p.PLUMP, 0) / p.RAGGED_PER_FLAW
     return np.asarray(gains - faults)
 
@@ -81,6 +82,8 @@ def select(regions: list[Region], usual: float, worth: Floats) -> Pausing[list[R
 
     def ordinary(region: Region) -> bool:
         """Whether it lies within unit distance of the better half, counting only where it is worse."""
+        if region.knobbed and not region.framed and is_piece(region, usual):
+            return True
         size, knobs = log(region.area / usual), region.concavity / (concavity + 0.1)
         oddities = (
             (region.flaws - flaws) / p.ODD_FLAWS,

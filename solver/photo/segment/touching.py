@@ -53,7 +53,9 @@ def separate(
     yield
     cuts = _cuts(mask, edge[window], usual**0.5, least)
     yield
-    parted = _mend(mask, cuts, usual)
+    frame = np.ones(odds.shape, bool)
+    frame[2:-2, 2:-2] = False
+    parted = _mend(mask, cuts, usual, frame[window])
     yield
     corner = np.array([window[1].start, window[0].start])
     return [
@@ -92,8 +94,8 @@ def _cuts(mask: Bools, edge: Floats, side: float, least: float) -> list[Floats]:
     return cuts
 
 
-def _mend(mask: Bools, cuts: list[Floats], usual: float) -> Bools:
-    """The mask with only those cuts that have a whole piece on either side."""
+def _mend(mask: Bools, cuts: list[Floats], usual: float, frame: Bools) -> Bools:
+    """The mask with only those cuts that have a piece on either side, whole or running on into `frame`."""
     canvas = Image.new("I", (mask.shape[1], mask.shape[0]))
     pen = ImageDraw.Draw(canvas)
     for number in range(len(cuts), 0, -1):
@@ -101,6 +103,8 @@ def _mend(mask: Bools, cuts: list[Floats], usual: float) -> Bools:
     scars = np.asarray(canvas) * mask
     fragments = np.pad(label(mask & (scars == 0)), 1)
     sizes = np.bincount(fragments.ravel())
+    running_on = np.unique(fragments[1:-1, 1:-1][frame])
+    sizes[running_on] += round(p.FRAGMENT * usual) * (sizes[running_on] > p.LEAST_UNCLAIMED * usual)
     rows, columns = np.nonzero(scars)
     beside = np.stack([fragments[rows + y, columns + x] for y, x in ((0, 1), (2, 1), (1, 0), (1, 2))], axis=1)
     numbers = scars[rows, columns]
