@@ -67,6 +67,11 @@ def portion(work: Work[T], start: float, end: float) -> Work[T]:
     return relay(work, lambda progress: progress._replace(fraction=start + (end - start) * progress.fraction))
 
 
+def then(first: Work[Report], second: Callable[[Report], Work[T]]) -> Work[T]:
+    """Run brief work, and then longer work on its result."""
+    return (yield from second((yield from portion(first, 0, 0))))
+
+
 def reporting(stage: Pausing[T], progress: Progress) -> Work[T]:
     """Run a stage, giving the same report at each of its pauses."""
     return relay(stage, lambda _: progress)

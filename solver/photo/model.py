@@ -4,7 +4,8 @@ Photo points are (x, y) in the upright, full-size photo, whose first pixel cover
 """
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from enum import Enum
 
 import numpy as np
 from PIL import Image
@@ -36,12 +37,40 @@ class Piece:
         )
 
 
+class Fault(Enum):
+    """Why a photo will not do, and what to do about it, in words for a player."""
+
+    DARK = "It is too dark: add light."
+    SMALL = "The pieces are too small in it: move closer, and take several photos."
+    BLURRED = "It is blurred: hold still, and tap the pieces to focus."
+    GLARE = "Glare washes out some pieces: turn off the flash, or move the lamp aside."
+    CAMOUFLAGE = "The pieces are too like the table: use a surface of another colour."
+    TOUCHING = "Many pieces touch or are joined: spread them apart."
+    SLANT = "It was taken at too steep a slant: shoot from straight above."
+    NO_TABLE = "No plain surface shows in it: lay the pieces on one, with gaps between them."
+
+
 @dataclass(frozen=True)
 class Found:
     """What one photo holds."""
 
     pieces: list[Piece]  # in reading order
     cut_off: list[Floats]  # outlines of pieces that the photo's frame cuts
+    faults: list[Fault] = field(default_factory=list)
+
+    def enlarged(self, factor: float) -> "Found":
+        """The same, in the pixels of a photo of which only a copy `factor` times smaller was searched."""
+        pieces = [
+            replace(
+                each,
+                outline=each.outline * factor,
+                origin=(x * factor, y * factor),
+                scale=each.scale / factor,
+            )
+            for each in self.pieces
+            for x, y in [each.origin]
+        ]
+        return replace(self, pieces=pieces, cut_off=[outline * factor for outline in self.cut_off])
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The whole job, its progress, and the choice between assembling on a grid and free-form."""
 
+import itertools
 from collections.abc import Iterable
 from operator import length_hint
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from PIL import Image
 from solver.arrays import Floats
 from solver.photo.grid.corners import Corners, find_corners
 from solver.photo.grid.rounds import assemble_on_grid
-from solver.photo.model import Assembly, Piece, Seam
+from solver.photo.model import Assembly, Found, Piece, Seam
 from solver.photo.pacing import paced
 from solver.photo.segment import find_pieces
 from solver.work import InputError, Progress, Work, blocking, portion
@@ -45,20 +46,28 @@ def scanning_photos(photos: Iterable[Image.Image], count: int = 0) -> Work[Scan]
 
     Given a generator, only one photo is in memory at a time; their `count` then makes the progress even.
     """
-    count = max(count, length_hint(photos), 1)
+    # Unlike a loop's variable, `map` lets a photo go before the next is decoded.
+    return scanning_searches(map(find_pieces, photos, itertools.count()), max(count, length_hint(photos)))
+
+
+def scanning_searches(searches: Iterable[Work[Found]], count: int) -> Work[Scan]:
+    """Assemble what the search of each of `count` photos finds."""
     pieces: list[Piece] = []
-    cut_off: list[list[Floats]] = []
-    for photo in photos:
-        number = len(cut_off)
-        start, end = (_FOUND * min(done / count, 1) for done in (number, number + 1))
-        found = yield from portion(find_pieces(photo, number), start, end)
-        del photo  # or it would outlive the decoding of the next
-        pieces += found.pieces
+    found: list[Found] = []
+    for number, search in enumerate(searches):
+        start, end = (_FOUND * min(done / max(count, 1), 1) for done in (number, number + 1))
+        found.append((yield from portion(search, start, end)))
+        pieces += found[-1].pieces
         if len(pieces) > MOST_PIECES:
             break
-        cut_off.append(found.cut_off)
+    faults = [each.faults for each in found]
+    if not pieces and any(faults):
+        reasons = dict.fromkeys(fault.value for each in faults for fault in each)
+        raise InputError(
+            f"No pieces found in {'these photos' if found[1:] else 'this photo'}. {' '.join(reasons)}"
+        )
     assembly = yield from portion(assembling_pieces(pieces), _FOUND, 1)
-    return Scan(pieces, assembly, cut_off)
+    return Scan(pieces, assembly, [each.cut_off for each in found])
 
 
 def assembling_pieces(pieces: list[Piece]) -> Work[Assembly]:

@@ -2,10 +2,12 @@
 
 `search` tries each `background` in turn. On a reduced copy, two `passes` measure `features`, trace
 `candidates`, part those that are `touching`, and `select` among them. Last, `refine` moves each outline onto
-the edge of its piece's top face. The tuned numbers are in `parameters`.
+the edge of its piece's top face. A `verdict` says whether they are pieces at all, and `faults` what is wrong
+with the photo. The tuned numbers are in `parameters`.
 """
 
 import io
+from dataclasses import replace
 from itertools import count
 from math import exp
 
@@ -14,8 +16,10 @@ from PIL import Image
 
 import solver.photo.segment.parameters as p
 from solver.arrays import Floats
-from solver.geometry import centroid
+from solver.geometry import area, as_complex, centroid, resample, smooth
 from solver.photo.model import Found, Piece
+from solver.photo.segment.faults import faults_of, faults_without_pieces
+from solver.photo.segment.joined import halve
 from solver.photo.segment.passes import Segmentation
 from solver.photo.segment.raster import bounds, reduce
 from solver.photo.segment.refine import Refiner
@@ -30,9 +34,12 @@ def extracting_pieces(image: Image.Image, photo: int = 0, place: Floats | None =
     """The pieces in an upright RGB photo, or within the outline `place`; none in an ordinary picture."""
     results = yield from _estimated(search(image, place), 0, _SEARCH_SHARE, _SEARCH_PAUSES)
     if not results:
-        return Found([], [])
+        return Found(
+            [], [], (yield from _estimated(faults_without_pieces(image), _SEARCH_SHARE, 1, _SEARCH_PAUSES))
+        )
     pauses = _PIECE_PAUSES * sum(len(seen.pieces) for seen in results)
-    return (yield from _estimated(_lift(results, photo), _SEARCH_SHARE, 1, pauses))
+    faults = yield from _estimated(faults_of(results[0]), _SEARCH_SHARE, _SEARCH_SHARE, 1)
+    return replace((yield from _estimated(_lift(results, photo), _SEARCH_SHARE, 1, pauses)), faults=faults)
 
 
 def extracting_piece_at(image: Image.Image, photo: int, point: tuple[float, float]) -> Work[Piece | None]:
@@ -43,6 +50,18 @@ def extracting_piece_at(image: Image.Image, photo: int, point: tuple[float, floa
     return None
 
 
+def splitting_piece(piece: Piece, stroke: Floats) -> Work[list[Piece]]:
+    """The two pieces that were found as one, parted near a stroke of (points, 2); none if it misses."""
+    picture = piece.picture
+    outline, line = ((points - piece.origin) * piece.scale for points in (piece.outline, stroke))
+    work = halve(picture, outline, as_complex(resample(line, p.STROKE_POINTS, closed=False)))
+    halves = yield from _estimated(work, 0, 1, _PIECE_PAUSES)
+    if not halves or min(map(area, halves.outlines)) < p.SMALLEST_PART * area(outline):
+        return []
+    parts = [resample(smooth(part, p.POLISH_BLUR), len(outline)) for part in halves.outlines]
+    return [replace(piece, outline=part / piece.scale + piece.origin) for part in parts]
+
+
 def detecting_pieces(image: Image.Image) -> Work[bool]:
     """A quick guess at whether a picture shows three or more loose pieces."""
     return _estimated(quick_look(image), 0, 1, _SEARCH_PAUSES / 2)
@@ -50,6 +69,7 @@ def detecting_pieces(image: Image.Image) -> Work[bool]:
 
 extract_pieces = blocking(extracting_pieces)
 extract_piece_at = blocking(extracting_piece_at)
+split_piece = blocking(splitting_piece)
 detect_pieces = blocking(detecting_pieces)
 find_pieces, piece_at, looks_like_pieces = extracting_pieces, extracting_piece_at, detecting_pieces
 

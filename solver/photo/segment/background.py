@@ -51,7 +51,6 @@ class Backgrounds:
         rough = ImageChops.add(changes[0], changes[1]).resize(size, Image.Resampling.BOX)
         self._roughness = blur(np.asarray(rough, np.float32))
         self._grey = grey
-        self._sharpness: Floats | None = None
         slope = _slope(self._cells)
         calm = slope <= p.CALM[0] * np.quantile(slope, p.CALM_QUANTILE) + p.CALM[1]
         self._patches = label(calm)
@@ -71,33 +70,38 @@ class Backgrounds:
         return Background(self._cells, bare)
 
     def relit(self, background: Background) -> Background | None:
-        """A background with its shadows and glare: large areas that it runs into with no sharp edge."""
-        bare = background.bare
-        if background.patterned or np.count_nonzero(erode(~bare, 2)) < p.SMALLEST_SHADE * bare.size:
+        """The same with its shadows and glare, if any: large areas that it meets with no sharp edge."""
+        bare, cells = background.bare, self._cells
+        if background.patterned:
             return None
-        if self._sharpness is None:
-            grey = np.asarray(self._grey, np.float32)
-            detail = Image.fromarray(np.abs(grey - blur(grey)))
-            self._sharpness = np.asarray(detail.resize(bare.shape[::-1], Image.Resampling.BOX))
-        sharpness = self._sharpness
-        light = np.median(self._cells[:, bare][:, ::7], axis=1) + p.BLACK
         # Shadow scales a colour and glare adds white, so neither leaves the plane of those two.
-        across = np.cross(light, np.ones(3))
-        stray = np.abs(
-            np.tensordot(
-                across / (np.linalg.norm(across) + p.BLACK), self._cells - (light - p.BLACK)[:, None, None], 1
-            )
-        )
-        limit = p.SOFT[0] * np.median(sharpness[bare][::7]) + p.SOFT[1] + p.SOFT[2] * _slope(self._cells)
-        soft = opening((sharpness < limit) & (stray < p.SHADE_TINT), 1)
-        patches = label(soft & ~bare)
+        light = np.median(cells[:, bare][:, ::7], axis=1)
+        across = np.cross(light + p.BLACK, np.ones(3, np.float32))
+        across /= np.linalg.norm(across) + p.BLACK
+        soft = np.abs(np.tensordot(across, cells, 1) - across @ light) < p.SHADE_TINT
+        if np.count_nonzero(opening(soft & ~bare, 2)) < p.SMALLEST_SHADE * bare.size:
+            return None
+        times, levels, per_slope = p.SOFT
+        slack = levels + per_slope * _slope(cells)
+        for detail in self._details:
+            soft &= detail < times * np.median(detail[bare][::7]) + slack
+        patches = label(opening(soft, 1) & ~bare)
         sizes, touching, near = (
             np.bincount(patches[where], minlength=patches.max() + 1)
             for where in (~bare, dilate(bare, 1), dilate(bare, 4))
         )
         shades = (sizes > p.SMALLEST_SHADE * bare.size) & (touching > p.SHADE_CONTACT * near)
         shades[0] = False
-        return Background(self._cells, bare | shades[patches], relit=True) if shades.any() else None
+        return Background(cells, bare | shades[patches], relit=True) if shades.any() else None
+
+    @cached_property
+    def _details(self) -> list[Floats]:
+        """For each cell, what a slight blur takes from its pixels' lightness, and from its own tint."""
+        grey, tints = np.asarray(self._grey, np.float32), self._cells[::2] - self._cells[1]
+        fine = Image.fromarray(np.abs(grey - blur(grey))).resize(
+            self._cells.shape[:0:-1], Image.Resampling.BOX
+        )
+        return [np.asarray(fine), np.abs(tints - blur(tints)).max(axis=0)]
 
     def patterned(self) -> Background | None:
         """A background of several colours, such as a checked cloth: the colours that occur all over."""

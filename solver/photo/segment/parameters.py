@@ -127,6 +127,7 @@ SHADOW_RIM = 8  # pixels inside an outline, where a dark line is a piece's own e
 INSULATION, LEAK = 1.5, 1e-3  # log conductance per unit; that of the darkest line
 SETTLED, MOST_SETTLING = 1e-7, 500  # of the first squared error; rounds
 SEAM, SEAM_SHARE, SEAM_WINDING = 2, 0.75, 1.2  # units; of the cut; its length over its span
+STROKE_POINTS, SMALLEST_PART = 48, 0.15  # along a stroke; of a region, that a player can mean to cut off
 HALF_AREA = 0.55  # of a piece, or of the other half, that each half has at least
 
 # select
@@ -195,3 +196,15 @@ PATCH_MARGIN = 0.06  # sides read beyond a ribbon, to serve the next ones too
 BASE_BLUR, POLISH_BLUR = 1.2, 2.3  # points, against the jitter of a rough and of a final outline
 CORNER = 0.2, 1.5  # spacings by which blur pulls a point in, per unit; the units from which it is a corner
 SHARPEST_TURN = 1.8  # radians at one point, beyond which a path may have looped
+
+# faults: each limit lies well beyond what the real photos that assemble completely reach
+TOO_DARK, TOO_SMALL = 55, 45  # levels that all but specks stay under; photo pixels along a piece
+BLURRED_EDGE = 0.042  # sides across an edge; sharp photos have 0.012 to 0.027
+FAR, BLURRED_STEP = 8, 0.3  # pixels; the share of the largest change over so many that one pixel makes
+GLARE = 70, 190  # levels: by which the table is whiter than usual; of white in a washed-out piece
+HIDDEN_CONTRAST, HIDDEN_PRINT = 20, (0.3, 0.7)  # levels; share of a piece below that, and its flaws
+CLEAR, TOUCHING = (
+    0.9,
+    (0.25, 0.5, 0.5),
+)  # exposure; shares of pieces below it: many, most; area left per piece
+SLANT = 1.3, 3.5  # times wider at the near side; standard errors of that trend

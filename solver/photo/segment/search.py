@@ -30,7 +30,7 @@ def search(image: Image.Image, place: Floats | None = None) -> Pausing[list[Segm
     )
     if box[2] <= box[0] or box[3] <= box[1]:
         return []
-    if not (source := (yield from _reduced(image if place is None else image.crop(box), p.COARSE_PIXELS))):
+    if not (source := (yield from reduced(image if place is None else image.crop(box), p.COARSE_PIXELS))):
         return []
     source = source._replace(origin=box[:2], place=None if place is None else place - box[:2])
     backgrounds = Backgrounds(source.small)
@@ -76,7 +76,7 @@ def _pieces_on(source: Reduction, background: Background) -> Pausing[list[Segmen
 
 def quick_look(image: Image.Image, zoomed: bool = False) -> Pausing[bool]:
     """Whether a coarse pass shows three or more pieces."""
-    if not (source := (yield from _reduced(image, p.QUICK_PIXELS))):
+    if not (source := (yield from reduced(image, p.QUICK_PIXELS))):
         return False
     backgrounds = Backgrounds(source.small)
     for _ in range(p.BACKGROUNDS):
@@ -96,7 +96,7 @@ def quick_look(image: Image.Image, zoomed: bool = False) -> Pausing[bool]:
 
 def search_at(image: Image.Image, point: complex) -> Pausing[Segmentation | None]:
     """The likeliest region round a point, however unlike a piece."""
-    source = yield from _reduced(image, p.COARSE_PIXELS)
+    source = yield from reduced(image, p.COARSE_PIXELS)
     if not (source and 0 <= point.real < image.width and 0 <= point.imag < image.height):
         return None
     reaches = [max(image.size) / 4, max(image.size)]
@@ -110,7 +110,7 @@ def search_at(image: Image.Image, point: complex) -> Pausing[Segmentation | None
     return None
 
 
-def _reduced(image: Image.Image, pixels: float) -> Pausing[Reduction | None]:
+def reduced(image: Image.Image, pixels: float) -> Pausing[Reduction | None]:
     """An image with a copy of about so many pixels, unless that is too narrow to hold a piece."""
     step = _step(image, pixels)
     small = yield from reduce(image, step)
@@ -140,7 +140,7 @@ def _look_round(
 ) -> Pausing[Segmentation | None]:
     """The best region that holds a point, judged by the background within reach of it."""
     box = bounds(as_points(np.array([point])), image.size, reach)
-    if not (source := (yield from _reduced(image.crop(box), p.QUICK_PIXELS))):
+    if not (source := (yield from reduced(image.crop(box), p.QUICK_PIXELS))):
         return None
     spot = (point - complex(*box[:2])) / source.step
     least = (p.POINT_SMALLEST * reach / source.step) ** 2
