@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,17 @@ from PIL import Image
 
 from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
+from game.cli.searching import search_file
 from game.host.own_pictures import write_picture
-from game.host.pictures import open_picture
+from game.host.pictures import open_photo
 from game.host.refusals import picture_format, undecodable
-from solver.photo import Scan, scan
+from game.host.workers import in_parallel
+from solver.photo import Scan
 from solver.photo.guide import Entry, guide
+from solver.photo.model import Fault, Found
+from solver.photo.pipeline import scanning_searches
 from solver.photo.stitch import placed_outline, stitch
+from solver.work import Work
 
 _MOST_GROUPS_NAMED = 8
 
@@ -41,13 +47,17 @@ def run(options: argparse.Namespace) -> int:
 def _solve(options: argparse.Namespace) -> None:
     paths: list[Path] = options.photos
     sizes: list[tuple[int, int]] = []
+    faults: list[list[Fault]] = []
 
-    def measured(photo: Image.Image) -> Image.Image:
-        sizes.append(photo.size)
-        return photo
+    def noted(search: Work[tuple[Found, tuple[int, int]]]) -> Work[Found]:
+        found, size = yield from search
+        sizes.append(size)
+        faults.append(found.faults)
+        return found
 
-    result = show_progress(scan((measured(_open_photo(path)) for path in paths), len(paths)))
-    print("\n".join(_summary(result, paths)))
+    with closing(in_parallel(search_file, list(enumerate(paths)), search_file, "Finding pieces")) as searches:
+        result = show_progress(scanning_searches(map(noted, searches), len(paths)))
+    print("\n".join(_summary(result, paths, faults)))
     pieces, assembly = result.pieces, result.assembly
     entries = [
         Entry(piece.photo, piece.outline, placed_outline(piece, transform), int(group))
@@ -64,10 +74,10 @@ def _solve(options: argparse.Namespace) -> None:
 
 
 def _open_photo(path: Path) -> Image.Image:
-    return open_picture(path, trim=False)  # outlines are given in the file's own pixels
+    return open_photo(path)[0]
 
 
-def _summary(result: Scan, paths: list[Path]) -> Iterator[str]:
+def _summary(result: Scan, paths: list[Path], faults: list[list[Fault]]) -> Iterator[str]:
     assembly = result.assembly
     sizes = np.bincount(assembly.groups)
     joined = sizes[sizes > 1].tolist()
@@ -77,6 +87,8 @@ def _summary(result: Scan, paths: list[Path]) -> Iterator[str]:
             yield f"{path.name}: left out {_counted(len(cut_off), 'piece')} cut off by the edge of the photo."
         elif all(piece.photo != number for piece in result.pieces):
             yield f"{path.name}: no pieces found."
+        if not assembly.complete:
+            yield from (f"{path.name}: {fault.value}" for fault in faults[number])
     if assembly.complete and assembly.cells is not None:
         rows, columns = assembly.cells.max(axis=0) + 1
         yield f"Complete: {rows} rows of {columns}."

@@ -1,5 +1,6 @@
 """What the game needs from the desktop or the browser."""
 
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -7,7 +8,7 @@ from typing import Protocol
 import pygame
 from PIL import Image
 
-from solver.work import Work
+from solver.work import T, Work
 
 FILES = pygame.event.custom_type()  # .files: list[UserFile], picked or dropped together
 NOTICE = pygame.event.custom_type()  # .text: something to tell the player
@@ -108,6 +109,14 @@ class Host(Protocol):
 
     def read_picture(self, file: UserFile, longest: int) -> Work[Image.Image]:
         """Decode to upright sRGB with no metadata and no side over `longest`, or raise InputError."""
+
+    def work_on_pictures(
+        self, files: list[UserFile], longest: int, work: Callable[[Image.Image], Work[T]], label: str
+    ) -> Generator[Work[T], None, None]:
+        """For each file in turn, `read_picture` and then `work`, which must be a module's function.
+
+        Other cores may run ahead, until this is closed.
+        """
 
     def asset_file(self, name: str) -> Work[UserFile]:
         """A large asset, such as "gallery/fig.jpg", which a browser fetches only now."""

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import time
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -19,7 +20,7 @@ from game.host.browser_input import input_event
 from game.host.browser_pictures import decode_picture
 from game.host.browser_store import BrowserStore
 from game.host.swipes import Swipes
-from solver.work import InputError, Work
+from solver.work import InputError, T, Work, then
 
 SCREEN_DEVICE = "/dev/screen"
 CANVAS_MASKS = (0x0000FF, 0x00FF00, 0xFF0000, 0)
@@ -100,6 +101,11 @@ class BrowserHost:
 
     def read_picture(self, file: UserFile, longest: int) -> Work[Image.Image]:
         return decode_picture(self._page, file, longest)
+
+    def work_on_pictures(
+        self, files: list[UserFile], longest: int, work: Callable[[Image.Image], Work[T]], label: str
+    ) -> Generator[Work[T], None, None]:
+        return (then(self.read_picture(file, longest), work) for file in files)
 
     def asset_file(self, name: str) -> Work[UserFile]:
         path = ASSETS / name

@@ -5,7 +5,9 @@ import os
 import re
 import sys
 import time
+from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import platformdirs
@@ -18,9 +20,9 @@ from game.host.background import outcome
 from game.host.base import FILES, LONGEST_IDLE, NOTICE, PASTE, Store, UserFile
 from game.host.file_dialog import FileDialog
 from game.host.folder_store import FolderStore
-from game.host.pictures import open_picture
+from game.host.pictures import open_picture, working_on
 from game.host.swipes import Swipes
-from solver.work import Work
+from solver.work import T, Work, then
 
 SDL_HINTS = {
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
@@ -147,6 +149,16 @@ class DesktopHost:
 
     def read_picture(self, file: UserFile, longest: int) -> Work[Image.Image]:
         return outcome(self._decoder.submit(open_picture, file.path, longest), f"Opening {file.name}")
+
+    def work_on_pictures(
+        self, files: list[UserFile], longest: int, work: Callable[[Image.Image], Work[T]], label: str
+    ) -> Generator[Work[T], None, None]:
+        from game.host.workers import in_parallel  # multiprocessing would slow every start
+
+        def here(path: Path) -> Work[T]:
+            return then(self.read_picture(UserFile.at(path), longest), work)
+
+        return in_parallel(partial(working_on, work, longest), [file.path for file in files], here, label)
 
     def asset_file(self, name: str) -> Work[UserFile]:
         yield from ()

@@ -2,9 +2,11 @@
 
 import io
 import logging
+import math
 import struct
 import warnings
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,11 +18,14 @@ from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 from game.host import colours
 from game.host.backdrop import backing
 from game.host.refusals import MAX_PIXELS, picture_format, too_many_pixels, undecodable
-from solver.work import InputError, finish
+from solver.work import InputError, T, Work, finish
 
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "AVIF", "TIFF")
 ORIENTATION, SAMPLE_FORMAT = ExifTags.Base.Orientation, ExifTags.Base.SampleFormat
 SHORTFALL = 0.9  # a JPEG shrinks by halves for free, which is worth ending a little under the size asked for
+PHOTO_PIXELS = (
+    52_000_000  # 208 MB, and as much again to turn it upright; a 50-megapixel camera keeps them all
+)
 WHITES = (1, 2**8 - 1, 2**16 - 1, 2**31 - 1, 2**32 - 1)  # what programs take for white in 32 bits
 HEADROOM = 16  # how far above a white of 1 the highlights of a float picture may go
 DAMAGE = (
@@ -45,12 +50,27 @@ def open_picture(path: Path | str, longest: int | None = None, trim: bool = True
     Transparent parts get a backdrop, and `trim` cuts off transparent margins.
     Raises InputError with the file's name and the cause.
     """
-    path = Path(path)
+    return _read(Path(path), lambda size: longest or max(size), trim)[0]
+
+
+def open_photo(path: Path) -> tuple[Image.Image, float]:
+    """A photo to measure in, halved until it fits in memory, and how many times larger the file's is."""
+
+    def fitting(size: tuple[int, int]) -> int:
+        halvings = max(0, math.ceil(math.log(size[0] * size[1] / PHOTO_PIXELS, 4)))
+        return -(-max(size) >> halvings)
+
+    photo, longest = _read(path, fitting, trim=False)
+    return photo, longest / max(photo.size)
+
+
+def _read(path: Path, limit: Callable[[tuple[int, int]], int], trim: bool) -> tuple[Image.Image, int]:
+    """The picture with no side over the limit for its size, and the file's longer side."""
     try:
         with _open(path) as file:
-            _check_size(*file.size)
-            picture = _clean(file, longest or max(file.size))
-        return finish(backing(picture, path.name, trim)) if picture.mode == "RGBA" else picture
+            _check_size(*(size := file.size))
+            picture = _clean(file, limit(size))
+        return finish(backing(picture, path.name, trim)) if picture.mode == "RGBA" else picture, max(size)
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -61,6 +81,11 @@ def open_picture(path: Path | str, longest: int | None = None, trim: bool = True
         if isinstance(error, OSError) and error.filename:
             raise InputError(f"{path.name} cannot be opened: {error.strerror}") from None
         raise undecodable(path.name, path) from error
+
+
+def working_on(work: Callable[[Image.Image], Work[T]], longest: int, path: Path) -> Work[T]:
+    """Decode a picture and work on it, as a worker process does."""
+    return work(open_picture(path, longest))
 
 
 def _check_size(width: int, height: int) -> None:
@@ -190,5 +215,5 @@ def _to_srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile)) if profile else None
         if source and not ImageCms.getProfileDescription(source).startswith("sRGB"):
             transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), picture.mode, "RGB")
-            return transform.point(picture)
+            return transform.apply_in_place(picture) if picture.mode == "RGB" else transform.point(picture)
     return picture if picture.mode == "RGB" else picture.convert("RGB")

@@ -1,17 +1,21 @@
 """Photos of loose pieces as the player checks them, and the puzzle that they make."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from game.sources.lifting import lift_puzzle
 from game.table.puzzle import MOST_PIECES, Puzzle
-from solver.arrays import Floats
-from solver.geometry import as_complex, encloses
+from solver.arrays import Complexes, Floats
+from solver.geometry import area, as_complex, as_points, encloses
 from solver.photo import Piece, assembling_pieces
+from solver.photo.model import Fault
+from solver.photo.segment import extracting_pieces, splitting_piece
 from solver.work import InputError, Work, portion
 
 MOST_PHOTOS = 200
@@ -20,6 +24,8 @@ ADVICE = (
     "and photograph them from straight above."
 )
 CROP_MARGIN = 0.1  # of a piece's extent
+RIGHT_SIZE = 0.5, 1.6  # times the usual area
+SAME_PLACE = 0.7  # widths between two middles, within which there is no room for two pieces
 
 
 @dataclass(eq=False)
@@ -35,6 +41,8 @@ class Shot:
     dropped: set[Piece] = field(default_factory=set)
     path: Path | None = None  # of the full photo, until the game is closed
     record: str = ""  # where it is stored with these very pieces
+    faults: list[Fault] = field(default_factory=list)
+    place: Floats | None = None  # the outline that the player drew round the place to look
 
     @property
     def kept(self) -> list[Piece]:
@@ -45,8 +53,39 @@ class Shot:
 
     def add(self, piece: Piece) -> None:
         """Take in a missed piece, in place of any that was found wrongly there."""
-        self.dropped.update(self.pieces_at(as_complex(piece.outline).mean()))
+        self.dropped.update(self.pieces_at(_middle(piece)))
         self.pieces, self.record = [*self.pieces, piece], ""
+
+    def splitting(self, stroke: Complexes) -> Work["Shot"]:
+        """A copy in which the piece that a stroke crosses is two."""
+        crossed = Counter(piece for point in stroke for piece in self.pieces_at(point))
+        for piece, _ in crossed.most_common(1):
+            if halves := (yield from splitting_piece(piece, as_points(stroke))):
+                at = self.pieces.index(piece)
+                return self._revised(self.pieces[:at] + halves + self.pieces[at + 1 :])
+        raise InputError("Draw right across the piece to split, or all the way round the place to look.")
+
+    def searching(self, photo: Image.Image, place: Floats | None) -> Work["Shot"]:
+        """A copy with only the pieces within an outline. Known ones of the right size stay as they are."""
+        found = yield from extracting_pieces(photo, 0, place)
+        known = [each for each in self.pieces if place is None or encloses(as_complex(place), _middle(each))]
+        if found.pieces:
+            usual = np.median([area(piece.outline) for piece in found.pieces])
+            known = [each for each in known if RIGHT_SIZE[0] < area(each.outline) / usual < RIGHT_SIZE[1]]
+        elif not known:
+            reasons = " ".join(fault.value for fault in found.faults)
+            raise InputError(f"No pieces stand out there. {reasons or ADVICE}")
+        middles = np.array([_middle(piece) for piece in known], complex)
+        new = [
+            piece
+            for piece in found.pieces
+            if not (np.abs(middles - _middle(piece)) < SAME_PLACE * area(piece.outline) ** 0.5).any()
+        ]
+        faults = found.faults if found.pieces else self.faults
+        return self._revised(known + new, cut_off=found.cut_off, faults=faults, place=place)
+
+    def _revised(self, pieces: list[Piece], **changes: Any) -> "Shot":
+        return replace(self, pieces=pieces, dropped=self.dropped & {*pieces}, record="", **changes)
 
 
 @dataclass(eq=False)
@@ -74,6 +113,10 @@ class Review:
         assembly = yield from portion(assembling_pieces(pieces), 0, 0.9)
         jpegs, reductions = [shot.jpeg for shot in shots], [shot.reduction for shot in shots]
         return (yield from portion(lift_puzzle(pieces, assembly, jpegs, reductions), 0.9, 1))
+
+
+def _middle(piece: Piece) -> complex:
+    return complex(as_complex(piece.outline).mean())
 
 
 def piece_from(photo: Image.Image, outline: Floats) -> Piece:

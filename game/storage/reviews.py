@@ -18,6 +18,7 @@ from game.table.puzzle import Photos
 from solver.arrays import Floats
 from solver.geometry import as_points
 from solver.photo import Piece
+from solver.photo.model import Fault
 from solver.work import InputError, Progress, Work, portion
 
 CROP = np.dtype([("origin", "<f8", 2), ("scale", "<f8")])
@@ -108,11 +109,12 @@ def _shot_members(shot: Shot) -> Work[Members]:
     pieces = shot.pieces
     fields = {"file": shot.name, "width": shot.size[0], "height": shot.size[1], "reduction": shot.reduction}
     members = {
-        "shot.json": json.dumps(fields).encode(),
+        "shot.json": json.dumps(fields | {"faults": [fault.name for fault in shot.faults]}).encode(),
         "photo.jpg": shot.jpeg,
         "crops.bin": np.array([(piece.origin, piece.scale) for piece in pieces], CROP).tobytes(),
         **_outline_members("outlines", [piece.outline for piece in pieces]),
         **_outline_members("cut-off", shot.cut_off),
+        **_outline_members("place", [] if shot.place is None else [shot.place]),
     }
     for index, piece in enumerate(pieces):
         crop = piece.crop
@@ -132,7 +134,12 @@ def _read_shot(data: bytes) -> Work[Shot]:
         pieces.append(Piece(0, outlines[index], pictures[index], tuple(origin), scale))
         yield Progress(index / len(outlines), "Opening")
     size, cut_off = (fields["width"], fields["height"]), _read_outlines(members, "cut-off")
-    return Shot(fields["file"], size, members["photo.jpg"], fields["reduction"], pieces, cut_off)
+    shot = Shot(fields["file"], size, members["photo.jpg"], fields["reduction"], pieces, cut_off)
+    if "place.bin" in members:  # the earliest reviews have neither
+        shot.place = next(iter(_read_outlines(members, "place")), None)
+        names = read_json(members, "shot.json", faults=list)["faults"]
+        shot.faults = [fault for fault in Fault if fault.name in names]
+    return shot
 
 
 def _outline_members(name: str, outlines: list[Floats]) -> Members:

@@ -1,4 +1,4 @@
-"""One photo of a review, with its pieces outlined. It can be zoomed and panned, and tells of taps."""
+"""One photo of a review, with its pieces outlined. It zooms and pans, and tells of taps and strokes."""
 
 import math
 from collections.abc import Callable
@@ -15,20 +15,24 @@ from game.view import marks, theme
 from game.view.camera import Camera, fitting_zoom
 from game.view.surfaces import pixel, to_surface
 from solver.arrays import Complexes, Floats
-from solver.geometry import Box, as_complex
+from solver.geometry import Box, as_complex, as_points
 
 UNITS = 12  # along a photo's longer side; the camera's zoom is in pixels to one of these
 MOST_ZOOM, WHEEL_ZOOM = 8, 1.2
 TAP_SLOP = 8  # layout pixels
-LINE, SMALLEST_NUMBER, LARGEST_NUMBER = 2, 7, 13
+LINE, PEN, SMALLEST_NUMBER, LARGEST_NUMBER = 2, 3, 7, 13
 
 
 class PhotoView(Hands):
-    def __init__(self, kit: Kit, tapped: Callable[[complex], None]) -> None:
-        """`tapped` gets a point of the full photo."""
-        self._kit, self._tapped = kit, tapped
+    def __init__(
+        self, kit: Kit, tapped: Callable[[complex], None], drawn: Callable[[Complexes], None]
+    ) -> None:
+        """Both get points of the full photo."""
+        self._kit, self._tapped, self._drawn = kit, tapped, drawn
+        self.drawing = False  # whether a drag draws, instead of panning
+        self._stroke: list[complex] = []
         self.camera = Camera()
-        self._shown: tuple[Shot, pygame.Rect] | None = None
+        self._shown: tuple[bytes, pygame.Rect] | None = None
         self._picture = pygame.Surface((0, 0))
         self._unit = 1.0  # pixels of the full photo
         self._tap: complex | None = None
@@ -38,18 +42,25 @@ class PhotoView(Hands):
 
     def press(self, press: Press) -> None:
         self._tap = press.point if press.button == LEFT else None
+        self._stroke = [self._in_photo(press.point)] if self.drawing and press.button == LEFT else []
 
     def drag(self, point: complex, shift: complex) -> None:
         if self._tap is None or abs(point - self._tap) > TAP_SLOP * self._kit.scale:
             self._tap = None
-            self.camera.pan(shift)
+            if self._stroke:
+                self._stroke.append(self._in_photo(point))
+            else:
+                self.camera.pan(shift)
 
     def release(self, point: complex | None) -> None:
-        if point is not None and self._tap is not None:
-            self._tapped(self.camera.to_table(point) * self._unit)
+        stroke, self._stroke = self._stroke, []
+        if point is not None and self._tap is not None and not self.drawing:
+            self._tapped(self._in_photo(point))
+        elif point is not None and len(stroke) > 1 and self.drawing:
+            self._drawn(np.array(stroke))
 
     def pinch(self, centre: complex, shift: complex, factor: float, degrees: float) -> None:
-        self._tap = None
+        self._tap, self._stroke = None, []
         self.camera.pan(shift)
         self.camera.pinch(factor, centre)
 
@@ -65,9 +76,11 @@ class PhotoView(Hands):
     def draw(self, shot: Shot, stage: FRect, earlier: int) -> None:
         """`earlier` pieces lie on the photos before this one."""
         kit, number = self._kit, earlier
-        if self._shown != (shot, kit.device(stage)):
+        if not self._shown or self._shown[0] is not shot.jpeg or self._shown[1] != kit.device(stage):
             self._show(shot, kit.device(stage))
         self._draw_picture(self._unit * shot.reduction)
+        if shot.place is not None:
+            marks.stroke(kit.target, self.on_screen(shot.place), theme.TEXT, kit.scale, closed=True)
         for outline in shot.cut_off:
             marks.stroke(kit.target, self.on_screen(outline), theme.WARNING, LINE * kit.scale, closed=True)
         for piece in shot.pieces:
@@ -80,9 +93,16 @@ class PhotoView(Hands):
                     kit.target, points, theme.ACCENT if kept else theme.FAINT, line * kit.scale, closed=True
                 )
                 kit.badge(str(number) if kept else "×", centre, theme.ACCENT if kept else theme.MUTED, height)
+        if len(self._stroke) > 1:
+            marks.stroke(
+                kit.target, self.on_screen(as_points(np.array(self._stroke))), theme.TEXT, PEN * kit.scale
+            )
+
+    def _in_photo(self, point: complex) -> complex:
+        return self.camera.to_table(point) * self._unit
 
     def _show(self, shot: Shot, stage: pygame.Rect) -> None:
-        self._shown, self._unit = (shot, stage), max(shot.size) / UNITS
+        self._shown, self._unit = (shot.jpeg, stage), max(shot.size) / UNITS
         self._picture, whole = to_surface(from_jpeg(shot.jpeg)), Box(0j, complex(*shot.size) / self._unit)
         self.camera.limits = fitting_zoom(whole, stage), MOST_ZOOM * fitting_zoom(whole, stage)
         self.camera.fit(whole, stage)

@@ -12,11 +12,12 @@ from game.host.base import FILES, UserFile
 from game.storage import archive
 from game.storage.jpegs import from_jpeg, to_jpeg
 from game.storage.privacy import BLANK
+from game.storage.reviews import load_review
 from game.table.play import Ended
 from game.ui.header import CUT_IT, LOOSE
 from game.ui.review import ReviewScreen
 from game.ui.setup import SetupScreen
-from solver.geometry import areas, as_points
+from solver.geometry import area, areas, as_points
 from solver.photo.render import Scene, grid_cut, photograph
 from solver.work import finish
 from tests.game.games import state
@@ -241,3 +242,62 @@ def test_a_released_photo_game_loses_its_file_name_on_export_and_can_be_reviewed
     player.press("All puzzles")
     player.press(next(saved.record for saved in player.screen.saved if saved.summary.get("title") == title))
     assert state(player.table) == begun
+
+
+def draw(player, points, touch):
+    """Take up the pencil, and draw through points of the photo."""
+    player.press("Draw")
+    first, *rest = player.screen.view.on_screen(np.array(points, float)).tolist()
+    send = player.finger if touch else player.mouse
+    mouse = pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP
+    down, move, up = (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP) if touch else mouse
+    for kind, point in [(down, first), *((move, point) for point in rest), (up, rest[-1])]:
+        send(kind, point)
+        player.frames()
+    player.settle()
+
+
+@pytest.mark.parametrize("touch", [False, True])
+def test_a_place_and_a_split_are_drawn_undone_and_kept(start, photos, touch):
+    player = start()
+    player.drop_files(photos[0][0])
+    shot = player.screen.review.shots[0]
+    row = np.vstack([piece.outline for piece in shot.pieces[:2]])
+    (left, top), (right, bottom) = row.min(axis=0), row.max(axis=0)
+    player.click(spot_of(player, shot.pieces[1]))
+    draw(player, [(left, top), (right, top), (right, bottom), (left, bottom), (left, top + 9)], touch)
+    assert player.screen.review.shots[0].pieces == shot.pieces[:2]
+    assert counts(player) == [1]
+
+    outline = shot.pieces[0].outline
+    across = [(outline[:, 0].mean(), y) for y in (top, bottom)]
+    draw(player, across, touch)
+    halves = player.screen.review.shots[0].kept
+    assert [area(half.outline) / area(outline) for half in halves] == pytest.approx([0.5, 0.5], abs=0.2)
+    player.press("Undo the drawing")
+    assert counts(player) == [1]
+    draw(player, [(1, 1), (30, 1)], touch)
+    assert "Draw right across" in player.notice
+    player.key(pygame.K_ESCAPE)
+    draw(player, across, touch)
+
+    player.until(lambda: not any(saver.pending for saver in player.screen.shell.savers))
+    store, record = player.screen.shell.host.store, player.screen.review.record
+    (loaded,) = finish(load_review(store, record))[0].shots
+    assert np.array_equal([piece.outline for piece in loaded.kept], [half.outline for half in halves])
+    assert np.array_equal(loaded.place, player.screen.review.shots[0].place)
+
+    player.press("Draw")
+    player.press("Look at the whole photo")
+    player.settle()
+    assert len(player.screen.review.shots[0].pieces) in (6, 7)
+    assert player.screen.review.shots[0].place is None
+
+
+def test_the_review_opens_at_the_photo_that_will_not_do_and_says_why(start, photos, tmp_path):
+    paths, rendering = photos
+    rendering.photos[1].point(lambda level: level // 8).save(tmp_path / "dark.png")
+    player = start()
+    player.drop_files(paths[0], tmp_path / "dark.png", *paths)
+    assert counts(player)[::2] == [6, 6]
+    assert "too dark" in player.screen._advice()
