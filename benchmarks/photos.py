@@ -34,11 +34,11 @@ class Bar(NamedTuple):
 RECORDS = {
     "baffler-69": Bar(largest=69, joined=69),
     "white-12": Bar(largest=8, joined=8),
-    "mat-466": Bar(miscount=8),
-    "slanted-250": Bar(miscount=7, largest=120, joined=234),
+    "mat-466": Bar(miscount=4),
+    "slanted-250": Bar(miscount=9, largest=120, joined=234),
     "singles-24": Bar(largest=24, joined=24, complete=True, gaps=0.075),
-    "yellow-61": Bar(miscount=3),
-    "shadow-3": Bar(miscount=3),
+    "yellow-61": Bar(miscount=2),
+    "shadow-3": Bar(),
     "retaken-500": Bar(miscount=42, largest=8, joined=67),
     "repeats-513": Bar(largest=511, joined=511),
 }

@@ -59,7 +59,7 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         board.check("no errors in the page", not visitor.tab.problems, "; ".join(visitor.tab.problems))
 
 
-def _clocks_of(browser: Browser) -> Callable[[], Floats]:
+def clocks_of(browser: Browser) -> Callable[[], Floats]:
     """Seconds by the clock, and of CPU time in all of Chromium's living processes."""
     devtools = browser.new_browser_cdp_session()
 
@@ -72,7 +72,7 @@ def _clocks_of(browser: Browser) -> Callable[[], Floats]:
 
 def _loading(board: Scoreboard, browser: Browser, host: str, loads: int) -> Visitor:
     """Load both pages in turn, in fresh profiles, and leave the game open."""
-    clocks = _clocks_of(browser)
+    clocks = clocks_of(browser)
     bare, game = [], []
     for _ in range(loads):
         tab = _only_tab(browser, f"{host}bare/")
@@ -103,7 +103,7 @@ def _only_tab(browser: Browser, address: str) -> Tab:
 
 
 def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:
-    tab, mouse, clocks = visitor.tab, visitor.page.mouse, _clocks_of(browser)
+    tab, mouse, clocks = visitor.tab, visitor.page.mouse, clocks_of(browser)
 
     def choose(picture: str, tiling: str) -> None:
         visitor.press(picture)

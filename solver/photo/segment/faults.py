@@ -62,7 +62,7 @@ def faults_without_pieces(image: Image.Image) -> Pausing[list[Fault]]:
     if seen.pieces and shows_specks(seen):
         return [Fault.SMALL]
     heaps = [r for r in seen.candidates if r.area > p.LARGEST_HOLE * pixels[0].size and not r.framed]
-    return [Fault.TOUCHING] if any(region.concavity > p.PLAINLY_KNOBBED for region in heaps) else []
+    return [Fault.TOUCHING] if any(region.concavity > p.CONCAVITY_CRISP for region in heaps) else []
 
 
 def _within(plane: Floats, region: Region) -> Floats:

@@ -47,12 +47,17 @@ def search(image: Image.Image, place: Floats | None = None) -> Pausing[list[Segm
         tried.append(background)
     if not found:
         return []
-    results = [main := max(found, key=credit)]
-    taken = dilate(main.background.bare | _on_cells(main, main.pieces), 1) | outside
-    backgrounds.rule_out(taken)
-    for other in filter(None, [*tried, (yield from backgrounds.next())]):
-        results += yield from _strays(source, other, main.side, taken)
-    return results
+    # A glare may be explained better as light on this background, or as another one.
+    best = max(found, key=credit)
+    rivals = [best, *(seen for seen in found if best.background.relit and not seen.background.relit)][:2]
+    taken = [dilate(seen.background.bare | _on_cells(seen, seen.pieces), 1) | outside for seen in rivals]
+    backgrounds.rule_out(taken[-1])
+    others = [*filter(None, [*tried, (yield from backgrounds.next())])]
+    accounts = [[seen] for seen in rivals]
+    for account, known in zip(accounts, taken, strict=True):
+        for other in others:
+            account += yield from _strays(source, other, account[0].side, known)
+    return max(accounts, key=lambda account: sum(map(credit, account)))
 
 
 def _pieces_on(source: Reduction, background: Background) -> Pausing[list[Segmentation]]:

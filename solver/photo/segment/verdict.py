@@ -57,7 +57,7 @@ def _clutter(seen: Segmentation) -> Bools:
 
 def credit(seen: Segmentation) -> float:
     """How many good pieces a segmentation has, to choose between two."""
-    pieces = [region for region in seen.pieces if not region.is_cut(seen.usual)]
+    pieces = [region for region in seen.pieces[: seen.wanted] if not region.is_cut(seen.usual)]
     return sum(is_piece(r, seen.usual) - p.CREDIT_FLAWS * r.flaws for r in pieces)
 
 

@@ -11,8 +11,9 @@ from solver.photo import scan_photos
 from solver.photo.model import Fault
 from solver.photo.render import grid_cut
 from solver.photo.segment import extract_pieces, split_piece
+from solver.photo.segment.background import Backgrounds
 from solver.photo.trace import trace
-from solver.work import InputError
+from solver.work import InputError, finish
 from tests.solver.photo.test_segment import assert_all_found, errors, picture, rendered
 
 FELT = (38, 74, 112)
@@ -46,9 +47,11 @@ def pair(side):
 
 
 def heap():
-    """A staircase of ten joined pieces."""
-    outlines = [grid_cut(4, 4).outlines[piece] for piece in (0, 1, 2, 3, 4, 5, 6, 8, 9, 12)]
-    return laid_out([outline * 60 / area(outlines[5]) ** 0.5 + 80 for outline in outlines], (420, 420))
+    """Rows of pieces, each with its knob against the next."""
+    outline = pair(64)[0]
+    width, height = np.ptp(outline, axis=0)
+    places = [(column * (width - 5), row * (height - 5)) for row in range(3) for column in range(5)]
+    return laid_out([outline + place for place in places], (560, 400))
 
 
 def assert_traced(pieces, outlines, within):
@@ -58,8 +61,20 @@ def assert_traced(pieces, outlines, within):
 
 
 def test_pieces_in_a_glare_are_found():
-    rendering = dozen(face_down=1)
-    assert_all_found(rendering, extract_pieces(with_glare(rendering.photos[0], 0.7)).pieces, within=1.2)
+    pieces = extract_pieces(with_glare(dozen().photos[0], 0.7)).pieces
+    assert sorted(dozen().identify(0, piece.outline) for piece in pieces) == list(range(12))
+
+
+def test_the_background_runs_on_into_a_shadow():
+    shade = Image.new("L", (400, 400))
+    ImageDraw.Draw(shade).rounded_rectangle((220, 150, 360, 450), 20, 130)
+    photo = Image.new("RGB", shade.size, "silver")
+    photo.paste("black", mask=shade.filter(ImageFilter.GaussianBlur(6)))
+    photo.paste("gray", (30, 30, 130, 130))
+    backgrounds = Backgrounds(photo)
+    colour = backgrounds.relit(finish(backgrounds.next())).colour[0]
+    assert colour[150, 145] == pytest.approx(photo.getpixel((290, 300))[0], abs=3)
+    assert colour[40, 40] == pytest.approx(192, abs=5)  # grey with a sharp edge is print
 
 
 def test_pieces_are_found_beside_a_built_puzzle_that_dwarfs_them():
