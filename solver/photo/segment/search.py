@@ -57,7 +57,8 @@ def search(image: Image.Image, place: Floats | None = None) -> Pausing[list[Segm
     for account, known in zip(accounts, taken, strict=True):
         for other in others:
             account += yield from _strays(source, other, account[0].side, known)
-    return max(accounts, key=lambda account: sum(map(credit, account)))
+    first, last = (sum(map(credit, account)) for account in (accounts[0], accounts[-1]))
+    return accounts[-1] if last > first + p.CLEAR_GAIN else accounts[0]
 
 
 def _pieces_on(source: Reduction, background: Background) -> Pausing[list[Segmentation]]:
