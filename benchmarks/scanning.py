@@ -52,13 +52,21 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(scratch / "release", filter="data")
         trees = scratch / "release", ROOT
-        scan = ["-m", "game", "scan", "--force", "--json", scratch / "a.json", "--picture", scratch / "a.jpg"]
+
+        def scans(*files: Path) -> list[Cost]:
+            folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in trees]
+            outputs = [["--json", each / "a.json", "--picture", each / "a.jpg"] for each in folders]
+            return [
+                _cost(tree, ["-m", "game", "scan", *files, *out])
+                for tree, out in zip(trees, outputs, strict=True)
+            ]
+
         for tree in trees:
             _cost(tree, ["-m", "compileall", "-q", "game", "solver"])
         _compare(board, "finding", [_cost(tree, ["-c", FINDING, *photos]) for tree in trees], FINDING_SHARE)
-        _compare(board, "scan", [_cost(tree, [*scan, *photos]) for tree in trees], WHOLE_SHARE)
+        _compare(board, "scan", scans(*photos), WHOLE_SHARE)
         _enlarge(photos[0], scratch / "huge.jpg")
-        before, now = (_cost(tree, [*scan, scratch / "huge.jpg"]) for tree in trees)
+        before, now = scans(scratch / "huge.jpg")
         board.check("200 megapixels: scanned", not now.status, f"exit status {now.status}")
         board.at_most(
             "200 megapixels: memory", now.megabytes, HUGE_MEGABYTES, "MB", f"was {before.megabytes:.0f}"

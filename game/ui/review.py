@@ -127,13 +127,9 @@ class ReviewScreen(Screen):
         self._draw_header(kit)
         kit.fill(foot, theme.PANEL)
         kit.shield(foot)
-        kit.paragraph(
-            DRAWING if self.view.drawing else self._advice(),
-            foot.inflate(-32, -20),
-            ADVICE_SIZE,
-            theme.MUTED,
-            centred=True,
-        )
+        advice = DRAWING if self.view.drawing else self._advice()
+        ink = theme.TEXT if self.view.drawing or shots[self._index].faults else theme.MUTED
+        kit.paragraph(advice, foot.inflate(-32, -20), ADVICE_SIZE, ink, centred=True)
         row = FRect(16, foot.bottom - TARGET - 12, foot.width - 32, TARGET)
         if foot.width < NARROW:
             first, last = row.move(0, -ROW), row

@@ -19,6 +19,7 @@ from solver.geometry import Box, as_complex, as_points
 
 UNITS = 12  # along a photo's longer side; the camera's zoom is in pixels to one of these
 MOST_ZOOM, WHEEL_ZOOM = 8, 1.2
+NUMBERED = 28  # layout pixels across a piece that its number does not hide
 TAP_SLOP = 8  # layout pixels
 LINE, PEN, SMALLEST_NUMBER, LARGEST_NUMBER = 2, 3, 7, 13
 
@@ -92,7 +93,10 @@ class PhotoView(Hands):
                 marks.stroke(
                     kit.target, points, theme.ACCENT if kept else theme.FAINT, line * kit.scale, closed=True
                 )
-                kit.badge(str(number) if kept else "×", centre, theme.ACCENT if kept else theme.MUTED, height)
+                if size > NUMBERED or not kept:
+                    kit.badge(
+                        str(number) if kept else "×", centre, theme.ACCENT if kept else theme.MUTED, height
+                    )
         if len(self._stroke) > 1:
             marks.stroke(
                 kit.target, self.on_screen(as_points(np.array(self._stroke))), theme.TEXT, PEN * kit.scale

@@ -38,7 +38,7 @@ def extracting_pieces(image: Image.Image, photo: int = 0, place: Floats | None =
             [], [], (yield from _estimated(faults_without_pieces(image), _SEARCH_SHARE, 1, _SEARCH_PAUSES))
         )
     pauses = _PIECE_PAUSES * sum(len(seen.pieces) for seen in results)
-    faults = yield from _estimated(faults_of(results[0]), _SEARCH_SHARE, _SEARCH_SHARE, 1)
+    faults = yield from _estimated(faults_of(results), _SEARCH_SHARE, _SEARCH_SHARE, 1)
     return replace((yield from _estimated(_lift(results, photo), _SEARCH_SHARE, 1, pauses)), faults=faults)
 
 

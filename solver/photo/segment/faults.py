@@ -19,8 +19,9 @@ _SAMPLED = 8  # pieces whose pixels are looked at
 _ACROSS = np.linspace(-0.1, 0.1, 21)[:, None]  # sides from an outline at which its edge is read
 
 
-def faults_of(seen: Segmentation) -> Pausing[list[Fault]]:
+def faults_of(results: list[Segmentation]) -> Pausing[list[Fault]]:
     """What makes the pieces that were found hard to match."""
+    seen = results[0]
     pieces = [region for region in seen.pieces if not region.framed] or seen.pieces
     some = pieces[:: len(pieces) // _SAMPLED + 1]
     yield
@@ -34,7 +35,7 @@ def faults_of(seen: Segmentation) -> Pausing[list[Fault]]:
         Fault.DARK: _is_dark(seen.background.cells),
         Fault.SMALL: small,
         Fault.BLURRED: not small and _edge_width(seen, some) > p.BLURRED_EDGE,
-        Fault.GLARE: _has_glare(seen, pieces),
+        Fault.GLARE: _has_glare(results),
         Fault.CAMOUFLAGE: hidden_share > p.HIDDEN_PRINT[0] and flaws > p.HIDDEN_PRINT[1],
         Fault.TOUCHING: _many_touch(seen, pieces),
         Fault.SLANT: _is_slanted(pieces, seen.usual),
@@ -89,15 +90,25 @@ def _edge_width(seen: Segmentation, pieces: list[Region]) -> float:
     return float(np.quantile(widths, 0.25) * (_ACROSS[1, 0] - _ACROSS[0, 0]))
 
 
-def _has_glare(seen: Segmentation, pieces: list[Region]) -> bool:
+def _has_glare(results: list[Segmentation]) -> bool:
     """Whether the table is far whiter by some pieces than by most, and those pieces are washed out."""
+    found = [(seen, region) for seen in results for region in seen.pieces[: seen.wanted]]
+    under = np.concatenate([_whiteness_under(seen) for seen in results])
+    for index in np.argsort(-under)[:3]:
+        seen, region = found[index]
+        if under[index] < np.median(under) + p.GLARE[0]:
+            break
+        if np.median(_within(planes(seen.source.small).min(axis=0), region)) > p.GLARE[1]:
+            return True
+    return False
+
+
+def _whiteness_under(seen: Segmentation) -> Floats:
     white, (width, height) = seen.background.colour.min(axis=0, keepdims=True), seen.source.small.size
-    centres = np.array([region.centre for region in pieces])
-    under = sample(white, centres.real * white.shape[2] / width, centres.imag * white.shape[1] / height)[0]
-    if under.max() < np.median(under) + p.GLARE[0]:
-        return False
-    whiteness = planes(seen.source.small).min(axis=0)
-    return any(np.median(_within(whiteness, pieces[each])) > p.GLARE[1] for each in np.argsort(-under)[:3])
+    centres = np.array([region.centre for region in seen.pieces[: seen.wanted]], complex)
+    return np.asarray(
+        sample(white, centres.real * white.shape[2] / width, centres.imag * white.shape[1] / height)[0]
+    )
 
 
 def _many_touch(seen: Segmentation, pieces: list[Region]) -> bool:

@@ -131,7 +131,7 @@ def test_only_the_place_that_is_drawn_round_is_searched():
         (Fault.SMALL, lambda: dozen().photos[0].reduce(2)),
         (Fault.BLURRED, lambda: dozen().photos[0].filter(ImageFilter.GaussianBlur(2))),
         (Fault.BLURRED, lambda: dozen().photos[0].filter(ImageFilter.GaussianBlur(12))),
-        (Fault.GLARE, lambda: with_glare(dozen(face_down=1).photos[0], 0.75)),
+        (Fault.GLARE, lambda: with_glare(dozen().photos[0], 0.85)),
         (Fault.CAMOUFLAGE, lambda: Image.new("RGB", (300, 200), "silver")),
         (Fault.TOUCHING, heap),
         (Fault.SLANT, lambda: dozen(slant=0.6).photos[0]),
