@@ -9,12 +9,14 @@ import argparse
 import json
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
 
+from benchmarks.retakes import VARIANTS, write_variant
 from benchmarks.scoreboard import Cost, Scoreboard, process_cost
 from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import area, as_complex, centroid
@@ -39,7 +41,7 @@ RECORDS = {
     "singles-24": Bar(largest=24, joined=24, complete=True, gaps=0.075),
     "yellow-61": Bar(miscount=2),
     "shadow-3": Bar(),
-    "retaken-500": Bar(miscount=42, largest=8, joined=67),
+    "retaken-500": Bar(largest=500, joined=500, complete=True),
     "repeats-513": Bar(largest=511, joined=511),
 }
 CPU_SECONDS = {
@@ -65,6 +67,7 @@ class Result(NamedTuple):
     groups: Ints
     cells: Ints | None
     complete: bool
+    repeats: int = 0  # pieces with other sightings
 
     def outlines(self, group: int) -> list[Floats]:
         return [self.placed[piece] for piece in np.flatnonzero(self.groups == group)]
@@ -77,6 +80,7 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
     parser.add_argument("--case", action="append", help="only this case; may be repeated")
     parser.add_argument("--pictures", type=Path, metavar="OUT", help="keep each assembled picture here")
     parser.add_argument("--untimed", action="store_true", help="leave out time and memory")
+    parser.add_argument("--retakes", action="store_true", help="also the large cases retaken, and halved")
     options = parser.parse_args(arguments)
     cases = json.loads((options.folder / "cases.json").read_text())
     cases = [
@@ -91,6 +95,11 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         pictures.mkdir(parents=True, exist_ok=True)
         # Every scan comes before any judging, as a child's peak memory starts from its parent's.
         costs = [_scan(options.folder / case["name"], scratch, pictures) for case in cases]
+        large = [case for case in cases if options.retakes and case["tier"] == "large"]
+        for case, variant in product(large, VARIANTS):
+            cases.append(case | {"name": f"{case['name']}-{variant}"})
+            write_variant(variant, options.folder / case["name"], scratch / cases[-1]["name"])
+            costs.append(_scan(scratch / cases[-1]["name"], scratch, pictures))
         for case, cost in zip(cases, costs, strict=True):
             name = case["name"]
             if cost.status:
@@ -130,13 +139,15 @@ def _read(output: Path) -> Result:
     pieces = document["pieces"]
     cells = None if pieces[0]["cell"] is None else np.array([piece["cell"] for piece in pieces])
     groups = np.array([piece["group"] for piece in pieces])
-    return Result([np.array(piece["placed"]) for piece in pieces], groups, cells, document["complete"])
+    placed, repeats = [np.array(p["placed"]) for p in pieces], sum(bool(p["sightings"]) for p in pieces)
+    return Result(placed, groups, cells, document["complete"], repeats)
 
 
 def judge(board: Scoreboard, case: dict[str, Any], result: Result) -> None:
     name, bar, sizes = case["name"], _bar(case), np.bincount(result.groups)
     found, largest, joined = len(result.groups), int(sizes[0]), int(sizes[sizes > 1].sum())
-    board.check(f"{name}: count", abs(found - case["pieces"]) <= bar.miscount, f"{found} of {case['pieces']}")
+    text = f"{found} of {case['pieces']}" + f", {result.repeats} seen twice" * bool(result.repeats)
+    board.check(f"{name}: count", abs(found - case["pieces"]) <= bar.miscount, text)
     enough = largest >= bar.largest and joined >= bar.joined and result.complete >= bar.complete
     could_be_complete = found == (case["in_puzzle"] or bar.largest)
     true = largest <= (case["in_puzzle"] or found) and result.complete <= could_be_complete

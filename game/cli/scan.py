@@ -16,6 +16,7 @@ from game.host.own_pictures import write_picture
 from game.host.pictures import open_photo
 from game.host.refusals import picture_format, undecodable
 from game.host.workers import in_parallel
+from solver.arrays import Floats
 from solver.photo import Scan
 from solver.photo.guide import Entry, guide
 from solver.photo.model import Fault, Found
@@ -82,10 +83,14 @@ def _summary(result: Scan, paths: list[Path], faults: list[list[Fault]]) -> Iter
     sizes = np.bincount(assembly.groups)
     joined = sizes[sizes > 1].tolist()
     yield f"Found {_counted(len(result.pieces), 'piece')} in {_counted(len(paths), 'photo')}."
+    shown = {piece.photo for piece in result.pieces}
+    shown |= {sighting.photo for piece in result.pieces for sighting in piece.sightings}
+    if repeats := sum(bool(piece.sightings) for piece in result.pieces):
+        yield f"Seen in more than one photo, and counted once: {_counted(repeats, 'piece')}."
     for number, (path, cut_off) in enumerate(zip(paths, result.cut_off, strict=True)):
         if cut_off:
             yield f"{path.name}: left out {_counted(len(cut_off), 'piece')} cut off by the edge of the photo."
-        elif all(piece.photo != number for piece in result.pieces):
+        elif number not in shown:
             yield f"{path.name}: no pieces found."
         if not assembly.complete:
             yield from (f"{path.name}: {fault.value}" for fault in faults[number])
@@ -108,23 +113,25 @@ def _counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
+def _place(photo: int, outline: Floats) -> dict[str, object]:
+    return {"photo": photo, "outline": outline.astype(float).round(2).tolist()}
+
+
 def _document(result: Scan, entries: list[Entry]) -> dict[str, object]:
     cells = result.assembly.cells
     return {
         "complete": result.assembly.complete,
         "pieces": [
             {
-                "photo": entry.photo,
-                "outline": entry.outline.astype(float).round(2).tolist(),
+                **_place(entry.photo, entry.outline),
                 "group": entry.group,
                 "placed": entry.placed.round(2).tolist(),
                 "cell": None if cells is None else cells[index].tolist(),
+                "sightings": [_place(*sighting) for sighting in result.pieces[index].sightings],
             }
             for index, entry in enumerate(entries)
         ],
         "cut_off": [
-            {"photo": photo, "outline": outline.astype(float).round(2).tolist()}
-            for photo, outlines in enumerate(result.cut_off)
-            for outline in outlines
+            _place(photo, outline) for photo, outlines in enumerate(result.cut_off) for outline in outlines
         ],
     }

@@ -16,7 +16,8 @@ from solver.geometry import area, as_complex, as_points, encloses
 from solver.photo import Piece, assembling_pieces
 from solver.photo.model import Fault
 from solver.photo.segment import extracting_pieces, splitting_piece
-from solver.work import InputError, Work, portion
+from solver.photo.sightings import COMPARING, take_census
+from solver.work import InputError, Progress, Work, portion, reporting
 
 MOST_PHOTOS = 200
 ADVICE = (
@@ -94,18 +95,64 @@ class Review:
     shots: list[Shot] = field(default_factory=list)
     played: bool = False  # a game was made of it as it now is
     edits: int = 0  # since it was opened
+    _best: dict[Piece, Piece] = field(default_factory=dict)  # for each view, the best one of its piece
+    _lost: dict[Shot, list[Floats]] = field(default_factory=dict)
+
+    @property
+    def compared(self) -> bool:
+        """Whether `comparing` has seen these very photos and pieces."""
+        views = [piece for shot in self.shots for piece in shot.pieces]
+        return [*self._lost] == self.shots and [*self._best] == views
+
+    @property
+    def numbers(self) -> dict[Piece, int]:
+        """Each kept view's piece, from 1, as in the guide."""
+        numbers = {view: number for number, view in enumerate(self._used(), 1)}
+        by_best = {self._best.get(view, view): number for view, number in numbers.items()}
+        return {view: by_best[self._best.get(view, view)] for shot in self.shots for view in shot.kept}
 
     @property
     def count(self) -> int:
-        return sum(len(shot.kept) for shot in self.shots)
+        return len(self._used())
+
+    @property
+    def repeats(self) -> set[Piece]:
+        """The kept views of pieces that another photo shows better."""
+        return {view for shot in self.shots for view in shot.kept}.difference(self._used())
+
+    def lost(self, shot: Shot) -> list[Floats]:
+        """The pieces that this photo's edge cuts off, and that no other shows whole."""
+        return self._lost.get(shot, shot.cut_off)
+
+    def comparing(self, *coming: Shot) -> Work[None]:
+        """Find the pieces that show in several photos, of these and of any that are about to be added."""
+        if self.compared and not coming:
+            return
+        shots = [*self.shots, *coming]
+        views = [piece for shot in shots for piece in shot.pieces]
+        found = [replace(piece, photo=number) for number, shot in enumerate(shots) for piece in shot.pieces]
+        best, lost = yield from reporting(
+            take_census(found, [shot.cut_off for shot in shots]), Progress(0, COMPARING)
+        )
+        self._best = {view: views[index] for view, index in zip(views, best.tolist(), strict=True)}
+        self._lost = dict(zip(shots, lost, strict=True))
+
+    def _used(self) -> dict[Piece, int]:
+        """One view of each piece, with its photo: the best, unless the player dropped that."""
+        kept = {view: number for number, shot in enumerate(self.shots) for view in shot.kept}
+        chosen: dict[Piece, Piece] = {}
+        for view in kept:
+            best = self._best.get(view, view)
+            chosen.setdefault(best, best if best in kept else view)
+        return {view: photo for view, photo in kept.items() if chosen[self._best.get(view, view)] is view}
 
     def edited(self) -> None:
         self.played, self.edits = False, self.edits + 1
 
     def solving(self) -> Work[tuple[Puzzle, Floats]]:
         """The puzzle, and the angle at which each piece lay."""
-        shots = self.shots
-        pieces = [replace(piece, photo=number) for number, shot in enumerate(shots) for piece in shot.kept]
+        yield from self.comparing()
+        shots, pieces = self.shots, [replace(view, photo=photo) for view, photo in self._used().items()]
         if not pieces:
             raise InputError(f"No pieces were found. {ADVICE}")
         if len(pieces) > MOST_PIECES:

@@ -13,6 +13,7 @@ from PIL import Image
 from pygame import FRect
 
 from game.host.base import UserFile
+from game.jobs import Job
 from game.sources.review import ADVICE, MOST_PHOTOS, Review, Shot
 from game.storage.jpegs import from_jpeg
 from game.storage.privacy import PHOTOS_TITLE
@@ -44,6 +45,7 @@ class ReviewScreen(Screen):
         self.review, self.view = review, PhotoView(shell.kit, self._tapped, self._drawn)
         self._from_game = from_game
         self._index = 0
+        self._comparing: Job | None = None
         self._undos: list[tuple[str, Callable[[], None]]] = []  # what the button says, and does
 
     @property
@@ -52,7 +54,7 @@ class ReviewScreen(Screen):
 
     @property
     def busy(self) -> bool:
-        return self.view.camera.gliding
+        return self.view.camera.gliding or self._comparing is not None
 
     def add(self, files: list[UserFile], first: Image.Image | None = None) -> Work[None]:
         """Add the photos that can be read, all at once at the end, so that Cancel keeps none."""
@@ -75,6 +77,7 @@ class ReviewScreen(Screen):
             raise InputError(causes)
         if faults:
             self.shell.warn(f"{counted(len(faults), 'file')} left out: {causes}.")
+        yield from portion(self.review.comparing(*shots), 1, 1)
         # Show the first photo that needs a look, or else the last.
         poor = (index for index, shot in enumerate(shots) if shot.faults or not shot.pieces)
         self._index = len(self.review.shots) + next(poor, len(shots) - 1)
@@ -95,6 +98,8 @@ class ReviewScreen(Screen):
         review.played = True
         if self._from_game:
             self.shell.say("This is a new game. The earlier one is on the start screen.")
+        elif review.repeats:
+            self.shell.say("Pieces that show in more than one photo are dealt once.")
 
     def take_files(self, files: list[UserFile]) -> bool:
         if opening.are_saves(files):
@@ -103,9 +108,13 @@ class ReviewScreen(Screen):
         return True
 
     def advance(self, seconds: float, deadline: float) -> bool:
-        gliding = self.busy
+        changing = self.busy
+        if self._comparing is None and not self.review.compared:
+            self._comparing = self.shell.start(self.review.comparing())
+        elif self._comparing and self._comparing.done:
+            self._comparing = None
         self.view.camera.advance(seconds)
-        return gliding
+        return changing
 
     def key(self, event: pygame.Event) -> None:
         if event.key == pygame.K_d or (event.key == pygame.K_ESCAPE and self.view.drawing):
@@ -123,7 +132,7 @@ class ReviewScreen(Screen):
     def draw(self, kit: Kit) -> None:
         shots, (stage, foot) = self.review.shots, self._layout(kit)
         kit.fill(kit.window, theme.BACKDROP)
-        self.view.draw(shots[self._index], stage, sum(len(each.kept) for each in shots[: self._index]))
+        self.view.draw(shots[self._index], stage, self.review)
         self._draw_header(kit)
         kit.fill(foot, theme.PANEL)
         kit.shield(foot)
@@ -163,8 +172,10 @@ class ReviewScreen(Screen):
             advice = f"This photo may not do. {faults} {advice}"
         if any(saver.failing and saver.review is self.review for saver in self.shell.reviews):
             advice = f"This review is not saved. {advice}"
-        if shot.cut_off:
-            advice += f" Left out: {counted(len(shot.cut_off), 'piece')} cut by the photo’s edge (red)."
+        if repeats := self.review.repeats.intersection(shot.pieces):
+            advice += f" Counted in another photo: {counted(len(repeats), 'piece')} (grey)."
+        if lost := self.review.lost(shot):
+            advice += f" Left out: {counted(len(lost), 'piece')} cut by the photo’s edge (red)."
         return advice
 
     def _draw_header(self, kit: Kit) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.sources.review import Shot
+from game.sources.review import Review, Shot
 from game.storage.jpegs import from_jpeg
 from game.ui.screen import LEFT, Hands, Press
 from game.ui.widgets import Kit
@@ -74,29 +74,26 @@ class PhotoView(Hands):
     def swipe(self, shift: complex) -> None:
         self.camera.pan(shift)
 
-    def draw(self, shot: Shot, stage: FRect, earlier: int) -> None:
-        """`earlier` pieces lie on the photos before this one."""
-        kit, number = self._kit, earlier
+    def draw(self, shot: Shot, stage: FRect, review: Review) -> None:
+        kit, numbers, repeats = self._kit, review.numbers, review.repeats
         if not self._shown or self._shown[0] is not shot.jpeg or self._shown[1] != kit.device(stage):
             self._show(shot, kit.device(stage))
         self._draw_picture(self._unit * shot.reduction)
         if shot.place is not None:
             marks.stroke(kit.target, self.on_screen(shot.place), theme.TEXT, kit.scale, closed=True)
-        for outline in shot.cut_off:
+        for outline in review.lost(shot):
             marks.stroke(kit.target, self.on_screen(outline), theme.WARNING, LINE * kit.scale, closed=True)
         for piece in shot.pieces:
-            points, kept = self.on_screen(piece.outline), piece not in shot.dropped
-            number += kept
+            points, used = self.on_screen(piece.outline), piece in numbers and piece not in repeats
             size, centre = float(np.ptp(points.real)) / kit.scale, kit.layout(points.mean())
             if kit.window.inflate(size, size).collidepoint(centre):
                 line, height = min(LINE, size / 30), min(LARGEST_NUMBER, max(SMALLEST_NUMBER, size // 4))
                 marks.stroke(
-                    kit.target, points, theme.ACCENT if kept else theme.FAINT, line * kit.scale, closed=True
+                    kit.target, points, theme.ACCENT if used else theme.FAINT, line * kit.scale, closed=True
                 )
-                if size > NUMBERED or not kept:
-                    kit.badge(
-                        str(number) if kept else "×", centre, theme.ACCENT if kept else theme.MUTED, height
-                    )
+                if size > NUMBERED or piece not in numbers:
+                    colour = theme.ACCENT if used else theme.MUTED
+                    kit.badge(str(numbers.get(piece, "×")), centre, colour, height)
         if len(self._stroke) > 1:
             marks.stroke(
                 kit.target, self.on_screen(as_points(np.array(self._stroke))), theme.TEXT, PEN * kit.scale

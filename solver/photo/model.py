@@ -6,6 +6,7 @@ Photo points are (x, y) in the upright, full-size photo, whose first pixel cover
 import io
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -19,6 +20,13 @@ _CAUTION = 3  # log odds are divided by this, as the stages count some evidence 
 _SHORTEST_CHORD = 1e-3  # piece widths
 
 
+class Sighting(NamedTuple):
+    """Where else a piece shows."""
+
+    photo: int
+    outline: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """A loose piece lifted off a photo."""
@@ -28,6 +36,7 @@ class Piece:
     crop: Image.Image | bytes  # the photo round the piece; as a JPEG it takes a fifteenth of the memory
     origin: tuple[float, float]
     scale: float  # a photo point p lies at (p - origin) * scale in the picture
+    sightings: tuple[Sighting, ...] = ()  # in other photos
 
     @property
     def picture(self) -> Image.Image:

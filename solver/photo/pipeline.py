@@ -14,9 +14,11 @@ from solver.photo.grid.rounds import assemble_on_grid
 from solver.photo.model import Assembly, Found, Piece, Seam
 from solver.photo.pacing import paced
 from solver.photo.segment import find_pieces
-from solver.work import InputError, Progress, Work, blocking, portion
+from solver.photo.sightings import COMPARING, take_census
+from solver.work import InputError, Progress, Work, blocking, portion, reporting
 
 MOST_PIECES = 6000
+_MOST_VIEWS = 2 * MOST_PIECES  # as every photo may be taken twice
 NO_PIECES = (
     "No pieces found. Spread them so that they do not touch, on a plain surface of another colour, "
     "and photograph them from straight above in even light."
@@ -36,9 +38,9 @@ _HALFWAY = 50, 2  # the grid's pauses: so many, and so many more for each piece
 
 
 class Scan(NamedTuple):
-    pieces: list[Piece]
+    pieces: list[Piece]  # each once, in its best view
     assembly: Assembly
-    cut_off: list[list[Floats]]  # for each photo, the outlines of the pieces that its frame cuts
+    cut_off: list[list[Floats]]  # for each photo, the pieces that its frame cuts and no other shows whole
 
 
 def scanning_photos(photos: Iterable[Image.Image], count: int = 0) -> Work[Scan]:
@@ -58,16 +60,21 @@ def scanning_searches(searches: Iterable[Work[Found]], count: int) -> Work[Scan]
         start, end = (_FOUND * min(done / max(count, 1), 1) for done in (number, number + 1))
         found.append((yield from portion(search, start, end)))
         pieces += found[-1].pieces
-        if len(pieces) > MOST_PIECES:
-            break
+        if len(found[-1].pieces) > MOST_PIECES or len(pieces) > _MOST_VIEWS:
+            raise InputError(TOO_MANY)
     faults = [each.faults for each in found]
     if not pieces and any(faults):
         reasons = dict.fromkeys(fault.value for each in faults for fault in each)
         raise InputError(
             f"No pieces found in {'these photos' if found[1:] else 'this photo'}. {' '.join(reasons)}"
         )
+    cut_off = [each.cut_off for each in found]
+    census = yield from reporting(take_census(pieces, cut_off), Progress(_FOUND, COMPARING))
+    pieces = census.pieces(pieces)
     assembly = yield from portion(assembling_pieces(pieces), _FOUND, 1)
-    return Scan(pieces, assembly, [each.cut_off for each in found])
+    # If nothing is missing, then other photos show what was cut off, though perhaps in another place.
+    nothing_lost = assembly.complete and len(cut_off) > 1
+    return Scan(pieces, assembly, [[] for _ in cut_off] if nothing_lost else census.cut_off)
 
 
 def assembling_pieces(pieces: list[Piece]) -> Work[Assembly]:

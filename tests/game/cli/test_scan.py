@@ -97,3 +97,20 @@ def test_the_benchmarks_checks_notice_misplaced_pieces():
     overlap, gaps, worst = misfit([line + (number == 7) * 0.8 for number, line in enumerate(cut.outlines)])
     assert min(overlap, gaps) > 0.03
     assert worst > 0.5
+
+
+def test_scan_lists_a_piece_seen_twice_once(rendering, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rendering.photos[0].save("a.png")
+    rendering.photos[0].rotate(180).save("b.png")
+    assert main(["scan", "a.png", "b.png", "--json", "a.json", "--guide", "a.jpg"]) == 0
+    assert capsys.readouterr().out.splitlines() == [
+        "Found 6 pieces in 2 photos.",
+        "Seen in more than one photo, and counted once: 6 pieces.",
+        "Complete: 2 rows of 3.",
+    ]
+    for piece in json.loads(Path("a.json").read_text())["pieces"]:
+        (other,) = piece["sightings"]
+        assert {piece["photo"], other["photo"]} == {0, 1}
+        middles = np.mean(piece["outline"], axis=0) + np.mean(other["outline"], axis=0)
+        assert middles == pytest.approx(rendering.photos[0].size, abs=2)
