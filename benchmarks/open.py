@@ -11,7 +11,7 @@ from game.assets import ASSETS
 from solver.make.lattice import TILINGS
 
 RUNS = 5
-PAINTED = "mountains"  # the slowest family
+PAINTED = "mountains"  # among the slowest families
 BASELINE = "import sys, numpy, pygame; from PIL import Image; Image.open(sys.argv[1]).load()"
 PHOTO = """
 import sys, numpy as np

@@ -10,7 +10,8 @@ from PIL import Image, ImageChops, ImageDraw, ImageOps
 from game.painting.canvas import HEIGHT, WIDTH, Canvas, Steps
 from solver.work import Progress, Work
 
-SUPERSAMPLING = 3  # each way; with 2, slanted edges show steps
+SUPERSAMPLING = 3  # each way; with 2, slanted edges show slight steps when magnified
+_LARGE, _LARGE_SUPERSAMPLING = 3200, 2  # so wide a picture is seldom magnified; 2 takes a third less time
 _FEWEST_SAMPLES = 3800  # across; Pillow widens a polygon by a sample, which must not show in a thumbnail
 _BAND_SAMPLES = 2_000_000  # 8 MB, and a few ms to reduce and light
 _FINEST_LIGHT = 2000  # pixels across; the light is too soft to need more, and smoothing it is slow
@@ -22,7 +23,9 @@ def rasterising(canvas: Canvas, whole: int, left: float = 0, shown: float = WIDT
     """The canvas is `whole` pixels wide, and the picture shows `shown` units of it from `left`."""
     height, width = max(1, round(whole * HEIGHT / WIDTH)), min(whole, ceil(whole * shown / WIDTH))
     first = min(round(whole * left / WIDTH), whole - width)
-    samples = max(SUPERSAMPLING, -(-_FEWEST_SAMPLES // max(whole, 60)))
+    samples = max(
+        SUPERSAMPLING if whole < _LARGE else _LARGE_SUPERSAMPLING, -(-_FEWEST_SAMPLES // max(whole, 60))
+    )
     polygons = _Polygons()
     for _ in polygons.gather(canvas, whole * samples, height * samples, first * samples):
         yield Progress(0, "Painting")
