@@ -49,6 +49,8 @@ class Navigator:
             screen.scroller.offset, screen.unfolded = like.scroll, like.unfolded
         self._leave_link()
         self._previous = self._show(screen)
+        yield Progress(0, waiting=True)  # a frame, in which the pointer lets go of the last screen
+        _free_last_game()  # or its picture and the next would have to fit in memory together
 
     def set_up(
         self, name: str, picture: Image.Image | None = None, file: UserFile | None = None
@@ -146,11 +148,8 @@ class Navigator:
         if self._watch:
             self._watch = False
             yield from screen.watch(flat_out=self._for_screenshot)
-        # Free the last game now, and spare later collections from walking everything that stays.
-        if gc.get_freeze_count():
-            gc.unfreeze()
-            gc.collect()
-        gc.freeze()
+        _free_last_game()
+        gc.freeze()  # spares later collections from walking everything that stays
 
     def back(self) -> None:
         if isinstance(self._previous, Blank):
@@ -180,3 +179,9 @@ class Navigator:
         self.current, shell.stale = screen, True
         shell.kit.controls, shell.kit.focus, shell.kit.hover = [], "", ""
         return screen
+
+
+def _free_last_game() -> None:
+    if gc.get_freeze_count():
+        gc.unfreeze()
+        gc.collect()

@@ -2,6 +2,7 @@
 
 import datetime
 import shutil
+import weakref
 
 import pygame
 import pytest
@@ -192,6 +193,13 @@ def test_a_child_plays_on_and_only_a_half_done_puzzle_stays(start, store):
     assert player.screen.game.for_child
     assert player.table.locked.sum() == 1
     assert known(store).best == {}
+
+
+def test_the_start_screen_frees_the_last_picture(start):
+    player = start(direct=True, code=CODE)
+    picture = weakref.ref(player.table.puzzle.art.picture)
+    player.press("All puzzles")
+    assert picture() is None
 
 
 def test_new_puzzles_stay_in_sight_of_200_saved_games(start, store, tmp_path):
