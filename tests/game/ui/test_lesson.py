@@ -5,6 +5,7 @@ import pygame
 import pytest
 
 import solver
+from game.cli import main
 from game.host.base import UserFile
 from game.sources import filed
 from game.storage.saves import export_game
@@ -16,7 +17,7 @@ from game.ui.start import StartScreen
 from solver import Retreat
 from solver.teeth.files import write_puzzle
 from solver.work import finish
-from tests.game.games import state
+from tests.game.games import shows_the_picture, state
 from tests.game.storage.test_saves import SAMPLES, load
 
 PHONE, SIDEWAYS = (390, 844), (844, 390)
@@ -117,10 +118,14 @@ def test_a_photographed_seam_is_told_with_what_was_recorded_and_no_more(start):
     assert "does little here, leaving 341 of 360 sides" in lesson_words.sentence(recorded)
 
 
-@pytest.mark.parametrize("kind", ["teeth", "colours"])
+@pytest.mark.parametrize("kind", ["teeth", "colours", "polygons"])
 def test_a_dropped_file_is_played_saved_and_solved(start, tmp_path, kind):
     path = tmp_path / "mine.txt"
-    write_colours(path) if kind == "colours" else write_puzzle(path, solver.generate(12).profiles)
+    if kind == "colours":
+        write_colours(path)
+    else:
+        tiling = "irregular" if kind == "polygons" else "squares"
+        assert main(["make", "--pieces", "12", "--seed", "1", "--tiling", tiling, "-o", str(path)]) == 0
     player = start()
     player.drop_files(path)
     assert (player.screen.game.title, player.table.puzzle.count) == ("mine", 12)
@@ -134,11 +139,12 @@ def test_a_dropped_file_is_played_saved_and_solved(start, tmp_path, kind):
 
     player = start(direct=True, files=[UserFile.at(saved)])
     watching = paused(player)
-    assert (watching.step.reason.sides.colours is None) == (kind == "teeth")
+    assert (watching.step.reason.sides.colours is None) == (kind != "colours")
     assert player.table.group_count == 11
     watching.set_speed(FASTEST)
     player.press("Resume")
     player.until(lambda: player.table.finished)
+    assert kind == "colours" or shows_the_picture(player.table)
 
 
 def test_a_file_that_cannot_be_played_says_why(start, tmp_path, monkeypatch):
