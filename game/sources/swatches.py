@@ -3,24 +3,24 @@
 import math
 from functools import cache
 
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw
 
-from game.assets import BOLD_FONT
 from game.sources.cutting import art_of
 from game.table.puzzle import Art
 from solver import Solution
 from solver.arrays import Ints
+from solver.numerals import badge
 from solver.square import DIRECTIONS, side_of
 from solver.work import Progress, Work
 
-BORDER, INK = (112, 116, 126), (28, 26, 24)
+BORDER = (112, 116, 126)
 GOLDEN_ANGLE = 137.5  # degrees of hue; it keeps any run of numbers far apart
-LIGHTNESS = (68, 82, 58)  # per cent; all light enough to carry a dark number
+LIGHTNESS = (62, 72, 82)  # per cent; all light enough to carry a dark number
 LARGEST_TILE, MOST_PIXELS, LONGEST_SIDE = 240, 12_000_000, 16_000
 
 
 def swatch(number: int) -> tuple[int, int, int]:
-    hue, lightness = number * GOLDEN_ANGLE % 360, LIGHTNESS[(number - 1) // 3 % len(LIGHTNESS)]
+    hue, lightness = number * GOLDEN_ANGLE % 360, LIGHTNESS[number % len(LIGHTNESS)]
     red, green, blue, *_ = ImageColor.getrgb(f"hsl({hue}, 62%, {lightness}%)")
     return (red, green, blue) if number else BORDER
 
@@ -45,10 +45,10 @@ def coloured_art(solution: Solution, colours: Ints | None) -> Work[Art]:
 
 def _triangle(number: int, direction: int, unit: int) -> Image.Image:
     """Its number faces its own side, and so does not tell which way up the piece goes."""
-    size, label = 2 * unit, str(number or "")
+    size = 2 * unit
     tile = Image.new("RGBA", (size, size))
-    draw = ImageDraw.Draw(tile)
-    draw.polygon([(-1, -1), (size, -1), (size / 2, size / 2 + 1)], swatch(number))
-    font = ImageFont.truetype(BOLD_FONT, max(1, size * min(0.2, 0.7 / max(1, len(label)))))
-    draw.text((size / 2, size * 0.19), label, INK, font, "mm")
+    ImageDraw.Draw(tile).polygon([(-1, -1), (size, -1), (size / 2, size / 2 + 1)], swatch(number))
+    if number:
+        label = badge(number, max(1, round(size * min(0.22, 1 / len(str(number))))))
+        tile.alpha_composite(label, ((size - label.width) // 2, size // 12))
     return tile.reduce(2).rotate(-90 * direction)

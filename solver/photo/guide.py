@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from solver.arrays import Floats
 from solver.geometry import centroid, shelve
-from solver.photo.numerals import badge
+from solver.numerals import badge
 from solver.photo.stitch import SHEET_COLOUR, arrange, paste_piece, usual_side
 from solver.work import Progress, Work, blocking
 

@@ -120,8 +120,9 @@ def _draw_candidates(kit: Kit, room: FRect, look: LookUp, teeth: list[int], comp
         if examples[1:]
         else "That one"
     )
-    caption(kit, room, f"{some}, pressed against it tooth by tooth")
-    height = min(MOST_ROW, (room.height - CAPTION) / len(examples))
+    if room.height >= 2 * CAPTION + LEAST_ROW:
+        caption(kit, room, f"{some}, pressed against it tooth by tooth")
+    height = min(MOST_ROW, max(CAPTION, (room.height - CAPTION) / len(examples)))
     for side, lasted in sorted(examples):
         row = take(room, height)
         row.height -= ROW_GAP

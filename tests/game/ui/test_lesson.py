@@ -81,6 +81,10 @@ def test_pieces_fly_out_of_the_trays_onto_the_board(start):
     assert abs(scene.camera.to_screen(flight.at) - complex(*shelf.midtop)) < 10
     player.settle()
     assert player.table.locked[mate]
+    for name in ["Step"] * 6 + ["Step back"] * 2:  # as fast as a finger can
+        player.tap(player.control(name))
+    player.settle()
+    assert player.table.locked.sum() == 2 + 4
 
 
 @pytest.mark.parametrize("size", [PHONE, SIDEWAYS])

@@ -2,9 +2,9 @@ import numpy as np
 from PIL import Image
 
 from solver.geometry import resample
+from solver.numerals import badge
 from solver.photo import Assembly, Piece
 from solver.photo.guide import Entry, draw_guide, guide
-from solver.photo.numerals import badge
 from solver.photo.stitch import cut_out, draw_assembly, placed_outline, stitch
 from solver.work import finish
 
