@@ -6,6 +6,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from game.table.autosolve import AutoSolve, Tally
+from game.table.history import History
 from game.table.steps import Step
 from solver import Thinking
 
@@ -32,7 +33,7 @@ class _Shown:
 
 class Watching:
     def __init__(self, solver: AutoSolve) -> None:
-        self.solver, self._history = solver, solver.table.history
+        self.solver = solver
         self.speed, self.paused, self.ended = SLOWEST, False, False
         self.chosen_speed: float | None = None
         self.explained = True  # whether the lesson has its part of the window
@@ -68,6 +69,10 @@ class Watching:
     @property
     def can_step_back(self) -> bool:
         return bool(self._owed or (self._past and (self.made or -self._at < len(self._past))))
+
+    @property
+    def _history(self) -> History:
+        return self.solver.table.history
 
     def set_speed(self, speed: float) -> None:
         self.speed = self.chosen_speed = min(max(speed, SLOWEST), FASTEST)
