@@ -9,7 +9,6 @@ import pytest
 
 from game.host.base import UserFile
 from game.table import trays
-from game.ui.play.screen import PlayScreen
 from tests.game.games import state
 from tests.game.storage.test_saves import SAMPLES
 
@@ -72,7 +71,10 @@ def test_random_input(start, seed):
     for _ in range(8):
         for _ in range(80):
             poke(player, chance)
-            assert isinstance(player.screen, PlayScreen)
+            if player.screen is not screen:  # a stray press on a menu opened the review or the credits
+                player.key(pygame.K_ESCAPE)
+                player.until(lambda: not player.app.waiting)
+            assert player.screen is screen
         player.post(pygame.WINDOWFOCUSLOST)
         for _ in range(3):
             player.key(pygame.K_ESCAPE)
