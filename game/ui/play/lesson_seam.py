@@ -20,7 +20,7 @@ TALLEST = 150  # layout pixels, for each drawing
 def stages(look: Shortlist) -> list[tuple[str, int]]:
     """Those that were recorded."""
     counts = {
-        f"Other {plural(look.noun)}": look.possible,
+        f"{plural(look.noun).capitalize()} on offer": look.possible,
         "Left by edge index": look.indexed,
         "Shortlisted, aligned": look.aligned,
         "Pieces shortlisted": len(look.pieces) if look.aligned is None else None,

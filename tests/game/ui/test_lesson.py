@@ -1,5 +1,7 @@
 """Auto-solve and Hint explain themselves, and a puzzle file goes on the table."""
 
+from dataclasses import replace
+
 import numpy as np
 import pygame
 import pytest
@@ -9,8 +11,10 @@ from game.cli import main
 from game.host.base import UserFile
 from game.sources import filed
 from game.storage.saves import export_game
+from game.table.game import Game
 from game.table.play import Playing
 from game.table.steps import Finding, Stuck
+from game.table.table import Table
 from game.table.watching import FASTEST
 from game.ui.play import areas, lesson_seam, lesson_words
 from game.ui.start import StartScreen
@@ -118,7 +122,11 @@ def test_a_photographed_seam_is_told_with_what_was_recorded_and_no_more(start):
     _, _, aligned, possible = puzzle.source.findings[step.fit].item()
     assert [count for _, count in lesson_seam.stages(step.reason)] == [possible, aligned, 1]
     assert "index" not in lesson_words.sentence(step)
-    recorded = step._replace(reason=step.reason._replace(possible=360, indexed=341))
+
+    source = replace(puzzle.source, indexed=np.tile([360, 341], (len(puzzle.found_fits), 1)))
+    game = Game(Table(replace(puzzle, source=source), player.table.history))
+    table = load(finish(export_game(game))).table
+    recorded = table.puzzle.source.search(table.puzzle).find(table, step.fit)
     assert "does little here, leaving 341 of 360 sides" in lesson_words.sentence(recorded)
 
 
