@@ -16,7 +16,6 @@ from solver.work import Work
 FEWEST_PIECES, MOST_PIECES = 4, 5000
 BORDER_SHARE = 0.12  # of an outline: less than any one side, and more than the slack between measured spans
 COARSE_STEP = 60  # degrees; steps so large cannot bring a piece from any angle to within a snap
-FULL_SHARE = 0.9999  # of a box: all of it, but for rounding
 MADE_DISTANCE, MADE_DEGREES = 0.05, 3  # far above the rounding of many joins, and far below a wrong place
 
 # Two pieces and their relative pose. A span is the first and last outline point of the stretch that mates.
@@ -164,7 +163,10 @@ class Puzzle:
 
     @cached_property
     def fills_its_box(self) -> bool:
-        return bool(areas(self.outlines).sum() > FULL_SHARE * self.board.size.real * self.board.size.imag)
+        size = self.board.size
+        return bool(
+            size.real * size.imag - areas(self.outlines).sum(dtype=float) < 0.25
+        )  # far less than a piece
 
     @property
     def suits_a_board(self) -> bool:

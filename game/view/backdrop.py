@@ -14,6 +14,7 @@ from solver.geometry import Box, as_points, spin
 
 GHOST_ALPHA = 70
 BOARD_CONTRAST, SLOT_CONTRAST = 0.1, 0.5  # shares of the way to white, or on a light table to black
+INNER_OVERLAP = 1.3  # covers the gaps between thinned outlines
 SLOT_WIDTH = 0.016  # of a piece
 
 
@@ -33,7 +34,7 @@ class Backdrop:
         if self.board and self.puzzle.fills_its_box:
             tile.fill(self._tone(BOARD_CONTRAST), whole.clip(rect).move(-rect.left, -rect.top))
         elif self.board:
-            for outline in self._outlines(rect, zoom):
+            for outline in self._outlines(rect, zoom, INNER_OVERLAP):
                 pygame.draw.polygon(tile, self._tone(BOARD_CONTRAST), outline)
         if self.ghost and (seen := whole.clip(rect)):
             texture, part = self.ghost
@@ -54,15 +55,17 @@ class Backdrop:
         )
         return red, green, blue
 
-    def _outlines(self, rect: pygame.Rect, zoom: int) -> list[list[list[float]]]:
-        """Those of the pieces that belong in a tile, in its pixels."""
+    def _outlines(self, rect: pygame.Rect, zoom: int, inner: float = 1) -> list[list[list[float]]]:
+        """Those of the pieces that belong in a tile, in its pixels, the inner ones scaled."""
         art, corner = self.puzzle.art, complex(*rect.topleft)
         near = (
             Box(corner / zoom, complex(*rect.bottomright) / zoom).grown(self.puzzle.radius).holds(art.homes)
         )
+        scales = np.where(self.puzzle.on_border[near], 1, inner)
         stride = max(1, self.puzzle.outlines.shape[1] // (2 * zoom))
         outlines = (
-            self.puzzle.outlines[near, ::stride] * spin(art.upright[near, None]) + art.homes[near, None]
+            self.puzzle.outlines[near, ::stride] * (scales * spin(art.upright[near]))[:, None]
+            + art.homes[near, None]
         )
         listed: list[list[list[float]]] = as_points(outlines * zoom - corner).tolist()
         return listed

@@ -46,7 +46,7 @@ MOUSE_HELP = [
     ("Drag the table, wheel", "Pan and zoom; F fits everything"),
     ("Shift+drag", "Select many, to move or turn at once"),
     ("H", "Hint, for the selected piece; press three times"),
-    ("A", "Auto-solve; Space pauses, [ ] set the speed"),
+    ("A", "Auto-solve; Space pauses, . , step, [ ] set the speed"),
     ("P, G, B, T", "Picture, ghost, border only, tidy"),
     ("Arrows, Space", "Choose a piece, lift it, move it, drop it"),
     ("N, 0 to 6", "New tray; put the selection in a tray, or open it"),
