@@ -6,6 +6,7 @@ No one threshold suits both pale print and deep shadow, so many masks are traced
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from math import log
 
 import numpy as np
@@ -185,15 +186,35 @@ def _share(marked: Bools, among: Bools) -> float:
 
 def regions_in(masks: Iterable[Bools], features: Features) -> Pausing[list[Region]]:
     """The regions of masks, without their whiskers and holes."""
-    regions = []
+    regions, met = [], _Met()
     yield
     for mask in masks:
         opened = opening(mask, 1)
         yield
-        outlines = trace(opened, p.SHORTEST_BORDER)
-        regions += yield from measure(outlines, features)
+        regions += yield from measure(met.sift(trace(opened, p.SHORTEST_BORDER)), features)
         yield
     return regions
+
+
+class _Met:
+    """A piece that stands out well is much the same in every mask, and need be measured only once."""
+
+    def __init__(self) -> None:
+        self._middles, self._lengths = np.zeros(0, complex), np.zeros(0)
+
+    def sift(self, outlines: list[Floats]) -> list[Floats]:
+        """The outlines that differ from all those before."""
+        apart, longer, shortest = p.SAME_OUTLINE
+        lengths = np.array([len(line) for line in outlines])
+        middles = as_complex(np.reshape([np.ones(len(line)) @ line for line in outlines], (-1, 2))) / lengths
+        near = np.abs(middles[:, None] - self._middles) < apart * self._lengths
+        new = ~(near & (np.abs(lengths[:, None] - self._lengths) < longer * self._lengths)).any(axis=1)
+        # A few pieces cost little, and those that touch need every chance to be parted.
+        if np.count_nonzero(single := lengths > shortest) >= p.SPECKS:
+            single &= new & (lengths < p.CROWD[0] * np.median(lengths[single]))
+            self._middles = np.append(self._middles, middles[single])
+            self._lengths = np.append(self._lengths, lengths[single])
+        return list(compress(outlines, new))
 
 
 def measure(outlines: list[Floats], features: Features) -> Pausing[list[Region]]:

@@ -24,8 +24,8 @@ def single_area(regions: list[Region], usual: float, odds: Floats, edge: Floats)
     trials = sorted(regions, key=lambda region: abs(log(region.area / usual) - p.PAIR_SIZE))[: p.PAIR_TRIALS]
     nothing = np.zeros(odds.shape, bool)
     areas: list[float] = []
-    for region in trials:
-        if region.concavity < p.PAIR_CONCAVITY:
+    for tried, region in enumerate(trials):
+        if 2 * (tried - len(areas)) >= len(trials) or region.concavity < p.PAIR_CONCAVITY:
             continue
         parts = yield from separate(region, odds, edge, nothing, region.area / p.PAIR_AREA, p.PLAIN_CONTACT)
         if len(parts) > 1:
