@@ -4,7 +4,7 @@ No one threshold suits both pale print and deep shadow, so many masks are traced
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from math import log
@@ -48,6 +48,7 @@ class Region:
     sharpness: float  # the usual sigmas of edge along it
     exposure: float  # the share of it that has bare background outside
     framed: float  # the length that lies on the photo's frame
+    traced: Floats | None = None  # the whole of a long outline, whose notches its points step over
 
     def is_cut(self, usual: float) -> bool:
         """Whether the frame does more than graze it, given the usual area of a piece."""
@@ -56,7 +57,8 @@ class Region:
     @cached_property
     def stamp(self) -> tuple[tuple[slice, slice], Bools]:
         """The window round it, and its mask within that."""
-        return stamp(self.outline, (self.outline.max(axis=0) + 1 - p.FRAME).astype(int).tolist())
+        line = self.outline if self.traced is None else self.traced
+        return stamp(line, (line.max(axis=0) + 1 - p.FRAME).astype(int).tolist())
 
     @property
     def knobbed(self) -> bool:
@@ -265,5 +267,8 @@ def _measure_batch(outlines: list[Complexes], features: Features) -> list[Region
     rows = np.stack([sizes, slack, flaws, *form, sharpness, exposure, framed.mean(axis=0) * lengths], axis=1)
     lines, centres = as_points(points.T), points.mean(axis=0).tolist()
     return [
-        Region(line, centre, *row) for line, centre, row in zip(lines, centres, rows.tolist(), strict=True)
+        replace(Region(line, centre, *row), traced=as_points(whole))
+        if len(whole) > p.LONG_OUTLINE
+        else Region(line, centre, *row)
+        for line, centre, row, whole in zip(lines, centres, rows.tolist(), outlines, strict=True)
     ]

@@ -78,6 +78,7 @@ LEARNT_ODDS = 0.5  # log odds of print that need no edge to fence them
 RAGGED, BOLD = 0.45, 0.35  # flaws that betray blur; the share of print's contrast at which its edge then lies
 SMALLEST_REGION, SHORTEST_BORDER = 50, 36  # pixels within and round; less is noise
 SAME_OUTLINE = 0.002, 0.05, 150  # of its length: between middles, and in length; the least length in pixels
+LONG_OUTLINE = 1000  # pixel borders
 POINTS, JITTER, CURVE = 192, 1.0, 2.5  # round a rough outline; points of blur that hide pixels, and wobble
 FRAME, GRAZE = 0.6, 0.35  # pixels from the frame that lie on it; sides of outline that may, in a whole piece
 BLIND = 0.1, 2  # of a region's sharpness, plus sigmas: below that, a point is on no edge
