@@ -150,16 +150,19 @@ def _noise(errors: Floats, background: Background, floor: float) -> Floats:
 def colour_codes(differences: Sequence[Floats] | Floats) -> Ints:
     """A histogram bin for each difference along the background's three axes, finest near the background."""
 
-    def shades(plane: Floats, knee: float) -> Ints:
+    def shades(plane: Floats, knee: float) -> Floats:
         scaled = np.abs(plane)
         scaled += knee
         np.divide(plane, scaled, out=scaled)
         scaled *= p.COLOUR_BINS / 2
         scaled += SHADES / 2
-        return scaled.astype(np.int16)
+        return np.asarray(np.floor(scaled, out=scaled))
 
     lighter, first, second = map(shades, differences, p.COLOUR_KNEES)
-    return np.asarray((lighter * SHADES + first) * SHADES + second)
+    for shade in (first, second):
+        lighter *= SHADES
+        lighter += shade
+    return lighter.astype(np.intp)
 
 
 def print_odds(inside: Ints, outside: Ints, rim: Ints) -> Floats:

@@ -49,35 +49,39 @@ def _runs(mask: Bools) -> tuple[Ints, Ints]:
 
 def dilate(mask: Bools, radius: int) -> Bools:
     """Grow regions by an octagon, which is a cross for a radius of 1."""
-    return _spread(mask, radius, 0)
+    return _spread(mask, (radius, False))
 
 
 def erode(mask: Bools, radius: int) -> Bools:
     """Shrink regions, except from the frame."""
-    return _spread(mask, radius, 0xFF)
+    return _spread(mask, (radius, True))
 
 
-def _spread(mask: Bools, radius: int, flip: int) -> Bools:
-    """Dilation of pixels packed eight to a byte; of the others if `flip` has all bits set."""
+def _spread(mask: Bools, *moves: tuple[int, bool]) -> Bools:
+    """Dilate by each radius in turn, or erode where it says so, with the pixels packed 32 to a word."""
     height, width = mask.shape
-    rows = np.zeros((height, (width + radius) // 8 + 2), np.uint8)  # nothing spreads across the spare bytes
-    rows[:, : -(-width // 8)] = np.packbits(mask, axis=1) ^ np.uint8(flip)
-    rows[:, width // 8] &= 0xFF00 >> width % 8 & 0xFF
-    bits, row = rows.ravel(), rows.shape[1]
-    for step in range(radius):
-        grown = bits.copy()
-        grown[row:] |= bits[:-row]
-        grown[:-row] |= bits[row:]
-        source = grown if step % 2 else bits
-        bits = grown | source >> 1 | source * np.uint8(2)
-        bits[1:] |= source[:-1] * np.uint8(128)
-        bits[:-1] |= source[1:] >> 7
-    return np.unpackbits(bits.reshape(height, -1) ^ np.uint8(flip), axis=1, count=width).view(bool)
+    words = (width + max(radius for radius, _ in moves)) // 32 + 2  # nothing spreads across the spare bits
+    rows = np.zeros((height, 4 * words), np.uint8)
+    rows[:, : -(-width // 8)] = np.packbits(mask, axis=1, bitorder="little")
+    real = np.packbits(np.arange(32 * words) < width, bitorder="little").view("<u4")
+    bits = rows.view("<u4")
+    for radius, eroding in moves:
+        flat = ((~bits if eroding else bits) & real).ravel()
+        for step in range(radius):
+            grown = flat.copy()
+            grown[words:] |= flat[:-words]
+            grown[:-words] |= flat[words:]
+            source = grown if step % 2 else flat
+            flat = grown | source >> 1 | source << 1
+            flat[1:] |= source[:-1] >> 31
+            flat[:-1] |= source[1:] << 31
+        bits = (~flat if eroding else flat).reshape(height, words)
+    return np.unpackbits(bits.view(np.uint8), axis=1, count=width, bitorder="little").view(bool)
 
 
 def opening(mask: Bools, radius: int) -> Bools:
     """Remove what is too thin for an octagon to pass along."""
-    return dilate(erode(mask, radius), radius)
+    return _spread(mask, (radius, True), (radius, False))
 
 
 def blur(values: Floats, passes: int = 1) -> Floats:

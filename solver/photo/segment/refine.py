@@ -167,7 +167,7 @@ class _Fringe:
         scores = np.zeros(kinds.shape, np.float32)
         scores[: -len(near)] = accumulate(far.take(kinds[len(near) :])[::-1])[::-1]
         for distance, table in enumerate(near):
-            scores[: len(kinds) - distance] += table.take(kinds[distance:], mode="wrap")
+            scores[: len(kinds) - distance] += table.take(kinds[distance:])
         return scores
 
 
