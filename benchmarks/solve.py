@@ -52,6 +52,20 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         solution = solver.solve(profiles)
         wrong += not solution.complete or any(faults(profiles, solution))
     board.check("every answer passes the checker", not wrong, f"{wrong} wrong")
+    _polygons(board, seed)
+
+
+def _polygons(board: Scoreboard, seed: int) -> None:
+    squares = solver.generate(5000, seed=seed).profiles
+    baseline = _fastest(partial(solver.solve, squares), 9)
+    for tiling in ("hexagons", "irregular"):
+        pieces = solver.generate_polygons(5000, tiling, seed=seed).pieces
+        seconds = _fastest(partial(solver.solve_polygons, pieces), 9)
+        times = f"{1000 * seconds:.1f} ms; 5,000 squares {1000 * baseline:.1f} ms"
+        board.at_most(f"5,000 pieces, {tiling}", seconds / baseline, 20, "times", times)
+        solution = solver.solve_polygons(pieces)
+        right = solution.complete and not any(solver.polygon_faults(pieces, solution))
+        board.check("its answer passes the checker", right, solution.verdict)
 
 
 def _fastest(job: Callable[[], object], runs: int) -> float:

@@ -36,6 +36,10 @@ class Polygons(NamedTuple):
         return np.asarray(np.roll(self.corners, -1, axis=1) - self.corners)
 
     @property
+    def side_counts(self) -> Ints:
+        return np.asarray(np.count_nonzero(self.chords, axis=1))
+
+    @property
     def slack(self) -> float:
         return float(_SLACK * areas(self.corners).mean() ** 0.5)
 
@@ -83,6 +87,13 @@ def malformed(pieces: Polygons) -> Bools:
     return np.asarray(wrong)
 
 
+def preceding(chords: Complexes) -> Complexes:
+    """For each side, the one before it on its piece."""
+    before = np.roll(chords, 1, axis=1)
+    before[:, 0] = chords[np.arange(len(chords)), np.count_nonzero(chords, axis=1) - 1]
+    return before
+
+
 def centroids(corners: Complexes) -> Complexes:
     """The centre of each piece's area."""
     onward = np.roll(corners, -1, axis=-1)
@@ -93,11 +104,9 @@ def centroids(corners: Complexes) -> Complexes:
 def _inset(corners: Complexes, distance: float) -> Complexes:
     """Pieces with each side moved inward, so that those that only touch lie apart."""
     ways = unit(np.roll(corners, -1, axis=1) - corners)
-    spare = ways == 0
-    before = np.roll(ways, 1, axis=1)
-    before[:, 0] = ways[np.arange(len(ways)), (~spare).sum(axis=1) - 1]
+    before = preceding(ways)
     moved = corners + 1j * distance * (ways + before) / np.maximum(1 + (ways * before.conj()).real, 0.1)
-    return np.where(spare, moved[:, :1], moved)
+    return np.where(ways == 0, moved[:, :1], moved)
 
 
 def overlap(first: Complexes, second: Complexes, slack: float) -> Bools:

@@ -25,6 +25,7 @@ from solver.work import InputError, finish
 def run(options: argparse.Namespace) -> int:
     if options.command is None:
         return _play(Launch())
+    Recipe(fiendish=options.fiendish, tiling=options.tiling or "squares")  # refuses before a window opens
     launch = Launch(
         direct=True,
         pieces=options.pieces,

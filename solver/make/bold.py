@@ -17,19 +17,21 @@ class _Family(NamedTuple):
 
 
 # Each family holds more profiles than the last. A square's side is long enough for five runs. Shorter sides
-# have four at most, and so need more teeth for as many profiles.
+# have three at most, and so need more teeth for as many profiles.
 _LONG_SIDES = [_Family(5, 1, 5), _Family(6, 1, 5), *(_Family(teeth, 2, 5) for teeth in range(10, 17))]
-_SHORT_SIDES = [_Family(teeth, 1, 4) for teeth in (4, 5)] + [_Family(10, 2, 4), _Family(15, 3, 4)]
-_SHORT_SIDES += [_Family(teeth, 4, 4) for teeth in range(20, 27)]
+_SHORT_SIDES = [
+    _Family(teeth, shortest, 3)
+    for shortest, counts in enumerate([(4,), (8, 10), (14, 16), (20, 22, 24), (28, 30, 32)], start=1)
+    for teeth in counts
+]
 _FEWEST_RUNS = 2
-_CHOICE = 1.1  # profiles to choose from for each one that is used
 
 
 def bold_profiles(lengths: Floats, seed: int, short: bool) -> Ints:
     """A profile for each of these sides, of which none equals or fits another."""
     count = len(lengths)
     for family in _SHORT_SIDES if short else _LONG_SIDES:
-        if len(stock := _members(family)) >= _CHOICE * count:
+        if len(stock := _members(family)) >= count:
             chosen = digits(stock[Rng(seed, "bold").permutation(len(stock))[:count]], family.teeth)
             if short:  # the shortest sides get the fewest runs
                 runs = np.count_nonzero(np.diff(chosen, prepend=0, append=0), axis=1)

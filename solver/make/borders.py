@@ -34,7 +34,7 @@ class Border:
         self.length = float(self._lengths.sum())
         self.joints: Floats = np.cumsum(self._lengths) - self._lengths
         kinks = np.angle(chords * spin(-bends / 2) / np.roll(chords * spin(bends / 2), 1))
-        self.tips, self.notches = self.joints[kinks > _KINK], self.joints[kinks < -_KINK]
+        self.kinks, self.notches = self.joints[np.abs(kinks) > _KINK], self.joints[kinks < -_KINK]
         places = self.joints[:, None] + self._lengths[:, None] * np.arange(_SAMPLES) / _SAMPLES
         self._places = np.append(places, self.length)
         self.points: Complexes = scale * np.append(arcs, corners[0])

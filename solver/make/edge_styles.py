@@ -14,10 +14,10 @@ from solver.make.rng import Rng
 
 CUTS = ("jagged", "classic")
 
-_MARGIN, _LEAST_MARGIN = 0.14, 0.07  # the plain ends of a square's side; a blunter corner needs less
+_MARGIN, _LEAST_MARGIN = 0.14, 0.1  # the plain ends of a square's side; a blunter corner needs less
 _DEPTH, _DEPTH_SPREAD = 0.125, 0.035  # of a tooth, in pieces
-_STEEPEST = 1.15  # a tooth's depth over its width; more would make a needle
-_LEAN = 0.24  # of the side's narrowest run: how far a flank overhangs or slopes
+_STEEPEST = 1.0  # a tooth's depth over its width; more would make a needle
+_LEAN = 0.18  # of the side's narrowest run: how far a flank overhangs or slopes
 _TOOTH_ROOM, _KNOB_ROOM, _DIP_ROOM = 0.56, 0.84, 0.22  # the share of the kite's height that each may take
 
 # Half a knob, from its foot to its crown, as three cubic curves that share their ends: x out from its middle.
@@ -35,9 +35,8 @@ class Room(NamedTuple):
     inner: Complexes
     outer: Complexes
 
-    @classmethod
-    def of_squares(cls, count: int) -> "Room":
-        return cls(np.ones(count), np.full(count, 0.5 - 0.5j), np.full(count, 0.5 + 0.5j))
+    def take(self, sides: Ints) -> "Room":
+        return Room(self.length[sides], self.inner[sides], self.outer[sides])
 
     def height(self, points: Complexes) -> Floats:
         """The kite's height at each of (sides, points), on that point's side of the line."""

@@ -23,7 +23,7 @@ _SHARPEST = 1.85  # radians of turn at a corner, which leaves it 74 degrees
 _TRIANGLE_SHARPEST, _TRIANGLE_AREA = 2.35, 0.85  # a triangle's long sides strain its neighbours
 _FURTHEST = 0.76  # from the middle of a piece's corners
 _SLANT = 0.35  # the sine of how far from square a cut may meet the border
-_SHORTEST_BORDER = 0.55  # of a piece, and from a tip to the nearest cut
+_SHORTEST_BORDER = 0.55  # of a piece, and from a kink to the nearest cut
 _BEYOND = 0.2
 _BACKWARD = 0.2  # of the border: a stretch that seems to go nearly all round runs backward
 
@@ -67,10 +67,13 @@ class Relaxation:
             ends = self.points[self._ends]
             self.places = border.nearest(ends + _BEYOND * unit(ends - self.points[self._end[self._inward]]))
             self._free = np.ones(len(self.rim), bool)
+            self._bare: list[complex] = []  # the notches that bite into a piece
             for notch in border.notches:
-                away = np.abs(border.apart(self.places, notch)).round(6)
+                away = np.where(self._free, np.abs(border.apart(self.places, notch)).round(6), np.inf)
                 if away.min() < notch_reach:
                     self.places[away.argmin()], self._free[away.argmin()] = notch, False
+                else:
+                    self._bare.append(complex(border.near(notch)))
             self.points[self._ends] = border.near(self.places)
 
     def run(self) -> Pausing[None]:
@@ -104,6 +107,9 @@ class Relaxation:
             slants = np.angle(sides[self._inward] / (1j * self.border.heading(self.places)))
             faults += [1.2 * (np.abs(slants) - _SLANT) * self._free, 1 - self.stretches() / _SHORTEST_BORDER]
             faults += [np.abs(self._crowding(self.border))]
+            for notch in self._bare:
+                along = ((notch - start) / sides).real.clip(0, 1)
+                faults += [3 * (1 - np.abs(start + along * sides - notch) / _SHORTEST_BORDER)]
         return round(max(float(fault.max(initial=0)) for fault in faults), 6)
 
     def _push(self) -> None:
@@ -147,11 +153,10 @@ class Relaxation:
         self.places += slides.clip(-_STRIDE, _STRIDE) * self._free
 
     def _crowding(self, border: Border) -> Floats:
-        """How far each cut's end should slide to leave a tip whole."""
-        past = border.apart(self.places[:, None], border.tips).round(6)
-        return np.asarray(
-            (np.where(past < 0, -1, 1) * np.maximum(_SHORTEST_BORDER - np.abs(past), 0)).sum(axis=1)
-        )
+        """How far each cut's end should slide to lie clear of the tips and notches."""
+        past = border.apart(self.places[:, None], border.kinks).round(6)
+        away = np.where(past < 0, -1, 1) * np.maximum(_SHORTEST_BORDER - np.abs(past), 0)
+        return np.asarray(away.sum(axis=1) * self._free)
 
     def _areas(self, start: Complexes, sides: Complexes) -> Floats:
         areas = np.bincount(self._piece, (start.conj() * sides).imag / 2, self._count).astype(float)

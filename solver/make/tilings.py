@@ -25,7 +25,7 @@ _LIMITS = {
 }
 _GOOD_ENOUGH = 0.4  # the fault that is accepted at once
 _EASING = (10, 1000), (0.015, 0.12)  # pieces, and the fault added by each attempt: large ones take long
-_NOTCH_REACHES = 0.75, 0.3  # the shorter suits a star of few pieces, whose points would be too large
+_NOTCH_REACHES = 1.6, 0.5  # the shorter suits a star of few pieces, whose points would be too large
 _FOOTPRINT = 160  # squares across
 _MOST_BEND = 70  # degrees
 _SAME_PLACE = 1e-4

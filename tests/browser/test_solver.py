@@ -50,3 +50,31 @@ def test_a_seed_gives_the_desktops_puzzle_and_the_checker_accepts_its_solution(t
     assert faults == []
     assert complete == ("lost" not in recipe)
     assert fingerprint == here["trial"](**recipe)[0]
+
+
+POLYGON_TRIAL = """
+import zlib
+import numpy as np
+from game.sources.cutting import cut_puzzle
+from game.sources.recipe import Recipe
+from solver import polygon_faults, solve_polygons
+from solver.work import finish
+
+def polygon_trial(code):
+    puzzle = finish(cut_puzzle(Recipe.from_code(code), None))
+    pieces = puzzle.source.pieces
+    solution = solve_polygons(pieces)
+    points = np.rint((puzzle.art.homes * 97).view(float)).astype(np.int32)
+    fingerprint = zlib.crc32(pieces.profiles.tobytes() + points.tobytes())
+    return [fingerprint, solution.verdict, list(polygon_faults(pieces, solution))]
+"""
+
+
+@pytest.mark.parametrize("tiling", "shi")
+def test_a_code_gives_the_desktops_polygons(tab, tiling):
+    here = {}
+    exec(POLYGON_TRIAL, here)
+    tab.python(f"{POLYGON_TRIAL}0")
+    for size, style in [(12, "cs"), (37, "jh"), (100, "cl"), (300, "jo"), (150, "cr"), (2000, "jr")]:
+        code = f"plain-{size}-{tiling}{style}t-{2**40 + size}"
+        assert tab.python(f"polygon_trial({code!r})") == [here["polygon_trial"](code)[0], "solved", []]

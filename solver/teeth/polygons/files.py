@@ -27,7 +27,7 @@ _LINES_PER_PAUSE = 500
 def write_polygons(path: Path, pieces: Polygons) -> None:
     lines, letters = [_LEGEND], np.array(list(_TEETH))[pieces.profiles + 1]
     teeth = letters.view(f"U{letters.shape[2]}")[..., 0].tolist()
-    counts = np.count_nonzero(pieces.chords, axis=1).tolist()
+    counts = pieces.side_counts.tolist()
     corners, bends = (pieces.corners.round(_DECIMALS) + 0).tolist(), pieces.bends.round(2).tolist()
     for count, *sides in zip(counts, corners, teeth, bends, strict=True):
         texts = [

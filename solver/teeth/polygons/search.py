@@ -6,9 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Complexes, Ints, expand_ranges
-from solver.geometry import Pose, unit
+from solver.geometry import unit
 from solver.polygon import Polygons, overlap
 from solver.teeth.index import FLAT, Index
+
+_GAPS_TRIED = (
+    10  # near the first piece, to keep the group compact, and near the latest, to find a mistake soon
+)
 
 
 class _Option(NamedTuple):
@@ -25,22 +29,24 @@ class Search:
         self._chords, self._wanted = pieces.chords.ravel(), index.mates[index.kinds]
         self._corners = pieces.corners.copy()  # as they lie, once placed
         self._placed = np.zeros(len(pieces.corners), bool)
-        self._unjoined = index.kinds != FLAT
+        self._unjoined = self._chords != 0
+        self._toothed = index.kinds != FLAT
         self._width = 2 * float(np.abs(pieces.corners - pieces.corners.mean(axis=1, keepdims=True)).max())
 
     def solutions(self) -> Iterator[Ints | None]:
         """The joins of each whole puzzle, and None for a pause. Some solutions may only swap twin pieces."""
-        rivals = np.where(self._unjoined, self._index.counts[self._wanted], np.inf)
-        self._placed[rivals.argmin() // self._pieces.columns] = True
+        rivals = np.where(self._toothed, self._index.counts[self._wanted], np.inf)
+        first = int(rivals.argmin()) // self._pieces.columns
+        self._placed[first] = True
         path: list[_Option] = []
-        untried = [self._options()]
+        untried = [self._options(first, first)]
         while untried:
             yield None
             if untried[-1]:
                 path.append(untried[-1].pop())
                 self._set(path[-1], placed=True)
-                untried.append(self._options())
-                if self._placed.all() and not self._unjoined.any():
+                untried.append(self._options(first, path[-1].piece))
+                if self._placed.all() and not (self._unjoined & self._toothed).any():
                     yield np.concatenate([option.joins for option in path])
             else:
                 untried.pop()
@@ -51,38 +57,48 @@ class Search:
         self._placed[option.piece], self._corners[option.piece] = placed, option.corners
         self._unjoined[option.joins] = not placed
 
-    def _options(self) -> list[_Option]:
-        """All that fit at the open side for which fewest do."""
-        pieces, index, columns = self._pieces, self._index, self._pieces.columns
-        open_sides = np.flatnonzero(self._unjoined & self._placed.repeat(columns))
-        starts = self._corners.ravel()[open_sides]
-        ends = self._corners[open_sides // columns, (open_sides + 1) % columns]
-        kinds = self._wanted[open_sides]
-        asking, places = expand_ranges(index.starts[kinds], index.counts[kinds])
-        mates = index.order[places]
-        alike = np.abs(np.abs(self._chords[mates]) - np.abs(ends - starts)[asking]) < self._slack
-        usable = alike & ~self._placed[mates // columns]
-        asking, mates = asking[usable], mates[usable]
-        rotations = unit((starts - ends)[asking] / self._chords[mates])
-        poses = Pose(rotations[:, None], (ends[asking] - rotations * pieces.corners.ravel()[mates])[:, None])
-        corners = poses.apply(pieces.corners[mates // columns])
-        # Each side of each candidate, against the open side that lies nearest to it.
-        onward = np.roll(corners, -1, axis=1)
-        gaps = np.abs(starts[:, None] + ends[:, None] - starts - ends)
-        around = np.argsort(gaps, axis=1)[:, : 2 * columns][asking, None]
-        apart = np.abs(onward[..., None] - starts[around]) + np.abs(corners[..., None] - ends[around])
-        meets = apart.min(axis=2, initial=np.inf) < 2 * self._slack
-        if not meets.any():
+    def _options(self, first: int, latest: int) -> list[_Option]:
+        """All that fit at the open side for which fewest do, of those near the first or the latest piece."""
+        columns, kinds = self._pieces.columns, self._index.kinds
+        rim = np.flatnonzero(self._unjoined & self._placed.repeat(columns))
+        starts = self._corners.ravel()[rim]
+        ends = self._corners[rim // columns, (rim + 1) % columns]
+        toothed = np.flatnonzero(self._toothed[rim])
+        away = np.abs(
+            (starts + ends)[toothed] / 2 - self._corners[[first, latest]].mean(axis=1, keepdims=True)
+        )
+        tried = toothed[np.unique(np.argsort(away, axis=1)[:, :_GAPS_TRIED])]
+        asking, mates, corners = self._candidates(rim[tried], starts[tried], ends[tried])
+        if not len(mates):
             return []
-        facing = open_sides[np.take_along_axis(around[:, 0], apart.argmin(axis=2), axis=1)]
+        # Each side of each candidate, against the sides of the rim that lie near its gap.
+        gaps = np.abs((starts + ends)[tried, None] - (starts + ends))
+        around = np.argsort(gaps, axis=1)[asking, None, : 2 * columns]
+        onward = np.roll(corners, -1, axis=1)
+        apart = np.abs(onward[..., None] - starts[around]) + np.abs(corners[..., None] - ends[around])
+        meets = apart.min(axis=2) < 2 * self._slack
+        facing = rim[np.take_along_axis(around[:, 0], apart.argmin(axis=2), axis=1)]
         own = mates[:, None] // columns * columns + np.arange(columns)
-        fits = (~meets | (index.kinds[own] == self._wanted[facing])).all(axis=1)
-        tightest = np.bincount(asking[fits], minlength=len(open_sides)).argmin()
+        fits = (~meets | (kinds[own] == self._wanted[facing])).all(axis=1)
+        tightest = np.bincount(asking[fits], minlength=len(tried)).argmin()
+        joins, meets = np.stack([facing, own], axis=2), meets & (kinds[own] != FLAT)
         return [
-            _Option(mates[row] // columns, corners[row], np.stack([facing[row], own[row]], 1)[meets[row]])
+            _Option(mates[row] // columns, corners[row], joins[row, meets[row]])
             for row in np.flatnonzero(fits & (asking == tightest))
             if self._is_clear(corners[row])
         ]
+
+    def _candidates(self, rim: Ints, starts: Complexes, ends: Complexes) -> tuple[Ints, Ints, Complexes]:
+        """The loose sides that fit one of the rim: which one, the loose side, and its piece laid there."""
+        index, corners, columns = self._index, self._pieces.corners, self._pieces.columns
+        kinds = self._wanted[rim]
+        asking, places = expand_ranges(index.starts[kinds], index.counts[kinds])
+        mates = index.order[places]
+        alike = np.abs(np.abs(self._chords[mates]) - np.abs(ends - starts)[asking]) < self._slack
+        asking, mates = (each[alike & ~self._placed[mates // columns]] for each in (asking, mates))
+        rotations = unit((starts - ends)[asking] / self._chords[mates])[:, None]
+        from_mate = corners[mates // columns] - corners.ravel()[mates, None]
+        return asking, mates, ends[asking, None] + rotations * from_mate
 
     def _is_clear(self, corners: Complexes) -> bool:
         near = self._corners[self._placed & (np.abs(self._corners[:, 0] - corners[0]) < 2 * self._width)]

@@ -70,6 +70,13 @@ def test_released_formats_still_open_and_can_be_finished(version, kind, pieces, 
     assert shows_the_picture(game.table)
 
 
+def test_a_saved_game_of_polygons_still_opens_and_can_be_finished():
+    table = load((SAMPLES / "version-2-polygons.jagsaw").read_bytes()).table
+    assert (table.puzzle.count, table.group_count) == (12, 11)
+    auto_solve(table)
+    assert shows_the_picture(table)
+
+
 def test_a_save_that_was_zipped_again_opens(saved):
     assert load(repacked(saved, {}, zipfile.ZIP_DEFLATED)).table.group_count == 11
 
@@ -93,7 +100,7 @@ def test_a_bad_save_is_refused_by_name_and_cause(saved, spoil, cause, monkeypatc
         load(data)
 
 
-@pytest.mark.parametrize("name", ["version-1-teeth", "version-1-photos"])
+@pytest.mark.parametrize("name", ["version-1-teeth", "version-1-photos", "version-2-polygons"])
 def test_mangled_saves_open_or_are_refused(name):
     data, chance, refused = (SAMPLES / f"{name}.jagsaw").read_bytes(), random.Random(0), 0
     members = finish(archive.unpack(data))
