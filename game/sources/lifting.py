@@ -10,8 +10,10 @@ from game.table.puzzle import FIT, Art, Photos, Puzzle, Records
 from solver.arrays import Complexes, Floats
 from solver.geometry import Box, areas, as_complex, as_points, shelve
 from solver.photo.model import Assembly, Piece, Seam
+from solver.photo.picture.faces import rim_of
+from solver.photo.picture.light import even_light
 from solver.photo.stitch import arrange, cut_out, placed_outline
-from solver.work import Progress, Work, portion
+from solver.work import Progress, Work, portion, reporting
 
 OUTLINE_POINTS = 256
 SHEET_PIXELS = 16_000_000
@@ -94,8 +96,10 @@ def _sheet(
     corners = [(int(x), int(y)) for x, y in shelved[tallest_first.argsort()]]
     sheet = Image.new("RGB", (math.ceil(extent[0]), math.ceil(extent[1])))
     anchors = np.zeros(len(pieces), complex)
+    levels = yield from reporting(even_light(pieces, assembly), Progress(0, "Lifting the pieces"))
+    rim = yield from reporting(rim_of(pieces), Progress(0, "Lifting the pieces"))
     for index, (piece, box) in enumerate(zip(pieces, boxes, strict=True)):
-        picture, origin = cut_out(piece, assembly.transforms[index], unit / side)
+        picture, origin = cut_out(piece, assembly.transforms[index], unit / side, rim, levels[index])
         centre = (centres[index] - complex(*origin)) * unit / side
         low, size = centre + box.low * unit, box.size * unit
         left, top = round(low.real), round(low.imag)

@@ -9,7 +9,9 @@ from PIL import Image, ImageDraw
 from solver.arrays import Floats
 from solver.geometry import centroid, shelve
 from solver.numerals import badge
-from solver.photo.stitch import SHEET_COLOUR, arrange, paste_piece, usual_side
+from solver.photo.picture.faces import usual_side, warp
+from solver.photo.segment.raster import soft_mask
+from solver.photo.stitch import SHEET_COLOUR, arrange
 from solver.work import Progress, Work, blocking
 
 _PIECE_WIDTH = 84  # pixels; room for four legible digits
@@ -62,7 +64,8 @@ def drawing_guide(
         sheet.paste(panel, tuple(corner.tolist()))
         for index in members[number]:
             outline = (entries[index].outline - views[number, 0]) * zooms[number]
-            paste_piece(sheet, panel, outline, solution[index])
+            face, low = warp(panel, outline, solution[index])
+            sheet.paste(face, tuple(low.tolist()), soft_mask(solution[index] - low, face.size))
             _mark(sheet, outline + corner, index + 1, label_height)
             yield Progress(_PHOTOS_SHARE * (number + 0.5) / len(sizes), "Drawing the guide")
     for index, outline in enumerate(solution):

@@ -13,6 +13,8 @@ from solver.photo.grid.corners import Corners, find_corners
 from solver.photo.grid.rounds import assemble_on_grid
 from solver.photo.model import Assembly, Found, Piece, Seam
 from solver.photo.pacing import paced
+from solver.photo.picture.frame import squared
+from solver.photo.picture.upright import upright
 from solver.photo.segment import find_pieces
 from solver.photo.sightings import COMPARING, take_census
 from solver.work import InputError, Progress, Work, blocking, portion, reporting
@@ -34,6 +36,7 @@ _OFF_GRID_SHARE = 0.25  # of seams that end at no corner, which shows a cut with
 _MOSTLY, _NEARLY_ALL = 0.7, 0.9  # shares of the pieces that chance does not join
 # Fractions of progress: after finding the pieces; and within assembly, after corners and after the grid.
 _FOUND, _CORNERED, _GRID_HOPELESS, _GRID_TRIED = 0.7, 0.05, 0.3, 0.9
+_JOINED = 0.95  # of assembly; the rest sets the picture straight
 _HALFWAY = 50, 2  # the grid's pauses: so many, and so many more for each piece
 
 
@@ -78,7 +81,14 @@ def scanning_searches(searches: Iterable[Work[Found]], count: int) -> Work[Scan]
 
 
 def assembling_pieces(pieces: list[Piece]) -> Work[Assembly]:
-    """Put together as much as is certain."""
+    """Put together as much as is certain, set it square, and guess which way is up."""
+    assembly = yield from portion(_joining(pieces), 0, _JOINED)
+    for stage in (squared, upright):
+        assembly = yield from reporting(stage(pieces, assembly), Progress(_JOINED, "Setting it straight"))
+    return assembly
+
+
+def _joining(pieces: list[Piece]) -> Work[Assembly]:
     count, corners = len(pieces), []
     if not 0 < count <= MOST_PIECES:
         raise InputError(TOO_MANY if pieces else NO_PIECES)

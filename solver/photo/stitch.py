@@ -1,64 +1,76 @@
 """Pictures of an assembly: each piece warped into its group's frame, and all the groups side by side."""
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFilter
 
 from solver.arrays import Floats, Ints
-from solver.geometry import area, as_complex, as_points, project, shelve
+from solver.geometry import as_points, shelve
 from solver.photo.model import Assembly, Piece
-from solver.photo.segment.raster import soft_mask
-from solver.work import Progress, Work, blocking
+from solver.photo.picture.faces import BLEED_LEVELS, USUAL_RIM, bleed, core, rim_of, usual_side
+from solver.photo.picture.faces import placed_outline as placed_outline
+from solver.photo.picture.frame import border, box_of
+from solver.photo.picture.light import even_light, span_of
+from solver.work import Progress, Work, blocking, reporting
 
 SHEET_COLOUR = (30, 33, 38)
 _MOST_PIXELS = 16e6  # bounds the memory
 _WIDEST_PIECE = 220  # pixels; a piece's own picture holds little more
 _MARGIN = 0.15  # pieces' widths round each group
+_WIDEST_GAP = 0.08  # pieces' widths that are painted over along a seam
+_REACH = 2**BLEED_LEVELS
+_BAND = 6 * _REACH  # rows that are finished at a time
+_SMOOTHING = ImageFilter.BoxBlur(0.5)  # of the groups' edges
+_PASTING = 0.8  # of the time
+_STITCHING = "Stitching the picture"
 
 
-def placed_outline(piece: Piece, transform: Floats) -> Floats:
-    """The piece's outline, (points, 2), in its group's frame."""
-    return as_points(project(transform, as_complex(piece.outline)))
-
-
-def cut_out(piece: Piece, transform: Floats, scale: float) -> tuple[Image.Image, tuple[float, float]]:
+def cut_out(
+    piece: Piece, transform: Floats, scale: float, rim: float = USUAL_RIM, levels: Ints | None = None
+) -> tuple[Image.Image, tuple[float, float]]:
     """The piece's RGB picture in its group's frame, where a point p lies at pixel (p - origin) * scale.
 
-    The origin, which is returned too, is a whole number of pixels from the frame's own.
+    The origin, which is returned too, is a whole number of pixels from the frame's own. The print runs on
+    past the outline, in place of the table. `rim_of` and `even_light` give the last two arguments.
     """
-    outline = placed_outline(piece, transform) * scale
-    picture, low = _warp(piece.picture, (piece.outline - piece.origin) * piece.scale, outline)
-    return picture, (float(low[0] / scale), float(low[1] / scale))
+    face, low = core(piece, placed_outline(piece, transform) * scale, rim, levels)
+    return bleed(face), (float(low[0] / scale), float(low[1] / scale))
 
 
 def drawing_assembly(pieces: list[Piece], assembly: Assembly) -> Work[Image.Image]:
-    """One picture of all the groups, the largest first."""
-    placed = []
+    """One picture of all the groups, the largest first. A whole rectangle fills it to the edges."""
+    placed, begun = [], Progress(0, _STITCHING)
     for piece, transform in zip(pieces, assembly.transforms, strict=True):
         placed.append(placed_outline(piece, transform))
-        yield Progress(0, "Stitching the picture")
+        yield begun
+    levels = yield from reporting(even_light(pieces, assembly), begun)
+    rim = yield from reporting(rim_of(pieces), begun)
     offsets, extent = arrange(placed, assembly.groups)
-    scale = min(1, _WIDEST_PIECE / usual_side(placed), float(_MOST_PIXELS / extent.prod()) ** 0.5)
-    sheet = Image.new("RGB", (int(extent[0] * scale), int(extent[1] * scale)), SHEET_COLOUR)
+    if edges := (yield from reporting(border(pieces, assembly), begun)) if assembly.complete else None:
+        low, high = as_points(np.array(box_of(edges)))
+        offsets[:], extent = -low, high - low
+    side = usual_side(placed)
+    scale = min(1, _WIDEST_PIECE / side, float(_MOST_PIXELS / extent.prod()) ** 0.5)
+    placed = [(outline + offset) * scale for outline, offset in zip(placed, offsets, strict=True)]
+    cores = Image.new("RGBA", (int(extent[0] * scale), int(extent[1] * scale)))
+    covered = Image.new("L", cores.size, 255 if edges else 0)
+    pen = ImageDraw.Draw(covered)
     for index, piece in enumerate(pieces):
-        outline = (piece.outline - piece.origin) * piece.scale
-        paste_piece(sheet, piece.picture, outline, (placed[index] + offsets[index]) * scale)
-        yield Progress((index + 1) / len(pieces), "Stitching the picture")
-    return sheet
+        face, corner = core(piece, placed[index], rim, levels[index])
+        cores.paste(face, tuple(corner.tolist()), face)
+        if not edges:
+            pen.polygon(placed[index].ravel().tolist(), 255)
+        yield Progress(_PASTING * index / len(pieces), _STITCHING)
+    for seam in () if edges else assembly.seams:
+        line, gap = span_of(placed[seam.piece], seam), _WIDEST_GAP * side * scale
+        pen.line(line.ravel().tolist(), 255, round(gap))
+        for end in line[[0, -1]].tolist():  # where worn corners leave a hole
+            pen.circle(end, gap / 2, 255)
+        yield Progress(_PASTING, _STITCHING)
+    return (yield from _filled(cores, covered))
 
 
 draw_assembly = blocking(drawing_assembly)
 stitch = drawing_assembly
-
-
-def usual_side(outlines: list[Floats]) -> float:
-    """The root of the median area."""
-    return float(np.median([abs(area(outline)) for outline in outlines]) ** 0.5)
-
-
-def paste_piece(sheet: Image.Image, picture: Image.Image, outline: Floats, target: Floats) -> None:
-    """Paste what a (points, 2) outline encloses in a picture onto a sheet, so that it lands on `target`."""
-    warped, low = _warp(picture, outline, target)
-    sheet.paste(warped, tuple(low.tolist()), soft_mask(target - low, warped.size))
 
 
 def arrange(placed: list[Floats], groups: Ints) -> tuple[Floats, Floats]:
@@ -72,17 +84,12 @@ def arrange(placed: list[Floats], groups: Ints) -> tuple[Floats, Floats]:
     return (corners - low + margin)[groups], extent + margin
 
 
-def _warp(picture: Image.Image, outline: Floats, target: Floats) -> tuple[Image.Image, Ints]:
-    """The picture, in the perspective that takes an outline to its target, and its top left corner there."""
-    low = np.floor(target.min(axis=0)).astype(int) - 2
-    size = np.ceil(target.max(axis=0)).astype(int) + 2 - low
-    # Warping does not average, so a picture with pixels to spare is reduced first.
-    step = max(1, int(abs(area(outline) / area(target)) ** 0.5 + 0.3))
-    few = slice(None, None, max(1, len(outline) // 16))
-    to, back = np.column_stack([target - low, np.ones(len(target))])[few], outline[few] / step
-    rows = [np.hstack([to * (axis == 0), to * (axis == 1), -to[:, :2] * back[:, [axis]]]) for axis in (0, 1)]
-    perspective = np.linalg.lstsq(np.vstack(rows), back.T.ravel())[0].tolist()
-    source = picture.reduce(step) if step > 1 else picture
-    return source.transform(
-        tuple(size.tolist()), Image.Transform.PERSPECTIVE, perspective, Image.Resampling.BILINEAR
-    ), low
+def _filled(cores: Image.Image, covered: Image.Image) -> Work[Image.Image]:
+    """The sheet: the pieces' cores, with their print carried on over all that the puzzle covers."""
+    sheet = Image.new("RGB", cores.size, SHEET_COLOUR)
+    for top in range(0, sheet.height, _BAND):
+        mask = covered.crop((0, top, sheet.width, min(top + _BAND, sheet.height))).filter(_SMOOTHING)
+        wider = bleed(cores.crop((0, top - _REACH, sheet.width, top + _BAND + _REACH)))
+        sheet.paste(wider.crop((0, _REACH, sheet.width, _REACH + mask.height)), (0, top), mask)
+        yield Progress(_PASTING + (1 - _PASTING) * top / sheet.height, _STITCHING)
+    return sheet

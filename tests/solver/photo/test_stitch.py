@@ -40,7 +40,7 @@ def test_stitch_sets_groups_apart_though_their_frames_coincide():
     assembly = Assembly(np.arange(3), np.array([np.eye(3)] * 3), None, [], [], False)
     sheet = draw_assembly([half_red_piece()] * 3, assembly)
     assert sheet == finish(stitch([half_red_piece()] * 3, assembly))
-    assert abs(share(sheet, RED) * sheet.width * sheet.height / (3 * 40 * 80) - 1) < 0.05
+    assert abs((np.asarray(sheet)[..., 0] > RED[0] / 2).sum() / (3 * 40 * 80) - 1) < 0.05
 
 
 def test_the_guide_is_the_same_from_a_reduced_photo_and_skips_an_empty_one():

@@ -1,0 +1,88 @@
+"""A rectangular puzzle's border, and the warp that makes it square.
+
+Seams say nothing of a slant that all the pieces share, and small errors add up to a bow. The border does.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.polynomial import Polynomial
+
+from solver.arrays import Complexes, Floats
+from solver.geometry import Box, area, as_complex, fit_homography, project, resample, unit
+from solver.photo.model import Assembly, Piece
+from solver.photo.picture.faces import placed_outline
+from solver.work import Pausing
+
+_OUTWARD = (-1j, 1, 1j, -1)  # top, right, bottom and left
+_POINTS, _WARP_POINTS = 128, 16
+_FACING, _OUTERMOST = 0.95, 0.2  # a cosine, and piece widths, within which a point belongs to an outer side
+_SHORTEST, _STRAIGHT = 0.5, 0.012  # piece widths: a flat side's length, and its mean distance from a line
+_MOSTLY = 0.7  # of the cells along each edge, that must have a flat side
+_MOST_BENDS, _PIECES_PER_BEND = 6, 2  # the degree of an edge's curve
+
+
+def border(pieces: list[Piece], assembly: Assembly) -> Pausing[list[Complexes] | None]:
+    """Points along the largest group's four edges, each turned to face right. None without such a border."""
+    if assembly.cells is None:
+        return None
+    members = np.flatnonzero(assembly.groups == 0)
+    cells, edges = assembly.cells[members] @ np.array([1j, 1]), []
+    for outward in _OUTWARD:
+        turned, flats = cells / outward, []
+        for index in members[turned.real == turned.real.max()].tolist():
+            flats.append(_flat_side(placed_outline(pieces[index], assembly.transforms[index]), outward))
+            yield
+        if sum(len(flat) > 0 for flat in flats) < max(2, _MOSTLY * (np.ptp(turned.imag) + 1)):
+            return None
+        edges.append(np.concatenate(flats))
+    return edges
+
+
+def box_of(edges: list[Complexes]) -> Box:
+    """The rectangle that a border comes nearest to."""
+    top, right, bottom, left = (float(edge.real.mean()) for edge in edges)
+    return Box(complex(-left, -top), complex(right, bottom))
+
+
+def squared(pieces: list[Piece], assembly: Assembly) -> Pausing[Assembly]:
+    """The same assembly, with any rectangular border straight and level."""
+    if not (edges := (yield from border(pieces, assembly))):
+        return assembly
+    members = np.flatnonzero(assembly.groups == 0).tolist()
+    seen = [as_complex(pieces[i].outline[:: len(pieces[i].outline) // _WARP_POINTS + 1]) for i in members]
+    placed = np.concatenate(
+        [project(assembly.transforms[i], own) for i, own in zip(members, seen, strict=True)]
+    )
+    assert assembly.cells is not None
+    counts = (np.ptp(assembly.cells[members], axis=0) + 1).tolist()
+    targets = np.split(_coons(placed, edges, counts[::-1] * 2), np.cumsum([len(own) for own in seen])[:-1])
+    transforms = assembly.transforms.copy()
+    for index, own, target in zip(members, seen, targets, strict=True):
+        transforms[index] = fit_homography(own, target)
+        yield
+    return replace(assembly, transforms=transforms)
+
+
+def _flat_side(outline: Floats, outward: complex) -> Complexes:
+    """The points of the side that faces this way, turned to face right; none if it is not flat."""
+    points, width = as_complex(resample(outline, _POINTS)) / outward, abs(area(outline)) ** 0.5
+    facing = unit(np.roll(points, -1) - np.roll(points, 1)).imag > _FACING
+    side: Complexes = points[facing & (points.real > points.real.max() - _OUTERMOST * width)]
+    if len(side) * np.abs(np.diff(points)).mean() < _SHORTEST * width:
+        return side[:0]
+    line = Polynomial.fit(side.imag, side.real, 1)
+    return side if np.abs(line(side.imag) - side.real).mean() < _STRAIGHT * width else side[:0]
+
+
+def _coons(points: Complexes, edges: list[Complexes], counts: list[int]) -> Complexes:
+    """Points moved so that each edge, of so many pieces, is straight. Between edges the moves are blended."""
+    depths = []
+    for edge, count, outward in zip(edges, counts, _OUTWARD, strict=True):
+        curve = Polynomial.fit(edge.imag, edge.real, min(_MOST_BENDS, count // _PIECES_PER_BEND + 1))
+        turned = points / outward
+        depths.append(curve(turned.imag.clip(*curve.domain)) - turned.real)
+    (top, right, bottom, left), box = depths, box_of(edges)
+    return np.asarray(
+        box.low + box.size.real * left / (left + right) + 1j * box.size.imag * top / (top + bottom)
+    )

@@ -1,0 +1,92 @@
+"""Even light: for each piece the gain and the offset with which its print carries on across its seams.
+
+This is a panorama's gain compensation (Brown and Lowe, 2007). The offset takes away glare.
+"""
+
+import numpy as np
+
+from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import area, as_complex, project, unit
+from solver.photo.model import Assembly, Piece, Seam
+from solver.photo.rows import slices
+from solver.work import Pausing
+
+_PROBES, _CORNERS = 16, 0.08  # along a seam; the share at each end that is left out
+_DEPTH = 0.055  # piece widths from the seam: past the rim
+_PIXELS_PER_WIDTH = 40  # coarse enough to average the print's raster away
+_MIDDLE = 128  # the level about which a gain acts
+_TOLERANCES = (30, 12, 6)  # levels, for each reweighting: a wider step is in the print, and not in the light
+# How hard the offset and the gain hold to no change, in probes. It stops errors adding up across a puzzle.
+_PRIOR = np.diag([0.15, 0.15])
+_SWEEPS, _DAMPING = 25, 0.8  # of Jacobi's method, which on a grid would swing for ever undamped
+_SEAMS_AT_ONCE = 64
+
+
+def even_light(pieces: list[Piece], assembly: Assembly) -> Pausing[Ints]:
+    """For each piece what becomes of each level of red, green and blue: (pieces, 3, 256)."""
+    terms: Floats = np.zeros((len(pieces), 3, 2))
+    if assembly.seams:
+        ends = np.array([(seam.piece, seam.mate) for seam in assembly.seams]).T
+        colours = yield from _facing_colours(pieces, assembly, ends)
+        for tolerance in _TOLERANCES:
+            terms = yield from _balanced(terms, ends, colours, tolerance)
+    levels = np.arange(256)
+    return np.asarray((levels + terms @ _basis(levels).T).round().clip(0, 255).astype(np.uint8))
+
+
+def span_of(outline: Floats, seam: Seam) -> Floats:
+    """The points of its first piece's outline that a seam runs along."""
+    first, last = seam.span
+    return outline.take(np.arange(first, first + (last - first) % len(outline) + 1), axis=0, mode="wrap")
+
+
+def _basis(levels: Floats | Ints) -> Floats:
+    return np.stack([np.ones_like(levels), levels / _MIDDLE - 1], axis=-1)
+
+
+def _facing_colours(pieces: list[Piece], assembly: Assembly, ends: Ints) -> Pausing[Floats]:
+    """The colours on either side of each seam: (2, seams, 3, probes)."""
+    widths = np.array([abs(area(piece.outline)) ** 0.5 for piece in pieces])
+    spots: Complexes = np.zeros((*ends.shape, _PROBES), complex)
+    along = np.linspace(_CORNERS, 1 - _CORNERS, _PROBES)[:, None] + [-0.01, 0, 0.01]
+    for part in slices(len(assembly.seams), _SEAMS_AT_ONCE):
+        lines = [as_complex(span_of(pieces[seam.piece].outline, seam)) for seam in assembly.seams[part]]
+        before, points, after = np.array([line[(along * len(line)).astype(np.intp)] for line in lines]).T
+        own, mate = ends[:, part]
+        outward = unit(after - before) * -1j * _DEPTH * widths[own]
+        across = np.linalg.inv(assembly.transforms[mate]) @ assembly.transforms[own]
+        spots[:, part] = (points - outward).T, project(across, points + outward).T
+        yield
+    colours = np.zeros((*spots.shape, 3), np.float32)
+    for index in np.unique(ends).tolist():
+        piece, sides = pieces[index], ends == index
+        step = max(1, round(widths[index] * piece.scale / _PIXELS_PER_WIDTH))
+        pixels = np.asarray(piece.picture.reduce(step))
+        at = (spots[sides] - complex(*piece.origin)) * piece.scale / step
+        colours[sides] = pixels[
+            at.imag.astype(np.intp).clip(0, len(pixels) - 1),
+            at.real.astype(np.intp).clip(0, pixels.shape[1] - 1),
+        ]
+        yield
+    return colours.swapaxes(2, 3)
+
+
+def _balanced(terms: Floats, ends: Ints, colours: Floats, tolerance: float) -> Pausing[Floats]:
+    """One round of reweighted least squares on (pieces, 3, 2) offsets and gains."""
+    # Both gains act on the two sides' mean, or fading every piece to grey would seem to help.
+    basis, steps = _basis(colours.mean(axis=0)), colours[1] - colours[0]
+    misses = steps - (basis @ (terms[ends[0]] - terms[ends[1]])[..., None])[..., 0]
+    weights = 1 / (1 + (misses**2).mean(axis=1, keepdims=True) / tolerance**2)
+    yield
+    weighed = (basis * weights[..., None]).swapaxes(2, 3)
+    springs, pulls = weighed @ basis, (weighed @ steps[..., None])[..., 0]
+    stiffness = np.zeros((*terms.shape, 2)) + _PRIOR
+    np.add.at(stiffness, ends, springs)
+    compliance = np.linalg.inv(stiffness)
+    slots = (ends[..., None] * terms[0].size + np.arange(terms[0].size)).ravel()
+    for _ in range(_SWEEPS):
+        yield
+        forces = np.einsum("scij,escj->esci", springs, terms[ends[::-1]]) + np.stack([pulls, -pulls])
+        totals = np.bincount(slots, forces.ravel(), terms.size).reshape(terms.shape)
+        terms = terms + _DAMPING * (np.einsum("pcij,pcj->pci", compliance, totals) - terms)
+    return terms
