@@ -101,6 +101,9 @@ def _parser() -> argparse.ArgumentParser:
     scan.add_argument("photos", type=Path, nargs="+", metavar="PHOTO")
     _add_result_options(scan)
     scan.add_argument("--guide", type=Path, metavar="OUT", help="draw the numbered photo and solution")
+    scan.add_argument(
+        "--turn", type=int, choices=(0, 90, 180, 270), default=0, help="turn the result clockwise, in degrees"
+    )
     scan.add_argument("--play", action="store_true", help="open the pieces in the game")
 
     web = command("web", "build the game as a static web site")

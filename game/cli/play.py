@@ -43,11 +43,11 @@ def run(options: argparse.Namespace) -> int:
     return _play(launch)
 
 
-def play_photos(paths: Sequence[Path]) -> int:
+def play_photos(paths: Sequence[Path], turns: int = 0) -> int:
     """Open the game on photos of loose pieces."""
     if len(paths) == 1:
         _usable(Path(paths[0]))  # of several, the game leaves out those that it cannot read
-    return _play(Launch([UserFile.at(Path(path)) for path in paths], loose=True, direct=True))
+    return _play(Launch([UserFile.at(Path(path)) for path in paths], loose=True, direct=True, turns=turns))
 
 
 def _with_source(launch: Launch, source: str) -> Launch:

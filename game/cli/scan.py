@@ -20,6 +20,7 @@ from solver.arrays import Floats
 from solver.photo import Scan
 from solver.photo.guide import Entry, guide
 from solver.photo.model import Fault, Found
+from solver.photo.picture.upright import turned
 from solver.photo.pipeline import scanning_searches
 from solver.photo.stitch import placed_outline, stitch
 from solver.work import Work
@@ -41,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
     if options.play:
         from game.cli.play import play_photos  # brings pygame
 
-        return play_photos(options.photos)
+        return play_photos(options.photos, options.turn // 90)
     return 0
 
 
@@ -58,6 +59,7 @@ def _solve(options: argparse.Namespace) -> None:
 
     with closing(in_parallel(search_file, list(enumerate(paths)), search_file, "Finding pieces")) as searches:
         result = show_progress(scanning_searches(map(noted, searches), len(paths)))
+    result = result._replace(assembly=turned(result.assembly, options.turn // 90))
     print("\n".join(_summary(result, paths, faults)))
     pieces, assembly = result.pieces, result.assembly
     entries = [

@@ -20,6 +20,7 @@ from game.table.game import Game, one_line
 from game.table.history import ENTRY, MOST_ENTRIES, History
 from game.table.puzzle import FIT, MOST_PIECES, Art, Photos, Puzzle, Records
 from game.table.table import MOST_TRAYS, Table
+from game.table.turning import turned_puzzle
 from solver.make.edge_styles import CUTS
 from solver.polygon import Polygons, malformed
 from solver.work import InputError, Progress, Work, portion
@@ -78,6 +79,7 @@ def state_fields(game: Game) -> dict[str, Any]:
         "mystery": game.mystery,
         "timed": game.timed,
         "view": game.view,
+        "turns": table.puzzle.art.turns,
         "cursor": table.history.cursor,
     }
 
@@ -111,7 +113,7 @@ def puzzle_members(puzzle: Puzzle) -> Work[Members]:
                 {} if source.colours is None else {"colours.bin": source.colours.astype("<i4").tobytes()}
             )
     elif isinstance(source, Photographed):
-        fields |= {"kind": "photos", "complete": bool(source.complete)}
+        fields |= {"kind": "photos", "complete": bool(source.complete), "turns": art.turns}
         members |= _photo_members(source.photos.jpegs)
         members |= {
             "outlines.bin": puzzle.outlines.astype("<c8").tobytes(),
@@ -212,7 +214,11 @@ def _read_puzzle(members: Members, count: int) -> Work[Puzzle]:
     code, step = one_line(fields["code"]), fields["turn_step"]
     if fields["kind"] == "photos":
         outlines, fits, photos = _read_photos(members, count)
-        return Puzzle(code, outlines, art, fits, photos, step)
+        # The puzzle is stored once, and the picture may have been turned since.
+        stored, wanted = (read_json(members, name).get("turns", 0) for name in ("puzzle.json", "game.json"))
+        require(all(turns in range(4) and type(turns) is int for turns in (stored, wanted)), "it has no top")
+        puzzle = Puzzle(code, outlines, replace(art, turns=stored), fits, photos, step)
+        return turned_puzzle(puzzle, wanted - stored)
 
     corners = read_array(members, "corners.bin", "<c16", count, -1) if fields["kind"] == "polygons" else None
     profiles = read_array(members, "teeth.bin", "i1", count, 4 if corners is None else corners.shape[1], -1)

@@ -44,6 +44,7 @@ class Art:
     upright: Floats  # the angle at which a piece lies as it does in the picture
     homes: Complexes  # each piece's centre when the finished puzzle lies in the middle of the table
     seamless: bool  # whether the picture is the finished puzzle, rather than a sheet of separate pieces
+    turns: int = 0  # clockwise quarter turns that the player has given it
 
 
 @dataclass(frozen=True, eq=False)

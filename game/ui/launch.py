@@ -14,6 +14,7 @@ class Launch:
     gallery: str | None = None
     loose: bool = False  # the files are photos of loose pieces
     direct: bool = False  # go straight to the table
+    turns: int = 0  # clockwise quarter turns for the picture that loose pieces make
     pieces: int | None = None
     cut: str | None = None
     outline: str | None = None

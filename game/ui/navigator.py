@@ -13,6 +13,7 @@ from game.storage.jpegs import THUMBNAIL_SIDE
 from game.storage.results import read_results
 from game.storage.slot import Slot
 from game.table.game import Game
+from game.table.turning import turned_table
 from game.ui.launch import Launch
 from game.ui.screen import Blank, Screen, ScrollingScreen
 from game.ui.shell import Shell
@@ -31,6 +32,7 @@ class Navigator:
     def __init__(self, shell: Shell, launch: Launch) -> None:
         self._shell = shell
         self._watch, self._for_screenshot = launch.watch, launch.screenshot is not None
+        self._turns = launch.turns
         self._link = launch.code  # stays in the page's address for as long as its game is on the table
         self.current: Screen = Blank(shell)
         self._previous: Screen = self.current
@@ -117,7 +119,7 @@ class Navigator:
         self._shell.notice = None
         self._show(CreditsScreen(self._shell))
 
-    def play(self, game: Game, slot: Slot) -> Work[None]:
+    def play(self, game: Game, slot: Slot, with_picture: bool = False) -> Work[None]:
         for module in (
             "game.view.scene",
             "game.ui.play.watching",
@@ -128,6 +130,8 @@ class Navigator:
             yield Progress(0)
         from game.ui.play.screen import PlayScreen
 
+        if self._turns and game.table.puzzle.source.photos:
+            game.table, self._turns = turned_table(game.table, self._turns), 0
         shell, puzzle = self._shell, game.table.puzzle
         texture = yield from portion(Texture.of(puzzle.art.picture), 0, 0.1)
         lid, part = yield from portion(reference_of(puzzle, texture), 0.1, 0.3)
@@ -135,6 +139,8 @@ class Navigator:
         _ = puzzle.fit_ends  # worked out now, rather than at the first drop
         yield Progress(0.3)
         screen = PlayScreen(shell, game, texture, (lid, part))
+        if with_picture:
+            screen.reference.toggle()
         yield from portion(screen.paint_first(), 0.3, 1)
         # A game that could not be saved comes back with its autosave, which knows that it is behind.
         autosave = next(

@@ -24,6 +24,7 @@ from game.storage.slot import Slot
 from game.table.arranging import deal, deal_into_tray
 from game.table.game import Game, one_line
 from game.table.puzzle import FEWEST_PIECES, Puzzle
+from game.table.turning import turned_table
 from game.ui.launch import Launch
 from game.ui.play.areas import on_a_phone, table_area
 from game.ui.shell import Shell
@@ -160,6 +161,16 @@ def new_game(shell: Shell, title: str, puzzle: Puzzle, seed: int, angles: Floats
 
 def play_new(shell: Shell, game: Game) -> Work[None]:
     return shell.screens.play(game, Slot(shell.host.store))
+
+
+def play_turned(shell: Shell, game: Game) -> Work[None]:
+    """Go on with a game, its picture a quarter turn further clockwise. Cancel leaves it as it was."""
+    yield from shell.saves_written()
+    old = next(autosave for autosave in shell.autosaves if autosave.game is game)
+    turned = replace(game, table=turned_table(game.table, 1), view=None, thumbnail=b"")
+    yield from shell.screens.play(turned, old.slot, with_picture=not turned.table.finished)
+    shell.autosaves = [autosave for autosave in shell.autosaves if autosave is not old]
+    shell.autosaves[-1].hurry()
 
 
 def gallery_image(shell: Shell, name: str) -> Work[Image.Image | None]:

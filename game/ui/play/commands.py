@@ -155,6 +155,7 @@ class Commands:
             commands.append(Command("Share this puzzle", "share", self._share, label="Share"))
         if puzzle.source.photos:
             commands.append(Command("Save the guide", "download", exports.save_guide, label="Save guide"))
+            commands.append(Command("Turn the picture", "turn", self._turn_picture))
             commands.append(Command("Review the photos", "camera", self._review))
         return commands
 
@@ -195,6 +196,10 @@ class Commands:
         self.let_go()
         game = self._play.game
         self._shell.wait_for(self._shell.screens.reopen_review(game.review, game))
+
+    def _turn_picture(self) -> None:
+        self.let_go()
+        self._shell.wait_for(opening.play_turned(self._shell, self._play.game))
 
     def _share(self) -> None:
         shell, code = self._shell, self._play.table.puzzle.code

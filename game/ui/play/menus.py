@@ -22,6 +22,7 @@ MENUS = {
         "Board",
         "Ghost picture",
         "Share this puzzle",
+        "Turn the picture",
         "Review the photos",
         "Save the guide",
         "Save as a file",

@@ -35,7 +35,7 @@ def test_scan_writes_json_a_picture_and_a_guide(rendering, tmp_path, monkeypatch
     assert all(piece["group"] == 0 and len(piece["placed"]) == len(piece["outline"]) for piece in pieces)
     assert max(misfit([np.array(piece["placed"]) for piece in pieces])) < 0.01
     with Image.open("a.png") as picture, Image.open("b.jpg") as guide:
-        assert picture.width / picture.height == pytest.approx(1.42, abs=0.06)
+        assert picture.width / picture.height == pytest.approx(1.5, abs=0.02)
         assert guide.width > guide.height > 500
 
 
@@ -114,3 +114,12 @@ def test_scan_lists_a_piece_seen_twice_once(rendering, tmp_path, monkeypatch, ca
         assert {piece["photo"], other["photo"]} == {0, 1}
         middles = np.mean(piece["outline"], axis=0) + np.mean(other["outline"], axis=0)
         assert middles == pytest.approx(rendering.photos[0].size, abs=2)
+
+
+def test_turn_turns_the_cells_and_the_picture(rendering, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rendering.photos[0].save("a.png")
+    assert main(["scan", "a.png", "--turn", "90", "--picture", "b.png"]) == 0
+    assert "Complete: 3 rows of 2." in capsys.readouterr().out
+    with Image.open("b.png") as picture:
+        assert picture.height > picture.width

@@ -14,7 +14,16 @@ from tests.game.storage.test_saves import SAMPLES
 
 KEYS = [getattr(pygame, f"K_{name}") for name in "rrhhhabtnxpgfzl012"]
 KEYS += [pygame.K_SPACE, pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_LEFT, pygame.K_UP, pygame.K_DOWN]
-LEAVING = ("All puzzles", "New puzzle", "Save", "Share", "Review", "Credits", "Full screen")
+LEAVING = (
+    "All puzzles",
+    "New puzzle",
+    "Save",
+    "Share",
+    "Review",
+    "Turn the picture",
+    "Credits",
+    "Full screen",
+)
 LAUNCHES = [
     {"pieces": 6},
     {"pieces": 30, "fiendish": True, "cut": "classic"},
