@@ -38,7 +38,7 @@ RECORDS = {
     "white-12": Bar(largest=8, joined=8),
     "mat-466": Bar(miscount=4),
     "slanted-250": Bar(miscount=9, largest=120, joined=234),
-    "singles-24": Bar(largest=24, joined=24, complete=True, gaps=0.075),
+    "singles-24": Bar(largest=24, joined=24, complete=True),
     "yellow-61": Bar(miscount=2),
     "shadow-3": Bar(),
     "retaken-500": Bar(largest=500, joined=500, complete=True),

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from solver.arrays import Floats, Ints
 from solver.geometry import as_points, shelve
 from solver.photo.model import Assembly, Piece
-from solver.photo.picture.faces import BLEED_LEVELS, USUAL_RIM, bleed, core, rim_of, usual_side
+from solver.photo.picture.faces import USUAL_RIM, bleed, core, rim_of, usual_side
 from solver.photo.picture.faces import placed_outline as placed_outline
 from solver.photo.picture.frame import border, box_of
 from solver.photo.picture.light import even_light, span_of
@@ -17,8 +17,8 @@ _MOST_PIXELS = 16e6  # bounds the memory
 _WIDEST_PIECE = 220  # pixels; a piece's own picture holds little more
 _MARGIN = 0.15  # pieces' widths round each group
 _WIDEST_GAP = 0.08  # pieces' widths that are painted over along a seam
-_REACH = 2**BLEED_LEVELS
-_BAND = 6 * _REACH  # rows that are finished at a time
+_REACH = 32  # rows beyond a band from which its gaps take colour
+_BAND = 12 * _REACH  # rows that are finished at a time
 _SMOOTHING = ImageFilter.BoxBlur(0.5)  # of the groups' edges
 _PASTING = 0.8  # of the time
 _STITCHING = "Stitching the picture"
@@ -89,7 +89,8 @@ def _filled(cores: Image.Image, covered: Image.Image) -> Work[Image.Image]:
     sheet = Image.new("RGB", cores.size, SHEET_COLOUR)
     for top in range(0, sheet.height, _BAND):
         mask = covered.crop((0, top, sheet.width, min(top + _BAND, sheet.height))).filter(_SMOOTHING)
-        wider = bleed(cores.crop((0, top - _REACH, sheet.width, top + _BAND + _REACH)))
-        sheet.paste(wider.crop((0, _REACH, sheet.width, _REACH + mask.height)), (0, top), mask)
+        above = min(top, _REACH)
+        wider = bleed(cores.crop((0, top - above, sheet.width, min(top + _BAND + _REACH, sheet.height))))
+        sheet.paste(wider.crop((0, above, sheet.width, above + mask.height)), (0, top), mask)
         yield Progress(_PASTING + (1 - _PASTING) * top / sheet.height, _STITCHING)
     return sheet

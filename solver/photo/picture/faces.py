@@ -17,7 +17,6 @@ _LINE_STEPS = 25, 60  # levels along the outline, between which the rim narrows 
 _SAMPLED = 24  # pieces
 _CORE_POINTS, _WARP_POINTS = 160, 16
 _MARGIN = 2  # pixels round a warped piece
-BLEED_LEVELS = 6  # each doubles the reach, to 64 pixels
 _TRUSTED = [min(255, 3 * alpha) for alpha in range(256)]  # a pixel that is a third covered knows its colour
 
 
@@ -79,13 +78,13 @@ def core(
     return face, low
 
 
-def bleed(known: Image.Image, levels: int = BLEED_LEVELS) -> Image.Image:
+def bleed(known: Image.Image) -> Image.Image:
     """An RGBA picture as RGB, its clear parts filled from the colours round them: push-pull inpainting."""
-    if not levels:
+    if known.size == (1, 1):
         return known.convert("RGB")
     half = known.reduce(2)
     half.putalpha(half.getchannel("A").point(_TRUSTED))
     box = 0, 0, known.width / 2, known.height / 2
-    filled = bleed(half, levels - 1).resize(known.size, Image.Resampling.BILINEAR, box)
+    filled = bleed(half).resize(known.size, Image.Resampling.BILINEAR, box)
     filled.paste(known, mask=known)
     return filled
