@@ -8,6 +8,7 @@ from game.sources.generated import Teeth, toothed_puzzle
 from game.sources.recipe import FIRST_SQUARES, Recipe
 from game.table.puzzle import Art, Puzzle
 from solver.arrays import Complexes, Floats, Ints
+from solver.make.borders import SHAPES
 from solver.make.polygons import TURN_STEPS, generating_polygons
 from solver.make.tilings import footprint
 from solver.work import Progress, Work, portion
@@ -53,7 +54,8 @@ def _cut_polygons(recipe: Recipe, picture: Image.Image | None, aspect: float) ->
     made = yield from generating_polygons(
         recipe.pieces, recipe.tiling, recipe.outline, recipe.seed, aspect, None, "bold", step, die_cut
     )
-    shades = made.cells.sum(axis=1) % 2 + 2 * (made.cells[:, 0] % 2) * (recipe.tiling != "squares")
+    diagonals_meet = recipe.tiling != "squares" or recipe.outline in SHAPES
+    shades = made.cells.sum(axis=1) % 2 + 2 * (made.cells[:, 0] % 2) * diagonals_meet
     art = art_of(picture, made.homes, made.size, made.angles, shades)
     return Teeth(made.pieces.profiles, recipe.cut, False, made.pieces), art, step
 

@@ -72,6 +72,7 @@ def lattice(tiling: str, cells: Ints, rng: Rng, bordered: bool, die_cut: bool) -
     """The pieces in these cells, (pieces, 2) as row and column from 0.
 
     If they are to be `bordered`, the two pieces at each step of the outline meet, and fill the step.
+    If not, the empty cells beside them follow as pieces too, to hold the holes open while the mesh relaxes.
     """
     rows, columns = (cells + _MARGIN).T
     present = np.zeros(cells.max(axis=0) + 2 * _MARGIN + 1, bool)
@@ -90,6 +91,9 @@ def lattice(tiling: str, cells: Ints, rng: Rng, bordered: bool, die_cut: bool) -
     )
     if die_cut and tiling == "squares":
         points += _wander(rng, splits.shape).ravel().repeat(2)
+    if not bordered:
+        beside = sliding_window_view(np.pad(present, 1), (3, 3)).any(axis=(2, 3)) & ~present
+        rows, columns = np.hstack([(rows, columns), np.nonzero(beside)])
     rings, corners = rings[rows, columns], corners[rows, columns]
     used, start = np.unique(rings[corners], return_inverse=True)
     return Mesh(points[used], np.nonzero(corners)[0], start)

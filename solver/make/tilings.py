@@ -59,8 +59,10 @@ def tile(pieces: int, tiling: str, outline: str, seed: int, aspect: float, die_c
             break
     assert best
     _, relaxation, cells = best
-    mesh, bends = _with_joints(relaxation)
-    return Tiling(mesh, bends, cells, Box.around(mesh.points if border is None else border.points))
+    mesh, bends = _finished(relaxation, pieces)
+    return Tiling(
+        mesh, bends, cells, Box.around(mesh.points[mesh.start] if border is None else border.points)
+    )
 
 
 def footprint(pieces: int, tiling: str, outline: str, seed: int, aspect: float) -> Ints:
@@ -107,11 +109,12 @@ def _cells(
     return cells, border, centre - (border.centre if border else 0)
 
 
-def _with_joints(relaxed: Relaxation) -> tuple[Mesh, Floats]:
-    """Give a corner to each of the border's joints, so that every side is one line or one arc."""
+def _finished(relaxed: Relaxation, pieces: int) -> tuple[Mesh, Floats]:
+    """Drop the holes, or give each of the border's joints a corner, so that every side is one line or arc."""
     mesh, border, rim = relaxed.mesh, relaxed.border, relaxed.rim
     if border is None:
-        return mesh._replace(points=relaxed.points), np.zeros(len(mesh.piece))
+        real = mesh.piece < pieces
+        return Mesh(relaxed.points, mesh.piece[real], mesh.start[real]), np.zeros(np.count_nonzero(real))
     parts = np.ones(len(mesh.piece), np.intp)
     lengths = relaxed.stretches()
     marks = (border.joints - relaxed.places[:, None]) % border.length

@@ -85,6 +85,11 @@ def test_the_pieces_fill_a_smooth_border_and_mates_share_their_curve(tiling, out
     assert np.abs(rim[:, None] - true).min(axis=1).max() < 0.02
 
 
+@pytest.mark.parametrize(("count", "seed", "aspect"), [(364, 301, 1.5), (862, 415, 0.6), (3000, 0, 1)])
+def test_the_holes_of_irregular_lace_stay_open(count, seed, aspect):
+    assert solve_polygons(generate_polygons(count, "irregular", "lace", seed, aspect).pieces).complete
+
+
 def test_each_tiling_has_its_own_bodies():
     def inner(tiling, die_cut=False):
         pieces = generate_polygons(600, tiling, die_cut=die_cut).pieces
@@ -143,7 +148,7 @@ def digests():
     )
 
 
-DIGESTS = "b67cc8 26b3ff 1b1b38 d85621 c17ff8 103f1a b5266b cbdd2c 5ce4d1 f7f0b9 389682 109bb2"
+DIGESTS = "b67cc8 26b3ff 1b1b38 a02eea c17ff8 103f1a b5266b cbdd2c 5ce4d1 f7f0b9 389682 633c76"
 
 
 def test_seeds_keep_their_puzzles():

@@ -3,9 +3,8 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from solver.arrays import Complexes
+from solver.arrays import Complexes, Ints
 from solver.geometry import areas, as_complex, as_points, shelve, unit
-from solver.make.rng import Rng
 from solver.make.shapes import shaping
 from solver.polygon import Polygons
 from solver.teeth.drawing import CELL, LONGEST, PIECES_AT_ONCE, TABLE
@@ -19,7 +18,8 @@ _COLOURS = ((240, 178, 82), (74, 144, 176), (214, 120, 96), (128, 178, 140), (22
 def draw_polygons(pieces: Polygons, solution: PolygonSolution) -> Work[Image.Image]:
     start, groups = Progress(0, "Drawing"), solution.groups
     index = yield from reporting(index_teeth(pieces.profiles), start)
-    outlines = yield from reporting(shaping(pieces, index.lone_pairs(), "jagged", plain=True), start)
+    joins = index.lone_pairs()
+    outlines = yield from reporting(shaping(pieces, joins, "jagged", plain=True), start)
     placed = (
         solution.poses.apply(outlines) * _levelling(pieces, solution) / areas(pieces.corners).mean() ** 0.5
     )
@@ -32,11 +32,24 @@ def draw_polygons(pieces: Polygons, solution: PolygonSolution) -> Work[Image.Ima
     placed = (placed + as_complex(origins - low + 0.5)[groups, None]) * scale
     picture = Image.new("RGB", (int(size[0] * scale) + 1, int(size[1] * scale) + 1), TABLE)
     pen = ImageDraw.Draw(picture)
-    for piece, shade in enumerate(Rng(0, "shades").below(len(_COLOURS), len(placed)).tolist()):
+    for piece, shade in enumerate(_shades(len(placed), joins // pieces.columns)):
         if piece % PIECES_AT_ONCE == 0:
             yield Progress(piece / len(placed), "Drawing")
         pen.polygon(as_points(placed[piece]).ravel().tolist(), fill=_COLOURS[shade], outline=TABLE)
     return picture.reduce(2)
+
+
+def _shades(count: int, neighbours: Ints) -> list[int]:
+    """Greedy colouring: each piece takes the colour that fewest of its earlier neighbours have."""
+    earlier: list[list[int]] = [[] for _ in range(count)]
+    for low, high in np.sort(neighbours).tolist():
+        earlier[high].append(low)
+    shades: list[int] = []
+    for others in earlier:
+        shades.append(
+            min(range(len(_COLOURS)), key=[shades[other] for other in others if other < len(shades)].count)
+        )
+    return shades
 
 
 def _levelling(pieces: Polygons, solution: PolygonSolution) -> Complexes:
