@@ -172,7 +172,7 @@ CLUTTER, CLUTTER_PIECES = (
 AFLOAT = 0.7  # of its outline on bare background, for a piece that touches clutter
 CLEAR_GAIN = 0.5  # pieces of credit by which two backgrounds must beat one
 CREDIT_FLAWS = 0.35  # pieces that a flaw costs, in choosing between segmentations
-LIKE_THE_REST = 0.35, 0.75, 0.55  # or else: log pieces, share of the usual concavity, and exposure
+LIKE_THE_REST = 0.35, 0.75, 0.7  # or else: log pieces, share of the usual concavity, and exposure
 COMPANY = 3  # sides from a good piece, beyond which a doubtful region among clutter is more of it
 MOST_DROPPED = 0.25  # of the regions as clutter, beyond which another background may explain more
 SMALLER = 5  # times less area than the usual region has, for pieces that clutter may have outvoted
@@ -182,6 +182,7 @@ SPECKS, SPECKS_ALIKE, SPECKS_EXPLAINED = 12, 0.35, 0.25  # the same three, for t
 LONGEST_SIDE = 260  # pixels along a piece beyond which detail only costs memory
 CROP_MARGIN = 25  # parts of a side; one is kept round a piece's picture, for warping
 CROP_QUALITY, FULL_COLOUR_CROP = 95, 150  # of that picture as a JPEG; pixels across a small one
+CLOSE_UP = 4, 160  # so few pieces of so many pixels get twice the points, which keeps their corners sharp
 WORTH_TRUST, SCRAP_WORTH = 0.25, 3  # worth takes in some shadow; but it is all there is of a hidden piece
 FRINGE_BATCH, FRINGE_REACH, WAYS = 64, 10, 12  # pieces that share a fringe; its steps; directions told apart
 GRADES = -1.5, 0, 1.2  # log odds of print that part the kinds of colour in a fringe
@@ -202,6 +203,7 @@ SHARPEST_TURN = 1.8  # radians at one point, beyond which a path may have looped
 
 # faults: each limit lies well beyond what the real photos that assemble completely reach
 TOO_DARK, TOO_SMALL = 55, 45  # levels that all but specks stay under; photo pixels along a piece
+SPECKS_BARE = 0.35  # of a photo; with less background, specks are more likely print
 BLURRED_EDGE = 0.042  # sides across an edge; sharp photos have 0.012 to 0.027
 FAR, BLURRED_STEP = 8, 0.3  # pixels; the share of the largest change over so many that one pixel makes
 GLARE = 70, 190  # levels: by which the table is whiter than usual; of white in a washed-out piece

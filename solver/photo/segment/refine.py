@@ -77,7 +77,9 @@ class Refiner:
         self, outlines: dict[int, Complexes], sweep: _Sweep, patches: Patches
     ) -> Pausing[dict[int, Complexes]]:
         step = max(sweep.step * self._side, 0.5)  # pixels; finer steps would see nothing new
-        points = min(sweep.points, max(1, int(6 * self._side) // _ARCS) * _ARCS)  # about one a pixel
+        close_up = len(self._rough) < p.CLOSE_UP[0] and self._side > p.CLOSE_UP[1]
+        points = min(sweep.points * (2 if close_up else 1), int(6 * self._side))  # at most about one a pixel
+        points = max(1, points // _ARCS) * _ARCS
         places = np.arange(1 - sweep.inward, sweep.outward, dtype=np.float32)[:, None, None]
         offsets = (np.arange(-sweep.inward, sweep.outward, dtype=np.float32)[:, None, None] + 0.5) * step
         moved: dict[int, Complexes] = {}

@@ -15,7 +15,9 @@ from solver.photo.segment.raster import bounds, dilate, label, nearest, opening,
 def without_clutter(seen: Segmentation) -> Segmentation:
     """Leave out the regions that are only patches of something large, such as a built part or the room."""
     if len(seen.pieces) < p.SEVERAL and any(r.knobbed and is_piece(r, seen.usual) for r in seen.pieces):
-        seen = seen._replace(pieces=[r for r in seen.pieces if r.concavity > p.LEAST_CONCAVITY])
+        # With so few, nothing else marks a box or a shadow in the corner as odd.
+        plausible = [r for r in seen.pieces if r.concavity > p.LEAST_CONCAVITY]
+        seen = seen._replace(pieces=[r for r in plausible if not r.framed or r.sharpness > p.CRISP])
     clutter = _clutter(seen)
     if not clutter.any():
         return seen
