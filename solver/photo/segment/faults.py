@@ -60,7 +60,7 @@ def faults_without_pieces(image: Image.Image) -> Pausing[list[Fault]]:
     if not background or background.bare.mean() < p.LEAST_BARE:
         return [Fault.NO_TABLE]
     seen = yield from coarse_pass(source, background, quick=True)
-    if seen.pieces and shows_specks(seen) and background.bare.mean() > p.SPECKS_BARE:
+    if seen.pieces and shows_specks(seen):
         return [Fault.SMALL]
     heaps = [r for r in seen.candidates if r.area > p.LARGEST_HOLE * pixels[0].size and not r.framed]
     return [Fault.TOUCHING] if any(region.concavity > p.CONCAVITY_CRISP for region in heaps) else []

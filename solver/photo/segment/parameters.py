@@ -203,7 +203,6 @@ SHARPEST_TURN = 1.8  # radians at one point, beyond which a path may have looped
 
 # faults: each limit lies well beyond what the real photos that assemble completely reach
 TOO_DARK, TOO_SMALL = 55, 45  # levels that all but specks stay under; photo pixels along a piece
-SPECKS_BARE = 0.35  # of a photo; with less background, specks are more likely print
 BLURRED_EDGE = 0.042  # sides across an edge; sharp photos have 0.012 to 0.027
 FAR, BLURRED_STEP = 8, 0.3  # pixels; the share of the largest change over so many that one pixel makes
 GLARE = 70, 190  # levels: by which the table is whiter than usual; of white in a washed-out piece

@@ -67,9 +67,13 @@ def _pieces_on(source: Reduction, background: Background) -> Pausing[list[Segmen
     for attempt in range(1 if background.patterned else p.SIZES):
         if attempt:
             coarse = yield from choose(coarse, coarse.usual / p.SMALLER)
-        # Print has small shapes too, so it takes several to be worth a look.
-        few = len(coarse.pieces) < (p.SEVERAL if attempt else 1)
-        if few or not (coarse.usual > p.TINY**2 or shows_specks(coarse)):
+        # Print and grain have small shapes too, so it takes several good ones to be worth a look.
+        promising = sum(is_piece(region, coarse.usual) for region in coarse.pieces) >= p.SEVERAL
+        if coarse.usual > p.TINY**2:
+            promising |= not attempt
+        else:
+            promising = bool(coarse.pieces) and shows_specks(coarse)
+        if not (promising and coarse.pieces):
             continue
         seen = without_clutter((yield from _look_closer(coarse)))
         yield
