@@ -99,9 +99,9 @@ def threshold_masks(features: Features, quick: bool) -> Iterator[Bools]:
     for colour, edge, reach in p.THRESHOLDS[: p.QUICK_THRESHOLDS if quick else None]:
         yield (mask := _fenced(features.colour > colour, features.edge > edge, reach))
     # A piece that fills much of its photo may be grey, which counts as shadow.
-    unlike = (features.contrast > p.SCRAP_CONTRAST) & ~mask
-    if unlike[::4, ::4].mean() > p.LARGEST_HOLE:
-        dark = features.contrast > p.HALF_DARK * np.median(features.contrast[::4, ::4][unlike[::4, ::4]])
+    unlike = (features.contrast[::4, ::4] > p.SCRAP_CONTRAST) & ~mask[::4, ::4]
+    if unlike.mean() > p.LARGEST_HOLE:
+        dark = features.contrast > p.HALF_DARK * np.median(features.contrast[::4, ::4][unlike])
         for edge, reach in p.GREY_FENCES:
             yield _fenced(dark | (features.colour > p.PRINT), features.edge > edge, reach)
     if mask.mean() > p.FLOODED:

@@ -15,7 +15,7 @@ from solver.photo.segment.search import reduced
 from solver.photo.segment.verdict import shows_specks
 from solver.work import Pausing
 
-_SAMPLED = 8  # pieces whose pixels are looked at
+_SAMPLED = 5  # pieces whose pixels are looked at
 _ACROSS = np.linspace(-0.1, 0.1, 21)[:, None]  # sides from an outline at which its edge is read
 
 
@@ -80,7 +80,7 @@ def _edge_width(seen: Segmentation, pieces: list[Region]) -> float:
     """In sides, for the crisper edges: the rise across one over its steepest slope."""
     shrink, widths = int(seen.side // p.LONGEST_SIDE) + 1, []
     for region in pieces:
-        outline = region.outline[::4] * seen.source.step
+        outline = region.outline[::6] * seen.source.step
         box = bounds(outline, seen.source.image.size, _ACROSS.max() * seen.side)
         points = as_complex(outline) - complex(*box[:2])
         spots = (points - 1j * unit(np.roll(points, -1) - np.roll(points, 1)) * _ACROSS * seen.side) / shrink

@@ -15,7 +15,8 @@ class Patches:
         """Each patch takes in `margin` pixels more than is asked for, as later points will lie close by."""
         self._image, self._margin = image, int(margin)
         self._boxes: dict[int, Ints] = {}
-        self._pixels: dict[int, Ints] = {}  # four bytes each
+        self._starts: dict[int, int] = {}
+        self._pixels = bytearray()  # the patches end to end, four bytes to a pixel
 
     def read(self, pieces: list[int], x: Floats, y: Floats, exact: bool) -> Pausing[Floats]:
         """RGB planes for ribbons of points, (offsets, points, pieces). Unless `exact`, of whole pixels."""
@@ -27,16 +28,17 @@ class Patches:
             held = self._boxes.get(piece)
             if held is None or (box[:2] < held[:2]).any() or (box[2:] > held[2:]).any():
                 yield
-                data = self._image.crop(roomy.tolist()).tobytes("raw", "RGBX")
-                self._boxes[piece], self._pixels[piece] = roomy, np.frombuffer(data, np.uint32)
-        left, top, right, bottom = np.array([self._boxes[piece] for piece in pieces], np.int32).T
-        width, height = right - left, bottom - top
-        starts = np.cumsum(width * height, dtype=np.int32) - width * height
-        pixels = np.concatenate([self._pixels[piece] for piece in pieces])
+                self._boxes[piece], self._starts[piece] = roomy, len(self._pixels) // 4
+                self._pixels += self._image.crop(roomy.tolist()).tobytes("raw", "RGBX")
+        # Repeated for every point, as numpy is slow to broadcast along short rows.
+        table = np.array([[*self._boxes[piece], self._starts[piece]] for piece in pieces], np.int32)
+        left, top, right, bottom, starts = table.T[:, None].repeat(x.shape[1], axis=1)
+        width, height, corner = right - left, bottom - top, np.array([left, top], np.float32)
+        pixels = np.frombuffer(self._pixels, np.uint32)
         colours = np.empty((3, *x.shape), np.float32)
         for offset in range(len(x)):
             yield
-            where = x[offset] - left.astype(np.float32), y[offset] - top.astype(np.float32), width, height
+            where = x[offset] - corner[0], y[offset] - corner[1], width, height
             if exact:
                 index, across, down = corners(*where)
                 index += starts

@@ -165,8 +165,8 @@ def sample(values: Floats, x: Floats, y: Floats) -> Floats:
 
 def corners(x: Floats, y: Floats, width: Any, height: Any) -> tuple[Ints, Floats, Floats]:
     """The first of the four pixels round each point, in a flattened image, and how far on the point lies."""
-    x = np.minimum(np.maximum(x - 0.5, 0), np.float32(width - 1.001), dtype=np.float32)
-    y = np.minimum(np.maximum(y - 0.5, 0), np.float32(height - 1.001), dtype=np.float32)
+    x = np.minimum(np.maximum(x - 0.5, 0), np.float32(width) - 1.001, dtype=np.float32)
+    y = np.minimum(np.maximum(y - 0.5, 0), np.float32(height) - 1.001, dtype=np.float32)
     column, row = np.floor(x), np.floor(y)
     return row.astype(np.int32) * width + column.astype(np.int32), x - column, y - row
 

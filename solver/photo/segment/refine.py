@@ -142,7 +142,9 @@ class Refiner:
         index = indices(x[:, ::2] * self._to_small, y[:, ::2] * self._to_small, *self._seen.source.small.size)
         owners = self._owners.take(index)
         worth = np.float32(weight) * self._seen.worth.take(index)
-        worth[(owners >= 0) & (owners != np.array(pieces, np.int32))] = p.TRESPASS
+        worth[(owners >= 0) & (owners != np.tile(np.array(pieces, np.int32), (index.shape[1], 1)))] = (
+            p.TRESPASS
+        )
         return accumulate(worth).repeat(2, axis=1)
 
 

@@ -203,4 +203,4 @@ def _on_cells(seen: Segmentation, regions: list[Region]) -> Bools:
     """The background's cells that regions cover."""
     grid = seen.background.bare.shape[::-1]
     scale = np.array(grid) * seen.source.step / seen.source.image.size
-    return paint([region.outline[::3] * scale for region in regions], grid)
+    return paint([region.outline[::4] * scale for region in regions], grid)

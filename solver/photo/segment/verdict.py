@@ -44,14 +44,14 @@ def without_clutter(seen: Segmentation) -> Segmentation:
 
 def _clutter(seen: Segmentation) -> Bools:
     """The pixels of large blobs that stand out from the background, and are mostly not pieces."""
-    marked = opening(seen.features.strength > p.MARK, 1)
+    marked = seen.features.strength > p.MARK
     covered = cover([r for r in seen.pieces if r.framed or is_piece(r, seen.usual)], seen.features)
     if (
         seen.background.patterned
         or np.count_nonzero(marked & ~covered) < p.CLUTTER * (1 - p.CLUTTER_PIECES) * seen.usual
     ):
         return np.zeros_like(marked)
-    blobs = label(marked)
+    blobs = label(marked := opening(marked, 1))
     sizes = np.bincount(blobs.ravel())
     held = np.bincount(blobs[covered], minlength=len(sizes))
     return np.asarray(((sizes > p.CLUTTER * seen.usual) & (held < p.CLUTTER_PIECES * sizes))[blobs] & marked)
