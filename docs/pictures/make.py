@@ -2,33 +2,37 @@
 
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pygame
 from PIL import Image
 
 from game.host.desktop import DesktopHost
+from game.table.watching import Watching
 from game.ui.app import App
 from game.ui.launch import Launch
 from game.ui.play.screen import PlayScreen
 from game.view.surfaces import to_image
 
 HERE = Path(__file__).parent
-FRAME_SECONDS = 0.08
+FRAME_SECONDS, STEPS_A_SECOND = 0.08, 3
 
 
 def main() -> None:
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
     with tempfile.TemporaryDirectory() as folder:
-        app, play = watch(Path(folder), (1280, 720), 63)
-        while play.table.progress < 0.55:
+        app, play = watch(Path(folder), (1280, 720), Launch(gallery="harbour", pieces=54, seed=1))
+        while play.table.progress < 0.6:
             advance(app, 0.02)
         pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_PERIOD, mod=0, unicode="."))
-        for _ in range(100):
+        for _ in range(300):
             advance(app, 0.02)
         to_image(app.host.screen).save(HERE / "table.jpg", quality=88)
 
-        app, play = watch(Path(folder), (880, 520), 20)
+        app, play = watch(
+            Path(folder), (880, 520), Launch(gallery="balloons", pieces=24, tiling="irregular", seed=1)
+        )
         frames, after_finish = [], 0
         while after_finish < 50:
             advance(app, FRAME_SECONDS / 2)
@@ -38,11 +42,13 @@ def main() -> None:
         save_gif(frames, HERE / "auto-solve.gif")
 
 
-def watch(folder: Path, size: tuple[int, int], pieces: int) -> tuple[App, PlayScreen]:
-    launch = Launch(gallery="honey-bee", direct=True, pieces=pieces, seed=4, watch=True)
-    app = App(DesktopHost(size, folder), launch)
+def watch(folder: Path, size: tuple[int, int], launch: Launch) -> tuple[App, PlayScreen]:
+    app = App(DesktopHost(size, folder), replace(launch, direct=True, watch=True))
+    app.settings.toured = "teeth"
     while not isinstance(app.screen, PlayScreen) or app.waiting:
         app.frame(0)
+    assert isinstance(app.screen.play.mode, Watching)
+    app.screen.play.mode.set_speed(STEPS_A_SECOND)
     return app, app.screen
 
 
