@@ -11,6 +11,7 @@ from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.geometry import Box
 
 GAP = 0.14  # between pieces that are laid out
+BODY_REACH = 0.5  # from a piece's centre, leaving out its knobs
 HIDING_REACH = 0.25  # a piece whose centre is about this near another's shows too little to be noticed
 
 
@@ -69,6 +70,17 @@ def uncover(table: Table, laid: Bools) -> None:
         hidden = below & alike
         hidden[hidden] = np.isin(_cell_keys(table.position[hidden]), shade)
         set_down(table, ~table.members(~hidden), table.position[piece])
+
+
+def keep_within(table: Table, box: Box) -> None:
+    """Push back every group whose pieces' bodies reach out of a box."""
+    inner = box.grown(-BODY_REACH)
+    for anchor in np.unique(table.group[~inner.holds(table.position) & ~table.locked]):
+        low, high = Box.around(table.position[table.members(anchor)])
+        short, over = inner.low - low, inner.high - high
+        table.carry(
+            anchor, complex(max(0, short.real) + min(0, over.real), max(0, short.imag) + min(0, over.imag))
+        )
 
 
 def _others(table: Table, pieces: Ints | Bools) -> Complexes:

@@ -19,6 +19,7 @@ class Game:
     seconds: float = 0.0
     hints: int = 0
     trays: dict[int, str] = field(default_factory=dict)  # names, by number
+    removed_trays: dict[int, str] = field(default_factory=dict, kw_only=True)  # until the game is closed
     view: tuple[float, float, float] | None = None  # the centre's x and y, and the width shown, in units
     thumbnail: bytes = b""  # a JPEG
     title_from_file: bool = False  # it is the name of the player's picture, which no export may carry

@@ -37,7 +37,7 @@ def snap(table: Table, piece: int, among: Bools, distance: float = SNAP_DISTANCE
 
 
 def keep_apart(table: Table, piece: int) -> None:
-    """Nudge a small group that lies just where a true mate would, beside a piece that it does not fit."""
+    """Nudge a small group that would pass for placed: flush with a wrong neighbour, or in a wrong slot."""
     inside, (own, other) = table.members(piece), table.puzzle.fit_ends
     if inside.sum() > MOST_NUDGED:
         return
@@ -49,6 +49,8 @@ def keep_apart(table: Table, piece: int) -> None:
     )
     if flush.any():
         table.carry(piece, -NUDGE * unit(ways[flush][0]))
+    elif table.has_board and np.abs(table.puzzle.art.homes - table.position[piece]).min() < FLUSH:
+        table.carry(piece, NUDGE)
 
 
 def toward_larger(table: Table, fit: int) -> int:

@@ -11,14 +11,19 @@ from solver.arrays import Bools, Floats, Ints
 def names(game: Game) -> dict[int, str]:
     """The trays by number. Undo can put pieces back into one that was removed, and so brings it back."""
     filled = np.flatnonzero(np.bincount(game.table.tray)[1:]) + 1
-    return {tray: game.trays.get(tray, f"Tray {tray}") for tray in sorted({*game.trays, *filled.tolist()})}
+    known = game.removed_trays | game.trays
+    return {tray: known.get(tray, usual_name(tray)) for tray in sorted({*game.trays, *filled.tolist()})}
 
 
-def add(game: Game, name: str = "") -> int | None:
+def usual_name(tray: int) -> str:
+    return f"Tray {tray}"
+
+
+def add(game: Game) -> int | None:
     """Returns the new tray, unless there are enough."""
     tray = min(set(range(1, MOST_TRAYS + 1)) - set(names(game)), default=None)
     if tray:
-        game.trays[tray] = name or f"Tray {tray}"
+        game.trays[tray] = usual_name(tray)
     return tray
 
 

@@ -21,13 +21,12 @@ from solver.work import Work
 
 EXAMPLES = {4: "jungle", 6: "farm", 9: "traffic", 12: "jungle", 20: "farm"}
 TITLE = "For children"
-SPREAD = 1.16  # so that the pieces can be counted
 GAP, LARGEST = 14, 380
 SHAPE, NUMBER = 0.8, 0.2  # the heights of a picture and of the number below it, as shares of the width
 
 
 def example(host: Host, pieces: int, shape: float) -> Work[Image.Image]:
-    return cut_thumbnail(host, Recipe(EXAMPLES[pieces], pieces, "classic", turned=False), shape, SPREAD)
+    return cut_thumbnail(host, Recipe(EXAMPLES[pieces], pieces, "classic", turned=False), shape, lined=True)
 
 
 class ChildrenScreen(Screen):
@@ -56,7 +55,7 @@ class ChildrenScreen(Screen):
             kit.text(str(pieces), below, rect.width * NUMBER * 0.8, theme.ACCENT, "center", bold=True)
 
     def _play(self, pieces: int) -> None:
-        self.shell.wait_for(opening.play_for_child(self.shell, pieces))
+        self.shell.wait_for(opening.play_for_child(self.shell, pieces, EXAMPLES[pieces]))
 
 
 def _cells(room: FRect, count: int) -> list[FRect]:

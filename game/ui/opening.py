@@ -134,9 +134,14 @@ def _play_cut(shell: Shell, recipe: Recipe, title: str, cutting: Work[Puzzle]) -
     yield from portion(play_new(shell, game), 0.5, 1)
 
 
-def play_for_child(shell: Shell, pieces: int) -> Work[None]:
+def play_for_child(shell: Shell, pieces: int, scene: str = "") -> Work[None]:
+    """With no scene named, any but the last."""
     last = shell.last_code.partition("-")[0]
-    others = [each for each in shelved(CHILDREN) if each.painted and each.name != last]
+    others = [
+        each
+        for each in shelved(CHILDREN)
+        if each.painted and (each.name == scene if scene else each.name != last)
+    ]
     picture, seed = others[fresh_seed() % len(others)], fresh_seed()
     recipe = Recipe(picture.name, pieces, "classic", turned=False, seed=seed)
     width = min(max(shell.kit.target.size), LONGEST_SIDE)  # enough, as this table does not zoom

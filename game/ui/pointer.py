@@ -101,7 +101,8 @@ class Pointer:
         if self._control is None:
             self._hands.drag(point, shift)
         elif self._control.drag:
-            self._control.drag(kit.layout(point), kit.layout(shift))
+            if shift:  # no shift at all marks the start of a drag
+                self._control.drag(kit.layout(point), kit.layout(shift))
         elif self._hands.scrolls and abs(point - self._press.point) > SCROLL_SLOP * kit.scale:
             self._control = None
             self._hands.press(self._press)
@@ -116,6 +117,11 @@ class Pointer:
             control.action()
 
     def _finger(self, event: pygame.Event, point: complex, now: float) -> None:
+        if event.type == pygame.FINGERDOWN and self._fingers:
+            if (yields := self._hands.yields_to_a_new_finger) is False:
+                return
+            if yields:
+                self.cancel()
         fingers, finger = self._fingers, event.finger_id
         if event.type == pygame.FINGERDOWN and len(fingers) < 2:
             fingers[finger], self._kit.hover = point, ""

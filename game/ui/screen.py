@@ -32,6 +32,11 @@ class Hands:
 
     scrolls = False
 
+    @property
+    def yields_to_a_new_finger(self) -> bool | None:
+        """None if a second finger pinches. Otherwise one finger acts: the new one, or still the old."""
+        return None
+
     def press(self, press: Press) -> None: ...
 
     def drag(self, point: complex, shift: complex) -> None: ...

@@ -128,7 +128,8 @@ class Commands:
                 Command("Sort", "sort", partial(self._open_menu, "Sort"), on=filtered or handling.selecting)
             )
         if strip.tray in names:
-            rename = partial(self._ask_name, "tray", names[strip.tray], sorting.rename_tray)
+            name = "" if names[strip.tray] == trays.usual_name(strip.tray) else names[strip.tray]
+            rename = partial(self._ask_name, "tray", name, sorting.rename_tray)
             commands += [
                 Command("Tray", "tray", partial(self._open_menu, "Tray")),
                 Command("Show border pieces", "border", sorting.toggle_strip_border, on=strip.border_only),

@@ -50,6 +50,13 @@ class Gestures(Hands):
     def active(self) -> bool:
         return bool(self._gesture)
 
+    @property
+    def yields_to_a_new_finger(self) -> bool | None:
+        """A child rests fingers anywhere, so the one that has a loose piece is the one that counts."""
+        if not self._play.game.for_child:
+            return None
+        return self._piece is None or bool(self._play.table.locked[self._piece])
+
     def press(self, press: Press) -> None:
         scene, handling = self._scene, self._handling
         start = scene.camera.to_table(press.point)
@@ -80,7 +87,7 @@ class Gestures(Hands):
             self._gesture = self._meant_by(shift)
         if self._gesture == "pan":
             self._scene.camera.pan(shift)
-        elif self._gesture == "scroll" and self._piece is not None and self._tabs.tray_at(point) is None:
+        elif self._gesture == "scroll" and self._piece is not None and not self._strip.holds(point):
             self._gesture = "pressed"  # it left the strip after all, and takes its piece along
             self._begin_carry()
         elif self._gesture == "scroll":
@@ -156,7 +163,7 @@ class Gestures(Hands):
             return False
         scale = self._kit.scale
         beyond = self._at - _nearest(self._inside(self._scene.window), self._at)
-        waiting = beyond and self._tabs.tray_at(self._at) is None
+        waiting = beyond and self._tabs.tray_at(self._at) is None and self._may_pan_toward(beyond)
         self._at_edge_for = self._at_edge_for + seconds if waiting else 0
         if self._at_edge_for > EDGE_DELAY:
             outward = complex(np.sign(beyond.real), np.sign(beyond.imag))
@@ -204,11 +211,20 @@ class Gestures(Hands):
 
     def _drop(self, point: complex) -> None:
         area, tray, strip = self._scene.area, self._tabs.tray_at(point), self._strip
-        if not area.collidepoint(point.real, point.imag):  # it would lie behind a bar
-            self._handling.move_hand(self._scene.camera.to_table(_nearest(self._inside(area), point)))
-        else:
-            self._handling.move_hand(self._scene.camera.to_table(point))
+        seen = area.collidepoint(point.real, point.imag)  # or it would lie behind a bar
+        self._handling.move_hand(
+            self._scene.camera.to_table(point if seen else _nearest(self._inside(area), point))
+        )
         self._handling.drop(tray or 0, None if strip.unlike is not None else strip.piece_at(point))
+
+    def _may_pan_toward(self, way: complex) -> bool:
+        """A finger often strays to the edge, so it pans only toward pieces that are out of view."""
+        seen, (low, high) = self._scene.camera.box_of(self._scene.area), self._scene.bounds
+        corner = complex((high if way.real > 0 else low).real, (high if way.imag > 0 else low).imag)
+        ahead = complex(
+            (corner if way.real else seen.centre).real, (corner if way.imag else seen.centre).imag
+        )
+        return not (self._press.touch and seen.holds(ahead))
 
     def _inside(self, rect: pygame.Rect) -> pygame.Rect:
         return rect.inflate(-2 * EDGE * self._kit.scale, -2 * EDGE * self._kit.scale)

@@ -113,6 +113,8 @@ class Handling:
                 if table.sizes[piece] == 1 and not self.several:
                     self.select(piece)
             arranging.uncover(table, table.members(self._held))
+            if self._scene.camera.fixed:
+                arranging.keep_within(table, self._scene.camera.box_of(self._scene.area))
         self._scene.release()
 
     def put_back(self) -> None:

@@ -16,6 +16,7 @@ from game.ui.play.lesson_words import reason
 from game.ui.shell import Shell
 from game.ui.widgets import MARGIN, Kit, clear_spot
 from game.view import marks, theme
+from game.view.camera import fitting_zoom
 from game.view.surfaces import Colour
 from game.view.texture import Texture
 from solver.geometry import Box
@@ -87,7 +88,9 @@ class Hinting:
         elif hint.kind == "join":
             piece = hint.pieces(table.puzzle)[0]
             self._effects.join(groups, flown=True)
-            self._scene.reveal(table.bounds([piece]))
+            board, scene = table.puzzle.board, self._scene
+            whole = table.locked[piece] and fitting_zoom(board, scene.area) >= scene.camera.zoom
+            scene.reveal(board.grown(-0.25) if whole else table.bounds([piece]))
 
     def advance(self, seconds: float) -> bool:
         busy, self._age = self.busy, self._age + seconds

@@ -17,9 +17,10 @@ from solver.arrays import Complexes
 from solver.geometry import Box
 from solver.work import finish
 
-LEAST_WIDTH = 130
+LEAST_WIDTH, FIRST_WIDTH = 130, 190
 LEAST_SEEN = 160  # pixels of the picture, across, at the closest zoom
 BUTTON_ZOOM = 3
+TAP_SLOP = 8
 CORNERS = ("topright", "topleft", "bottomright", "bottomleft")
 
 
@@ -29,13 +30,16 @@ class Inset:
         self._name, self._texture, self._box, self._close, self._share = name, texture, box, close, share
         self.rect = FRect()
         self._aspect = box.size.real / box.size.imag
+        self._dragged = 0.0  # how far, by its grip, in this press
         self._seen = box  # the part in view
         self._surface: tuple[Box, pygame.Surface] | None = None
 
     def place(self, area: FRect, avoid: list[FRect], corner: str = "") -> FRect:
         """It starts in a corner of the area, covering a share of it, and gives way when it must."""
         rect, inner, placed = self.rect, area.inflate(-2 * MARGIN, -2 * MARGIN), bool(self.rect)
-        wanted = rect.width or (self._share * inner.width * inner.height * self._aspect) ** 0.5
+        wanted = rect.width or max(
+            FIRST_WIDTH, (self._share * inner.width * inner.height * self._aspect) ** 0.5
+        )
         right, rect.width = (
             rect.right,
             max(8, min(max(wanted, LEAST_WIDTH), inner.width, inner.height * self._aspect)),
@@ -65,7 +69,11 @@ class Inset:
         inner, zoomed = rect.inflate(-32, -32), self._seen != self._box
         corners = [
             ("topright", "close", Control(f"Close {self._name}", FRect(), self._close)),
-            ("bottomleft", "resize", Control(f"Resize {self._name}", FRect(), drag=self._resize)),
+            (
+                "bottomleft",
+                "resize",
+                Control(f"Resize {self._name}", FRect(), self._toggle_size, self._resize),
+            ),
             (
                 "bottomright",
                 "minus" if zoomed else "plus",
@@ -104,7 +112,15 @@ class Inset:
         low = complex(max(first.real, min(low.real, last.real)), max(first.imag, min(low.imag, last.imag)))
         self._seen = self._box if size.real > self._box.size.real - 1 else Box(low, low + size)
 
+    def _toggle_size(self) -> None:
+        """For a grip that was pressed and not dragged."""
+        if self._dragged < TAP_SLOP:
+            right, small = self.rect.right, self.rect.width <= FIRST_WIDTH
+            self.rect.width = 2 * self.rect.width if small else FIRST_WIDTH
+            self.rect.right = right
+
     def _resize(self, _: Point, shift: Point) -> None:
+        self._dragged = self._dragged + abs(complex(*shift)) if any(shift) else 0.0
         growth = max(LEAST_WIDTH - self.rect.width, (shift[1] * self._aspect - shift[0]) / 2)
         self.rect.left -= growth
         self.rect.width += growth

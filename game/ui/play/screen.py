@@ -193,10 +193,6 @@ class PlayScreen(Screen):
         (before, self._mode), table = (self._mode, self.play.mode), self.table
         joined, self._groups = table.group_count < self._groups, table.group_count
         self.sorting.follow_table()
-        if self.game.for_child and not (self.scene.hand or self.scene.camera.gliding):
-            self.scene.reveal(
-                self.scene.bounds.grown(-table.puzzle.reach / 2)
-            )  # a piece may have been left at the edge
         self.scene.flight_seconds = watching.flight_seconds(self._mode)
         if isinstance(before, Watching) and joined:
             self.effects.solver_join()

@@ -24,6 +24,7 @@ class Sorting:
     ) -> None:
         self._shell, self._game, self._table, self._handling = shell, play.game, play.table, handling
         self._scene, self._strip, self._texture = framing.scene, framing.strip, texture
+        self._followed = play.table.revision
         self.picking = False  # whether the next tap chooses what the strip's pieces should look like
         self.gap: complex | None = None  # the gap that they suit, if it is a gap
 
@@ -65,7 +66,8 @@ class Sorting:
             self._strip.show_alike(self._looks.unlike_piece(piece))
         elif not was_on:
             self.picking = True
-            self._shell.say(f"{'Tap' if self._shell.kit.touch else 'Click'} a piece, or a gap beside one.")
+            press = "Tap" if self._shell.kit.touch else "Click"
+            self._shell.say(f"{press} a piece or a gap, to see the pieces that look like it.")
 
     def tapped(self, piece: int | None, point: complex) -> bool:
         """Returns whether a tap on a piece, or else on this point of the table, chose a model."""
@@ -84,8 +86,14 @@ class Sorting:
         return True
 
     def follow_table(self) -> None:
-        """Once its gap is filled, the strip shows all again."""
-        table = self._table
+        """Once a filter has done its job, the strip shows all again."""
+        table, strip = self._table, self._strip
+        if table.revision == self._followed:
+            return
+        self._followed = table.revision
+        strip.border_only &= self._scene.border_only or bool(
+            (table.puzzle.on_border & (table.tray > 0)).any()
+        )
         if (
             self.gap is not None
             and (np.abs(table.position[~table.loose & (table.tray == 0)] - self.gap) < FILLED).any()
@@ -115,7 +123,8 @@ class Sorting:
         tray = self._strip.tray
         if (self._table.tray == tray).any():
             self.tip_out()
-        self._game.trays.pop(tray, None)
+        if tray in self._game.trays:
+            self._game.removed_trays[tray] = self._game.trays.pop(tray)
 
     def rename_tray(self, name: str) -> None:
         self._game.trays[self._strip.tray] = name

@@ -25,6 +25,7 @@ class Strip:
         self._kit, self._play, self._table, self._scene = kit, play, play.table, scene
         self._cells = Cells(play.table, texture, theme.PANEL)
         self.tray = next((tray for tray in trays.names(play.game) if (play.table.tray == tray).any()), 0)
+        self._hidden = not self.tray and bool(play.game.trays)
         self.border_only = False
         self.unlike: Floats | None = None  # when set, only the pieces with the least of it are shown
         self._scrollers: dict[tuple[int, bool, bool], Scroller] = {}
@@ -32,7 +33,8 @@ class Strip:
     @property
     def dock(self) -> Dock | None:
         names = trays.names(self._play.game)
-        self.tray *= self.tray in names
+        if self.tray not in names and not self._hidden:
+            self.tray = next(iter(names), 0)
         return dock_of(self._kit, self._play, self.tray > 0) if names else None
 
     @property
@@ -56,7 +58,7 @@ class Strip:
     def open(self, tray: int) -> None:
         """With 0, only the tabs stay."""
         self._scene.selected[self._table.tray > 0] = False
-        self.tray = tray
+        self.tray, self._hidden = tray, not tray
 
     def show_alike(self, unlike: Floats | None) -> None:
         self.unlike = unlike

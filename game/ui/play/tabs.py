@@ -44,14 +44,23 @@ class Tabs:
         for tray, tab in self._tabs.items():
             is_open = tray == strip.tray
             action = commands["Tray"].action if is_open else partial(strip.open, tray)
-            room = tab.width - 12 - 28 * is_open
-            labels = f"{names[tray]} · {counts[tray]:,}", names[tray]
-            label = next((text for text in labels if kit.measure(text, 14) < room), "")
-            icon = "down" if is_open and label else ""
-            label = label or (names[tray] if room > 48 and not names[tray].startswith("Tray") else str(tray))
+            icon, label = self._caption(tab.width, tray, names[tray], int(counts[tray]), len(names) == 1)
             style = "accent" if tray == aimed else "flat"
             kit.button(
                 "Tray" if is_open else f"Tray {tray}", tab, action, icon, label, style, is_open, str(tray)
             )
         for index, command in enumerate(reversed(tools), 1):
             kit.command(command, dock.tab_at(dock.length - index * TARGET, TARGET), "flat", labelled=False)
+
+    def _caption(self, width: float, tray: int, name: str, count: int, alone: bool) -> tuple[str, str]:
+        """The fullest icon and label that fit a tab."""
+        arrow = "down" * (tray == self._strip.tray)
+        for icon, label in (
+            (arrow, f"{name} · {count:,}"),
+            ("", f"{name} · {count:,}"),
+            (arrow, name),
+            ("", name),
+        ):
+            if self._kit.measure(label, 14) + 12 + 28 * bool(icon) < width:
+                return icon, label
+        return ("tray", "") if alone else ("", str(tray) if name == trays.usual_name(tray) else name)

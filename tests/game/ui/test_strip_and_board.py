@@ -137,16 +137,15 @@ def test_a_tray_is_named_and_removed_and_undo_brings_it_back(start):
     for item in ("Gather loose pieces here", "Rename the tray"):
         player.press("Tray")
         player.press(item)
-    player.post(pygame.TEXTINPUT, text=" sky")
+    player.post(pygame.TEXTINPUT, text="Sky")
     player.frames()
     player.key(pygame.K_RETURN)
-    assert (trays.names(game), player.table.tray.all()) == ({1: "Tray 1 sky"}, True)
+    assert (trays.names(game), player.table.tray.all()) == ({1: "Sky"}, True)
     player.press("Tray")
     player.press("Remove the tray")
     assert (trays.names(game), player.table.tray.any()) == ({}, False)
     player.press("Undo")
-    player.press("Tray 1")
-    assert len(player.screen.strip.shown) == 48
+    assert (trays.names(game), len(player.screen.strip.shown)) == ({1: "Sky"}, 48)
 
 
 def test_the_keyboard_takes_a_piece_from_the_strip(start):
@@ -208,3 +207,33 @@ def test_the_map_goes_anywhere_and_the_picture_zooms_within_its_window(start):
     player.press("Zoom picture")
     assert len(set(views)) == 3
     assert (seen(), kit.named("picture").rect, player.screen.scene.camera.zoom) == (views[0], window, zoom)
+
+
+def test_a_childs_resting_fingers_and_wild_drags_change_nothing_else(start):
+    player = start(PHONE)
+    player.press("For children")
+    player.press("6 pieces")
+    assert player.table.puzzle.code.startswith("farm")
+    home = player.home(0)
+    for piece, corner in enumerate((1 + 60j, 389 + 60j, 1 + 843j, 389 + 843j, 389 + 843j)):
+        player.swipe(player.spot(piece), corner)
+        player.settle()
+    assert player.home(0) == home
+    assert player.screen.framing.within(player.screen.framing.area.inflate(-60, -60)).all()
+    player.finger(pygame.FINGERDOWN, home, 5)
+    player.finger(pygame.FINGERDOWN, player.spot(5))
+    player.finger(pygame.FINGERDOWN, player.spot(1), 6)
+    player.finger(pygame.FINGERMOTION, player.home(5))
+    player.finger(pygame.FINGERUP, player.home(5))
+    assert player.table.locked[5]
+
+
+def test_a_finger_at_the_edge_leaves_a_board_that_is_all_in_view(start):
+    player = start(PHONE, direct=True, pieces=48, seed=1)
+    home, spot = player.home(0), player.spot(first_in_strip(player))
+    player.finger(pygame.FINGERDOWN, spot)
+    for point in (spot - 40j, 5 + 300j):
+        player.finger(pygame.FINGERMOTION, point)
+    player.frames(60)
+    assert player.screen.handling.holding
+    assert player.home(0) == home
