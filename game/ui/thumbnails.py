@@ -15,8 +15,8 @@ from game.view.texture import Texture
 from solver.geometry import Box, spin
 from solver.work import Progress, Work
 
-CUT_PIXELS, CUT_LINE = 5  # pixels
-CUT_MARGIN = 160_000, 1.08  # of a picture that shows a cut
+CUT_LINE = 5  # pixels
+CUT_PIXELS, CUT_MARGIN = 160_000, 1.08  # of a picture that shows a cut
 
 _painted: dict[Recipe, Image.Image] = {}
 
