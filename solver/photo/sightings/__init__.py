@@ -18,11 +18,10 @@ from solver.photo.rows import taken
 from solver.photo.segment.raster import planes, sample
 from solver.photo.sightings.overlaps import Traces, in_same_place
 from solver.photo.sightings.prints import Likeness, compare_prints
-from solver.photo.sightings.shapes import Alike, alike, whitened
+from solver.photo.sightings.shapes import USUAL_MISFIT, Alike, alike, whitened
 from solver.work import Pausing
 
 COMPARING = "Comparing the photos"
-_USUAL_MISFIT = 0.006  # piece widths: two tracings of a piece differ by less, and two strangers seldom do
 _LEEWAY = 1.25  # times a pair's misfit, up to which strangers count as being as alike
 _UNCONVINCING = 0.02  # a print's chance from which a pair counts among the strangers
 _FALSE_ALARMS = 0.02  # that are risked in a whole input for pairs that stand alone
@@ -77,7 +76,7 @@ def _false_alarms(pairs: Alike, prints: Likeness, unexplained: Bools) -> Floats:
     The input itself shows how often its die repeats a shape.
     """
     strangers = np.sort(pairs.misfits[unexplained & (prints.chance > _UNCONVINCING)])
-    twins = np.searchsorted(strangers, _LEEWAY * pairs.misfits) + 0.5 + (pairs.misfits / _USUAL_MISFIT) ** 4
+    twins = np.searchsorted(strangers, _LEEWAY * pairs.misfits) + 0.5 + (pairs.misfits / USUAL_MISFIT) ** 4
     return np.where(prints.differs, np.inf, twins * prints.chance)
 
 

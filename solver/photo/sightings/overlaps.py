@@ -9,7 +9,7 @@ import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.geometry import areas, as_complex, fit_homography, project, resample
-from solver.photo.sightings.shapes import Alike, Shapes, photo_maps
+from solver.photo.sightings.shapes import USUAL_MISFIT, Alike, Shapes, photo_maps
 from solver.work import Pausing
 
 _POINTS, _PROBES = 128, slice(None, None, 4)
@@ -54,7 +54,7 @@ def in_same_place(traces: Traces, shapes: Shapes, found: Alike, proven: Bools) -
         width = float(np.median(widths[rows]))
         homography, agree = _consensus(maps[rows], points[rows], targets[rows], width)
         vouched = proven[rows[agree]].any()
-        if vouched or agree.sum() > 1:
+        if vouched or agree.sum() > 1 or found.misfits[rows[0]] < USUAL_MISFIT:
             same, missed = yield from _laid_over(traces, ours, theirs, homography, width)
             support = agree.sum() + (same.max(axis=1) >= traces.whole).sum()
             if (vouched or support >= _FEWEST) and missed <= support:

@@ -9,16 +9,18 @@ from solver.arrays import Bools, Floats, Ints
 from solver.geometry import Pose, as_points, project
 from solver.photo.model import Piece
 from solver.photo.rows import slices, stacked
-from solver.photo.segment.raster import corners, erode, paint
+from solver.photo.segment.raster import blur, corners, erode, paint
 from solver.photo.sightings.shapes import Alike, Shapes
 from solver.work import Pausing
 
 _SIDE, _SPAN = 28, 1.5  # a thumbnail's pixels, and the piece widths that they cover; blur hardly shows in it
 _SUBSAMPLES = 3
 _RIM = 2  # pixels left out, as a cut edge catches the light
+_FADE = 4  # passes of blur: about as far in as the table shows in a photo that is out of focus
 _TO_WHITENED = Pose(_SPAN / _SIDE, -_SPAN / 2 * (1 + 1j))
 _PIXELS = (np.arange(_SIDE) + 0.5 + 1j * (np.arange(_SIDE)[:, None] + 0.5)).ravel()
 _PLANE = np.column_stack([np.ones(_SIDE**2), as_points(_TO_WHITENED.apply(_PIXELS))]).astype(np.float32)
+_INSIDE = 100  # of 255
 _NOISE = 1.0  # levels by which two views differ anyway
 _VEIL = 30  # levels added before colours are divided, as the hue of black means nothing
 _BUSY, _UNRELATED = 8, 0.4  # levels of contrast, and a correlation that two views of such a print exceed
@@ -50,7 +52,7 @@ def compare_prints(pieces: list[Piece], shapes: Shapes, found: Alike) -> Pausing
 
 
 def _thumbnail(piece: Piece, shapes: Shapes, index: int) -> Ints:
-    """(pixels, 4) in the whitened frame: red, green, blue, and whether it lies well inside the outline."""
+    """(pixels, 4) in the whitened frame: red, green, blue, and how deep inside it lies; 0 in the rim."""
     width = np.linalg.det(shapes.frames[index]) ** 0.5 * piece.scale
     step = max(1, round(width * _SPAN / _SIDE / _SUBSAMPLES))
     to_picture = Pose(piece.scale / step, 0) @ Pose(1, -complex(*piece.origin))
@@ -59,12 +61,13 @@ def _thumbnail(piece: Piece, shapes: Shapes, index: int) -> Ints:
         (_SIDE * _SUBSAMPLES,) * 2, Image.Transform.AFFINE, terms[:2].ravel().tolist()
     )
     outline = as_points(_TO_WHITENED.inverse().apply(shapes.outlines[index]))
-    inside = erode(paint([outline], (_SIDE, _SIDE)), _RIM)
+    mask = paint([outline], (_SIDE, _SIDE))
+    inside = (255 * blur(mask.astype(np.float32), _FADE) * erode(mask, _RIM)).astype(np.uint8)
     return np.dstack([np.asarray(large.reduce(_SUBSAMPLES)), inside]).reshape(-1, 4)
 
 
 def _compared(thumbnails: Ints, pairs: Ints, maps: Floats) -> Likeness:
-    """Correlate the *patterns*: what remains of each print without its mean colour and its slope."""
+    """Correlate the *patterns*: each print less its mean colour, its slope and its fading edge."""
     spots = _TO_WHITENED.inverse().apply(project(maps[:, None], _TO_WHITENED.apply(_PIXELS)))
     index, across, down = corners(spots.real, spots.imag, _SIDE, _SIDE)
     index, flat = index + pairs[:, 1:] * _SIDE**2, thumbnails.reshape(-1, 4)
@@ -74,9 +77,9 @@ def _compared(thumbnails: Ints, pairs: Ints, maps: Floats) -> Likeness:
         for lower, downwards in enumerate((1 - down, down))
     )
     both = np.stack([thumbnails[pairs[:, 0]], theirs], dtype=np.float32)
-    inside = both[0, ..., 3:] * (both[1, ..., 3:] > 0.5)
+    inside, edge = (both[..., 3:] > _INSIDE).all(axis=0), 1 - both[0, ..., 3:] / 255
     count, both = inside.sum(axis=(1, 2)).clip(1), both[..., :3] * inside
-    slopes = _PLANE * inside
+    slopes = np.dstack([np.broadcast_to(_PLANE, (len(pairs), *_PLANE.shape)), edge, edge**0.5]) * inside
     transposed = slopes.transpose(0, 2, 1)
     patterns = both - slopes @ (np.linalg.pinv(transposed @ slopes) @ (transposed @ both))
     contrasts = ((patterns**2).sum(axis=(2, 3)) / (3 * count) + _NOISE**2) ** 0.5

@@ -15,6 +15,7 @@ from solver.photo.rows import slices, stacked, taken
 from solver.work import Pausing
 
 POINTS = 128
+USUAL_MISFIT = 0.006  # piece widths: two tracings of a piece differ by less, and two strangers seldom do
 _HARMONICS = np.r_[-14:0, 1:15]  # higher ones hold more of the tracing's noise than of the shape
 _SHORTLIST = 6  # for each piece: room for a few other views, and for a die's twins
 _TURNS = 4  # in which a piece may nearly match itself

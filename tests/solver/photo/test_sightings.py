@@ -61,6 +61,12 @@ def test_twins_stay_apart(picture, photos):
     assert census(found).best.tolist() == [*range(12)]
 
 
+@pytest.mark.parametrize("photos", [2, 12])
+def test_blurred_edges_are_no_print(photos):
+    found = traced(photograph(BLANK, TWINS, replace(SCENE, photos=photos, blur=4)))
+    assert len(set(census(found).best)) == 12
+
+
 def test_blank_twins_are_known_by_where_they_lie():
     found = traced(photograph(BLANK, TWINS, SCENE))
     best = census(found + [replace(piece, photo=1) for piece in found[:8]]).best
