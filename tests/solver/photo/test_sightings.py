@@ -40,7 +40,7 @@ def retake(photo):
 
 @pytest.mark.parametrize("picture", [PICTURE, BLANK], ids=["printed", "blank"])
 def test_a_retaken_photo_adds_no_piece_and_the_sharp_one_is_used(picture):
-    (photo,) = photograph(picture, CUT, SCENE).photos
+    (photo,) = photograph(picture, CUT, Scene(side=100)).photos
     pieces, assembly, _ = scan_photos([retake(photo), photo])
     assert assembly.complete
     assert [(piece.photo, [each.photo for each in piece.sightings]) for piece in pieces] == [(1, [0])] * 12
