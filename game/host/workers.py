@@ -14,7 +14,7 @@ from solver.work import Progress, T, Work, finish, relay
 
 Job = TypeVar("Job")
 
-MOST_WORKERS = 3  # each takes about 100 MB
+MOST_WORKERS = 2  # each takes 110 MB, so a third would need more memory than assembling 1,000 pieces does
 JOBS_PER_WORKER = 2  # starting one costs as much as a photo
 STOP = -1  # the slot after the jobs' fractions
 

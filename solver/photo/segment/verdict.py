@@ -60,7 +60,10 @@ def _clutter(seen: Segmentation) -> Bools:
 def credit(seen: Segmentation) -> float:
     """How many good pieces a segmentation has, to choose between two."""
     pieces = [region for region in seen.pieces[: seen.wanted] if not region.is_cut(seen.usual)]
-    return sum(is_piece(r, seen.usual) - p.CREDIT_FLAWS * r.flaws for r in pieces)
+    good = [region for region in pieces if is_piece(region, seen.usual)]
+    # The two halves of a lone piece must not beat it.
+    halves = len(good) == 2 and not any(r.knobbed for r in good) and max(r.exposure for r in good) < 1
+    return len(good) - halves - p.CREDIT_FLAWS * sum(region.flaws for region in pieces)
 
 
 def shows_pieces(seen: Segmentation) -> bool:
