@@ -75,6 +75,8 @@ def can_join(table: Table, fit: int) -> bool:
     moving, positions, angles = table.poses_after_join(fit)
     staying = table.members(own[fit])
     near = table.position[staying & Box.around(positions, NEIGHBOURING).holds(table.position)]
+    if not len(near):  # long free-form pieces meet far from their centres
+        return True
     distances = np.abs(near[:, None] - positions[Box.around(near, NEIGHBOURING).holds(positions)])
     if (distances < OVERLAPPING).any():
         return False

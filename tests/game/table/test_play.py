@@ -147,3 +147,12 @@ def test_auto_solve_keeps_right_guesses_and_takes_off_only_one_in_its_way():
     assert table.is_made(right)
     assert table.certain_joined
     assert table.sizes[5] == 1
+
+
+def test_photographed_pieces_join_though_their_centres_lie_far_apart():
+    puzzle = as_if_photographed([0]).puzzle
+    fits = puzzle.found_fits.copy()
+    fits["offset"] *= 1.3
+    play = playing(arranging.deal(replace(puzzle, found_fits=fits), 1.6, 0, np.zeros(12)))
+    watch_to_the_end(play)
+    assert play.table.certain_joined
