@@ -18,6 +18,12 @@ def ranks_within(owners: Ints, scores: Floats) -> Ints:
     return ranks
 
 
+def best_ranks(pairs: Ints, scores: Floats) -> Ints:
+    """For each of (pairs, 2) owners, the better of its ranks with either."""
+    ranks: Ints = ranks_within(pairs.T.ravel(), np.tile(scores, 2)).reshape(2, -1).min(axis=0)
+    return ranks
+
+
 def sum_of_others(owners: Ints, values: Floats) -> Floats:
     """For each positive value, the sum of its owner's others, exact even beside one that dwarfs them."""
     totals = np.bincount(owners, values)[owners]

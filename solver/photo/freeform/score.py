@@ -25,8 +25,8 @@ _WORST = -8  # so that good seams can outweigh one badly traced stretch
 _PARTED, _PARTED_FACING = 0.03, 0.6  # the gap, beyond noise, and the facing at which two pieces have parted
 _POCKET_COST = 3  # of a piece width of outline round a pocket
 _POCKET = 0.2, 1.6  # a shorter break in a seam is bad tracing, and a longer may be the place of a small piece
-_COLOUR_WORTH = 1.2  # of one unit of log odds, along a seam at least a piece width long
-_COLOUR_RANGE = -3, 6  # log odds; print may change just at a seam, so a clash says less than a likeness
+_COLOUR_WORTH = 0.9  # of one unit of log odds, along a seam at least a piece width long
+_COLOUR_RANGE = -4, 8  # log odds; print may change just at a seam, so a clash says less than a likeness
 _COLOUR_SAMPLES = 24
 
 

@@ -8,7 +8,7 @@ closes, or the last seam of a loop, were not picked: they help to pay if they be
 
 Two groups join if the seams between them lead every rival and their support exceeds the price, or if they lie
 in a loop of three or four groups whose support pays for all its joins but one. A whole puzzle is accepted as
-one, if it scores more than as many joins would by chance and no piece in it fits as badly as a stray.
+one, if it scores more than as many joins would by chance. No join of an impostor is ever certain.
 """
 
 from collections import defaultdict
@@ -19,15 +19,14 @@ from solver.arrays import Floats, Ints
 from solver.graph import components
 from solver.photo.freeform.calibrate import Matching
 from solver.photo.freeform.groups import TELLING, PosedGroups
+from solver.photo.freeform.impostors import impostors
 from solver.photo.freeform.match import pair_rivals
-from solver.photo.freeform.outlines import STEP
 from solver.work import Pausing
 
 _MARGIN, _LONE_MARGIN = 1.8, 5.0  # scores over a fluke: for a join, and for a seam that nothing else supports
 _LEAD, _LOOP_LEAD = 2.5, 1.0  # scores over every rival: for a join, and for one in a loop
 _UNPICKED = 0.55  # what a false seam that was not searched for can score, as a share of chance
-_WHOLE_MARGIN = 1.1  # times chance, for each join of a whole puzzle
-_STRAY_SHARE = 1 / 3  # of the usual score for their length, which a stray's seams miss by more than chance
+_WHOLE_MARGIN, _WHOLE_LUCK = 1.1, 1.5  # times chance, for each join of a whole puzzle, and once for luck
 
 
 def certain_groups(posed: PosedGroups, matching: Matching, closed: bool) -> Pausing[tuple[Ints, bool]]:
@@ -42,21 +41,21 @@ def certain_groups(posed: PosedGroups, matching: Matching, closed: bool) -> Paus
     unpicked = _UNPICKED * matching.chance
     support = scores - unpicked * (lengths / (np.median(lengths) if len(scores) else 1)).clip(max=1)
     price, lone_bar = matching.fluke + _MARGIN - unpicked, _lone_bar(scores, matching.fluke)
-    groups: Ints = np.arange(len(posed.groups))
     largest = posed.largest()
     own, joins = np.sort(scores[largest[ends[:, 0]]]), np.count_nonzero(largest) - 1
     picked = own.sum() - own[: max(len(own) - joins, 0)].clip(0, unpicked).sum()
-    whole = bool(closed and largest.mean() > 1 / 2 and picked > _WHOLE_MARGIN * matching.chance * joins)
-    surplus = scores - _STRAY_SHARE * lengths * scores.sum() / max(lengths.sum(), STEP)
-    whole &= bool(
-        (np.bincount(ends.ravel(), surplus.repeat(2), len(groups))[largest] > -matching.chance).all()
+    whole = bool(
+        closed and largest.mean() > 1 / 2 and picked > matching.chance * (_WHOLE_MARGIN * joins + _WHOLE_LUCK)
     )
-    groups[largest & whole] = largest.argmax()
+    suspects = yield from impostors(posed, scores, lengths, matching.chance)
+    usable = ~suspects[ends].any(axis=1)
+    groups = components(len(largest), *ends[usable & largest[ends[:, 0]] & whole].T)
+    whole &= not suspects[largest].any()
     while True:
         yield
         between: dict[tuple[int, int], list[int]] = defaultdict(list)
         for row, (first, second) in enumerate(np.sort(groups[ends]).tolist()):
-            if first != second:
+            if first != second and usable[row]:
                 between[first, second].append(row)
         totals, sure = {}, []
         for link, rows in between.items():

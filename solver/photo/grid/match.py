@@ -23,6 +23,7 @@ _COARSE_NOISE = 5e-4, 3000  # the squared distances of true mates, in shape and 
 _TOLERANCE, _STEPS, _DAMPING = 0.028, 3, 1e-3  # of ICP, in piece widths; the corners give it a good start
 # What tracing alone leaves of each clue, in piece widths. It is added, so that luck counts for little.
 _CLEAN_NOISE = np.array([0.0007, 0.0005, 0.015, 0.02])
+_KINK_NOISE = 0.04  # radians
 _PARTIAL_NOISE = np.array([0.001, 0.0005, 0.01])
 _BETTER_PART = len(PROBES) * 3 // 5  # probes; a bitten knob or a lost corner spoils fewer than the rest
 _SEEKERS_AT_ONCE, PAIRS_AT_ONCE = 64, 400
@@ -32,8 +33,8 @@ class Comparisons(NamedTuple):
     """Pairs of sides that have been aligned, in the order of their keys. A clue is a logarithm."""
 
     pairs: Ints  # (pairs, 2) the lower side first
-    shape_clues: Floats  # (pairs, 4) mean gap, its roughness, the difference of the chords, the corners' gaps
-    colour_clues: Floats  # (pairs, 7) from `colour_clash`
+    shape_clues: Floats  # (pairs, 5) mean gap, its roughness, chords' difference, corners' gaps, kinks
+    colour_clues: Floats  # (pairs, 11) from `colour_clash`
     partial_clues: Floats  # (pairs, 3) gap, roughness and corner in the better part of the seam
     twists: Floats  # (pairs,) the angle between their chords as aligned, 0 when exactly opposed
 
@@ -45,7 +46,7 @@ class Comparisons(NamedTuple):
     @property
     def corner_gaps(self) -> Floats:
         """How far apart the corners lie at both ends together."""
-        return np.exp(self.shape_clues[:, -1])
+        return np.exp(self.shape_clues[:, 3])
 
 
 def indices_cancel(sides: Sides, own: Ints | int, others: Ints) -> Bools:
@@ -85,7 +86,7 @@ def shortlist(sides: Sides, seekers: Ints, offered: Ints, count: int) -> Pausing
 def compare(sides: Sides, pairs: Ints) -> Pausing[Comparisons]:
     """Align and measure each of (pairs, 2) once."""
     pairs = np.sort(pairs[np.unique(pair_keys(pairs), return_index=True)[1]], axis=1)
-    widths = map(len, (_CLEAN_NOISE, CLASH_WEIGHTS, _PARTIAL_NOISE))
+    widths = len(_CLEAN_NOISE) + 1, len(CLASH_WEIGHTS), len(_PARTIAL_NOISE)
     parts = [Comparisons._make([NO_PAIRS, *(np.zeros((0, width)) for width in widths), np.zeros(0)])]
     for part in slices(len(pairs), PAIRS_AT_ONCE):
         yield
@@ -97,10 +98,11 @@ def compare_turned_over(sides: Sides, pairs: Ints) -> Pausing[tuple[Comparisons,
     """As `compare`, with the first side of each pair mirrored. Also gives the rows that the index left."""
     rows = np.flatnonzero(np.abs(sides.indices[pairs].sum(axis=1)) <= _INDEX_TOLERANCE)
     used, count = pairs[rows].T.ravel(), len(rows)
-    points, colours = sides.points[used], sides.colours[used]
+    points, colours, arms = sides.points[used], sides.colours[used], sides.arms[used]
+    arms[:count] = -arms[:count, ::-1].conj()
     points[:count], colours[:count] = -points[:count, ::-1].conj(), colours[:count, ::-1]
     copies = sides._replace(
-        points=points, tangents=sides.tangents[used], colours=colours, lengths=sides.lengths[used]
+        points=points, tangents=sides.tangents[used], colours=colours, lengths=sides.lengths[used], arms=arms
     )
     return (yield from compare(copies, np.arange(2 * count).reshape(2, count).T)), rows
 
@@ -165,10 +167,14 @@ def _measure(sides: Sides, pairs: Ints) -> Comparisons:
     shape = [np.abs(errors).mean(axis=1) for errors in (gaps, np.diff(gaps), np.diff(lengths))]
     partial = [np.sort(np.abs(errors))[:, :_BETTER_PART].mean(axis=1) for errors in (gaps, np.diff(gaps))]
     colours = sides.colours.reshape(-1, *sides.colours.shape[2:])
+    clash = colour_clash(colours.take(pairs[:, :1] * SAMPLES + PROBES, 0), colours.take(found.nearest, 0))
+    # The cuts that cross a seam at its ends run on smoothly from one piece to the other.
+    kinks = np.angle(-pose.rotation * sides.arms[pairs[:, 0]] * sides.arms[pairs[:, 1], ::-1].conj())
+    clean = np.log(np.column_stack([*shape, ends.sum(axis=1)]) + _CLEAN_NOISE)
     return Comparisons(
         pairs,
-        np.log(np.column_stack([*shape, ends.sum(axis=1)]) + _CLEAN_NOISE),
-        colour_clash(colours.take(pairs[:, :1] * SAMPLES + PROBES, 0), colours.take(found.nearest, 0)),
+        np.column_stack([clean, np.log(np.abs(kinks) + _KINK_NOISE).sum(axis=1)]),
+        sides.printed * clash,
         np.log(np.column_stack([*partial, ends.min(axis=1)]) + _PARTIAL_NOISE),
         np.angle(-pose.rotation[:, 0]),
     )

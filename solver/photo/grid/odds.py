@@ -14,7 +14,7 @@ from solver.photo.ranking import logistic, ranks_within
 from solver.work import Pausing
 
 CHANCE_LEVEL = -2.0  # the log odds of a side's best false match, typically
-_SHAPE_WEIGHTS = np.array([-4.0, -1.0, -0.7, -1.0])  # until the puzzle itself has taught us better
+_SHAPE_WEIGHTS = np.array([-4.2, -0.4, -0.7, -2.7, -0.5])  # until the puzzle itself has taught us better
 _USUAL_WEIGHTS = np.concatenate([_SHAPE_WEIGHTS, CLASH_WEIGHTS])
 _PARTIAL_WEIGHTS = np.array([-3.0, -2.0, -1.0])
 _PARTIAL_COLOUR = 0.7  # the share of colour's say that is left where tracing went astray
@@ -43,13 +43,15 @@ class Odds(NamedTuple):
         return either
 
     def if_clean(self, compared: Comparisons) -> Floats:
-        return (
-            compared.shape_clues @ self.weights[: len(_SHAPE_WEIGHTS)] + self.of_print(compared) + self.offset
-        )
+        return self.of_shape(compared) + self.of_print(compared) + self.offset
 
     def if_spoilt(self, compared: Comparisons) -> Floats:
         shape: Floats = compared.partial_clues @ _PARTIAL_WEIGHTS
         return shape + _PARTIAL_COLOUR * self.of_print(compared) + self.partial_offset
+
+    def of_shape(self, compared: Comparisons) -> Floats:
+        """Shape's part alone, up to a constant."""
+        return compared.shape_clues @ self.weights[: len(_SHAPE_WEIGHTS)]
 
     def of_print(self, compared: Comparisons) -> Floats:
         """Colour's part alone, up to a constant."""

@@ -99,7 +99,7 @@ def _border_support(sides: Sides, tails: Ints, heads: Ints, excess: Floats, unma
 
 
 def _paths(tails: Ints, heads: Ints, shares: Floats, side_count: int) -> tuple[Ints, Floats]:
-    """Likely runs of three arrows round one corner, (paths, 3), and the product of their shares."""
+    """Likely runs of three arrows through four pieces round a corner, (paths, 3), and their joint share."""
     live = np.flatnonzero(shares > _FAINTEST_PATH)
     ranks = ranks_within(tails[live], shares[live])
     live, ranks = live[ranks < _BRANCHES], ranks[ranks < _BRANCHES]
@@ -111,6 +111,8 @@ def _paths(tails: Ints, heads: Ints, shares: Floats, side_count: int) -> tuple[I
         longer = strengths[:, None] * chances[onward]
         path, branch = np.nonzero(longer > _FAINTEST_PATH)
         paths, strengths = np.column_stack([paths[path], choices[onward[path], branch]]), longer[path, branch]
+        fresh = (piece_of(tails[paths[:, :-1]]) != piece_of(heads[paths[:, -1:]])).all(axis=1)
+        paths, strengths = paths[fresh], strengths[fresh]
     return paths, strengths
 
 

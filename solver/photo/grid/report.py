@@ -8,7 +8,7 @@ from solver.photo.grid.match import PAIRS_AT_ONCE, indices_cancel, look_up, pair
 from solver.photo.grid.sides import Sides
 from solver.photo.grid.verify import Round, is_closed
 from solver.photo.model import GUESSES, Assembly, Seam, certainties
-from solver.photo.ranking import ranks_within
+from solver.photo.ranking import best_ranks
 from solver.photo.register.calibration import Calibration
 from solver.photo.register.pose_graph import Ties, optimise_poses
 from solver.square import DIRECTIONS, SPINS, Layout, direction_of, piece_of
@@ -77,8 +77,7 @@ def _guesses(last: Round, layout: Layout, seams: Ints) -> Ints:
     pairs = last.compared.pairs
     groups, taken = layout.groups[piece_of(pairs)], np.isin(pairs, seams) | last.sides.flat[pairs]
     rows = np.flatnonzero(~taken.any(axis=1) & (groups[:, 0] != groups[:, 1]))
-    ranks = ranks_within(pairs[rows].T.ravel(), np.tile(last.beliefs[rows], 2))
-    best: Ints = rows[ranks.reshape(2, -1).min(axis=0) < GUESSES]
+    best: Ints = rows[best_ranks(pairs[rows], last.beliefs[rows]) < GUESSES]
     return pairs[best[np.argsort(-last.beliefs[best])]]
 
 

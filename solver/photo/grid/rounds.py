@@ -12,15 +12,20 @@ from solver.photo.grid.place import place
 from solver.photo.grid.propagate import propagate
 from solver.photo.grid.report import report
 from solver.photo.grid.sides import describe, trace_sides
+from solver.photo.grid.standing import margins
 from solver.photo.grid.verify import Round, certain_joins
 from solver.photo.model import Assembly, Piece
+from solver.photo.ranking import best_ranks
 from solver.photo.register.calibration import Calibration
 from solver.photo.rows import slices, stacked
 from solver.work import Pausing
 
 _MOST_ROUNDS = 10  # most puzzles take two
 _LEAST_GAIN = 1.01  # the factor by which two rounds must raise the number of sure seams
-_SHORTLIST, _OPEN_SHORTLIST = 14, 24  # candidates for each side: among all, and among those still open
+_SHORTLISTED, _SHORTLIST = 20_000, (6, 20)  # candidates for all the open sides together, and for each
+_RIVALS = 1 / 2  # of a first shortlist: the best, which are always compared again to show what chance can do
+_CLEAR_LEAD, _LOOP_LEAD = 3, 0  # log odds over its rivals, of a seam to learn from: by itself, and in a loop
+_MOSTLY_SURE = 0.5  # the share of inner sides from which every loop is trusted
 _LIKELY, _UNLIKELY = 2, -5  # log odds: enough to learn from, and too little to compare again
 # The share of inner sides with no mate. Kept low even for a heap of strays, or no first loop would ever form.
 _FIRST_UNMATED, _UNMATED = 0.15, (0.05, 0.3)
@@ -34,37 +39,45 @@ def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Ass
         traced.append(trace_sides(piece, own.places))
     tracing = stacked(traced)
     calibration, odds, unmated = Calibration.guess(pieces), None, _FIRST_UNMATED
-    sure = carried = NO_PAIRS  # likely pairs that close a loop; pairs to compare, shortlisted or not
+    sure = carried = clear = NO_PAIRS  # likely pairs that close a loop; to compare again; to learn from
     counts: list[int] = []
     while True:
         sides = yield from describe(tracing, calibration)
-        pairs = [carried, (yield from shortlist(sides, sides.inner, sides.inner, _SHORTLIST))]
-        if odds:
-            unsure = np.setdiff1d(sides.inner, sure)
-            pairs.append((yield from shortlist(sides, unsure, unsure, _OPEN_SHORTLIST)))
-        compared = yield from compare(sides, np.vstack(pairs))
+        unsure = np.setdiff1d(sides.inner, sure)
+        listed = yield from shortlist(sides, unsure, unsure, _shortlist_length(len(unsure)))
+        compared = yield from compare(sides, np.vstack([carried, listed]))
         odds = odds or first_odds(compared)
-        if (mated := np.isin(pair_keys(compared.pairs), pair_keys(sure))).any():
+        if (mated := np.isin(pair_keys(compared.pairs), pair_keys(clear))).any():
             odds = yield from learn_odds(compared, mated, odds)
-        log_odds, looped, implied = yield from propagate(
-            sides, compared, odds.of(compared), unmated, odds.hopeless
-        )
+        alone = odds.of(compared)
+        log_odds, looped, implied = yield from propagate(sides, compared, alone, unmated, odds.hopeless)
         believed = np.flatnonzero(log_odds > 0)
         layout, seams = yield from place(
             len(pieces), compared.pairs[believed[np.argsort(-log_odds[believed])]]
         )
         sure = compared.pairs[(log_odds > _LIKELY) & (looped > 1 / 2)]
+        # In part of a puzzle many loops are false, and to learn from them would make more look true.
+        lead = _LOOP_LEAD if 2 * len(sure) < _MOSTLY_SURE * sides.choices else -np.inf
+        leading = margins(compared, alone) > np.where(looped > 1 / 2, lead, _CLEAR_LEAD)
+        clear = compared.pairs[(log_odds > _LIKELY) & leading]
         counts.append(len(sure))
         if _settled(counts, len(sides.inner) // 2):
             break
-        carried = np.vstack([compared.pairs[log_odds > _UNLIKELY], implied, seams])
+        kept = (log_odds > _UNLIKELY) | (
+            best_ranks(compared.pairs, alone) < _RIVALS * _shortlist_length(sides.choices)
+        )
+        carried = np.vstack([compared.pairs[kept], implied, seams])
         unmated = float(np.clip(1 - 2 * len(sure) / sides.choices, *_UNMATED))
-        if len(likely := compared.pairs[log_odds > _LIKELY]):
-            batches = (seam_gaps(sides, likely[part]) for part in slices(len(likely), PAIRS_AT_ONCE // 2))
+        if len(clear):
+            batches = (seam_gaps(sides, clear[part]) for part in slices(len(clear), PAIRS_AT_ONCE // 2))
             calibration = yield from calibration.refined(batches)
     last = Round(sides, compared, odds, log_odds)
     layout, seams = yield from place(len(pieces), (yield from certain_joins(last, layout, seams)))
     return (yield from report(last, layout, seams, calibration, tracing.spans))
+
+
+def _shortlist_length(seekers: int) -> int:
+    return int(np.clip(_SHORTLISTED // max(seekers, 1), *_SHORTLIST))
 
 
 def _settled(counts: list[int], possible: int) -> bool:

@@ -22,6 +22,8 @@ _FLAT_SHARE = 0.2  # a border side wanders less than this share of what a knobbe
 _KNOBBED = 0.75  # the quantile of all sides that is sure to be knobbed
 _FLAT_NOISE = 0.004  # piece widths that tracing makes any side wander
 _SHORTEST_FLAT = 0.5  # piece widths; a shorter straight side comes from a wrong corner
+_ARM = 2, 12  # the samples between which a side's heading at a corner is taken
+_VARIETY_WEIGHTS, _BLANK_VARIETY = (0.1, 1, 1), 40  # of the variances of luma and chroma; what light gives
 _BATCH = 200  # sides
 
 
@@ -43,6 +45,8 @@ class Sides(NamedTuple):
     lengths: Floats  # (sides,) of the chords
     indices: Floats  # (sides,) edge index: positive for a knob
     flat: Bools  # (sides,) on the puzzle's border
+    arms: Complexes  # (sides, 2) the headings on which the sides before and after leave its corners
+    printed: float  # from 0 for blank pieces, whose colours differ only by noise, to 1
 
     @property
     def inner(self) -> Ints:
@@ -72,7 +76,12 @@ def describe(tracing: Tracing, calibration: Calibration) -> Pausing[Sides]:
     lengths = 2 * points[:, -1].real
     straight = wander < max(_FLAT_SHARE * np.quantile(wander, _KNOBBED), _FLAT_NOISE)
     flat = straight & (lengths > _SHORTEST_FLAT)
-    return Sides(points, tangents, tracing.colours, Pose(headings, middles), lengths, indices, flat)
+    every, (near, far) = np.arange(len(points)), _ARM
+    back, ahead = ((points[:, b] - points[:, a]) * headings for a, b in ((~near, ~far), (near, far)))
+    arms = unit(np.column_stack([back[following(every, -1)], ahead[following(every)]]) / headings[:, None])
+    variety = float(tracing.colours[:, PROBES[::4], -1].var(axis=(0, 1)) @ _VARIETY_WEIGHTS)
+    poses, printed = Pose(headings, middles), variety / (variety + _BLANK_VARIETY)
+    return Sides(points, tangents, tracing.colours, poses, lengths, indices, flat, arms, printed)
 
 
 def trace_sides(piece: Piece, places: Floats) -> Tracing:

@@ -1,20 +1,16 @@
 """Keeping only the joins that are certain.
 
 Belief propagation is an optimist: it finds the best arrangement even of pieces that do not belong together.
-With n inner sides, each seam of that arrangement has two measures, both in log odds:
-
-    support  = its own odds * n                     how much better it fits than any two sides do
-    standing = its own odds / its rivals' odds      how much better than the best that chance gave here,
-               * n ** INDEPENDENCE                  which was picked from many
+A seam's *support* is the log odds by which it fits better than any two sides do.
 
 A *piece* is in doubt, and stays loose, if some other story has nearly its support: that it is turned, swapped
 with another, replaced by a loose one, belongs in an empty place (as a missing piece's twin does), or lies on
 its other face. So is one whose print clashes with its neighbours'. Of the others, these are joined:
 
 1. Those in a group with a border all round, unless they fit no better than a stray would.
-2. Four round a corner, or two groups, whose seams' standing, less the cost of picking the first, is CERTAIN.
-   Here a piece's real rival may be absent, so it must also fit about as tightly as the others do. If one seam
-   is all there is, its corners must meet, and it must have had enough rivals to show what chance can do.
+2. Two groups whose seams have certain odds, as `standing.lone_odds` gives them. Here a piece's real rival may
+   be absent, so it must also fit about as tightly as the others do. If one seam is all there is, its corners
+   must meet, and it must have had enough rivals to show what chance can do.
 """
 
 from typing import NamedTuple
@@ -24,16 +20,14 @@ import numpy as np
 from solver.arrays import Bools, Floats, Ints
 from solver.graph import components
 from solver.photo.grid.match import Comparisons, compare_turned_over, look_up, pair_keys
-from solver.photo.grid.odds import CHANCE_LEVEL, Odds
+from solver.photo.grid.odds import Odds
 from solver.photo.grid.sides import Sides
-from solver.photo.ranking import sum_of_others
+from solver.photo.grid.standing import lone_odds
 from solver.square import (
     DIRECTIONS,
     OUTWARD,
     Layout,
     direction_of,
-    following,
-    mates_of,
     opposite,
     piece_of,
     side_of,
@@ -42,26 +36,21 @@ from solver.square import (
 from solver.work import Pausing
 
 # These are log odds.
-_CERTAIN, _FEW_SIDES = 5.0, 60  # and over n, what is added because few sides are a poor sample of chance
+_CERTAIN, _SURER = 5.3, 2
+_NEUTRAL = 2.5  # a further seam between two groups adds what it has over this
+_FEW_SIDES = 38  # over the inner sides, squared, is added: few sides are a poor sample of chance
 _CLEARLY_BETTER = 2.0  # than any other story
 _VACANT = 4.0  # the same for an empty place, which no other piece vouches against
-_BELIEVED = 3.0  # by belief propagation, which also knows whether the two sides have better uses
 _EXCUSED = -2.5  # the least support of one seam, as it may be badly traced
 _TELLING = 1  # a rival must beat a hopeless seam by this
 _FACE_DOWN = -3  # that a piece lies on its other face, before its shape is seen
-_INDEPENDENCE = 0.7  # a piece that happens to fit on one side is likelier than others to fit on the next
-_USUALLY_OPEN, _FEWEST_OPEN = (
-    1 / 3,
-    0.05,
-)  # where fewer sides than that are open, the odds needed fall in step
+_USUALLY_OPEN, _FEWEST_OPEN = 1 / 3, 0.05  # where fewer sides are open, the odds needed fall in step
 _PRINT_NOISE, _GAP_NOISE = 0.33, 0.013  # the least by which the print's log odds, and log gaps, vary
 _CLASHING, _LOOSE = 6.5, 7.5  # median absolute deviations from the usual seam: in print, and in gap
 _SPOILT = 6  # the most of these that one seam's gap counts for, as it may be badly traced
 _WIDEST_GAP = 0.016  # piece widths in a whole puzzle's usual seam; any four corner pieces make a looser one
 _WIDEST_CORNERS = 0.1  # piece widths between the corners of mates, at both ends together
-_FEWEST_SIDES = (
-    10  # inner ones; two pieces have no more than eight, and one of their pairs is always the best
-)
+_FEWEST_SIDES = 10  # inner ones; two pieces have at most eight, and one of their pairs is always the best
 _MOSTLY_FLAT = 0.6  # of each border of a full rectangle; the odd side may be badly traced
 
 
@@ -81,7 +70,7 @@ class Round(NamedTuple):
 
 def certain_joins(last: Round, layout: Layout, all_seams: Ints) -> Pausing[Ints]:
     """Those of a likely layout's (seams, 2) that leave no doubt."""
-    sides, compared, odds, beliefs = last
+    sides, compared, odds, _ = last
     at = look_up(pair_keys(compared.pairs), pair_keys(all_seams))
     count, seams, at = len(layout.groups), all_seams[at >= 0], at[at >= 0]
     if not len(seams):
@@ -102,25 +91,27 @@ def certain_joins(last: Round, layout: Layout, all_seams: Ints) -> Pausing[Ints]
             labels[own & ~strays] = count + group
     doubtful |= (labels < count) & (_deviations(seams, np.log(gaps), count, _GAP_NOISE, _SPOILT) > _LOOSE)
     usable = ~doubtful[piece_of(seams)].any(axis=1)
+    if (labels >= count).all():
+        return seams[usable]
+    lone = (yield from lone_odds(sides, compared, odds, at))[usable]
     seams, at = seams[usable], at[usable]
-    picking, believed = _INDEPENDENCE * np.log(sides.choices), beliefs[at] > _BELIEVED
-    standing = np.logaddexp(_margins(last)[at] + picking, np.log(odds.hopeless))
     open_share = np.clip((1 - 2 * len(at) / sides.choices) / _USUALLY_OPEN, _FEWEST_OPEN, 1)
-    needed = picking + _CERTAIN + _FEW_SIDES / sides.choices + np.log(open_share)
+    caution = (_FEW_SIDES / sides.choices) ** 2 + np.log(open_share)
     enough = (compared.corner_gaps[at] < _WIDEST_CORNERS) & (sides.choices >= _FEWEST_SIDES)  # by itself
-    blocks = _blocks(seams, len(sides.flat))
-    weakest = np.sort(standing[blocks], axis=1)[:, :2].sum(axis=1)  # any two seams can part a block
-    firm = np.minimum(standing[blocks].sum(axis=1) - 2 * picking, weakest) > needed
-    joining = np.isin(np.arange(len(at)), blocks[firm & believed[blocks].all(axis=1)])
     ends: Ints = labels[piece_of(seams)]
-    while True:
-        yield
-        ends = components(2 * count, *ends[joining].T)[ends]
-        _, border, lengths = np.unique(pair_keys(ends), return_inverse=True, return_counts=True)
-        joining = (ends[:, 0] != ends[:, 1]) & believed & (np.bincount(border, standing)[border] > needed)
-        joining &= (lengths[border] > 1) | enough
-        if not joining.any():
-            return seams.compress(ends[:, 0] == ends[:, 1], axis=0)
+    # The surest go first, so that a close call is judged with every other seam that it would close.
+    for bar in (_CERTAIN + caution + _SURER, _CERTAIN + caution):
+        while True:
+            yield
+            border = np.unique(pair_keys(ends), return_inverse=True)[1]
+            totals = _NEUTRAL + np.bincount(border, (lone - _NEUTRAL).clip(_EXCUSED))[border]
+            joining = (
+                (ends[:, 0] != ends[:, 1]) & (totals > bar) & (enough | (np.bincount(border)[border] > 1))
+            )
+            if not joining.any():
+                break
+            ends = components(2 * count, *ends[joining].T)[ends]
+    return seams.compress(ends[:, 0] == ends[:, 1], axis=0)
 
 
 def is_closed(sides: Sides, layout: Layout, seams: Ints, group: int) -> bool:
@@ -132,16 +123,6 @@ def is_closed(sides: Sides, layout: Layout, seams: Ints, group: int) -> bool:
     facing = direction_of(outer, layout.turns[piece_of(outer)])
     full = (layout.cells[own].max(axis=0) + 1).prod() == len(own)
     return bool(full and all(sides.flat[outer[facing == way]].mean() > _MOSTLY_FLAT for way in DIRECTIONS))
-
-
-def _margins(last: Round) -> Floats:
-    """The log odds of each pair against all the other candidates for its sides, taken or not."""
-    alone = last.odds.of(last.compared)
-    others = (
-        sum_of_others(last.compared.pairs.T.ravel(), np.tile(np.exp(alone), 2)).reshape(2, -1).mean(axis=0)
-    )
-    margins: Floats = alone - np.log(others + np.exp(CHANCE_LEVEL))
-    return margins
 
 
 def _movable(pairs: Ints, support: Floats, floor: float, layout: Layout, joined: Ints) -> Bools:
@@ -196,14 +177,3 @@ def _deviations(seams: Ints, values: Floats, count: int, noise: float, most: flo
 def _by_piece(seams: Ints, values: Floats, count: int) -> Floats:
     """The total of the values of each piece's seams."""
     return np.bincount(piece_of(seams).ravel(), values.repeat(2), count).astype(float)
-
-
-def _blocks(seams: Ints, side_count: int) -> Ints:
-    """The seams, (blocks, 4), round each corner at which four pieces meet; each block comes four times."""
-    mates, numbers = mates_of(seams, side_count), np.full(side_count, -1, np.intp)
-    numbers[seams] = np.arange(len(seams))[:, None]
-    around = [seams.ravel()]
-    for _ in range(3):
-        around.append(following(mates[around[-1]]) % side_count)
-    blocks = numbers[np.column_stack(around)]
-    return blocks[(blocks >= 0).all(axis=1)]

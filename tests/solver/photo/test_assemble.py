@@ -93,7 +93,7 @@ def test_part_of_a_puzzle_gives_only_true_joins(seed, count, least_share):
     assert joined <= present
     assert len(joined) >= least_share * len(present)
     certainties = [guess.certainty for guess in assembly.guesses]
-    assert certainties
+    assert certainties or joined == present
     assert certainties == sorted(certainties, reverse=True)
 
 
@@ -201,7 +201,7 @@ def test_scan_goes_from_photos_to_neighbours_with_rising_progress():
 
 
 def test_no_pieces_and_too_many_are_refused():
-    with pytest.raises(InputError, match="plain surface"):
+    with pytest.raises(InputError, match="No pieces found"):
         scan_photos([Image.new("RGB", (200, 150), "green")])
     with pytest.raises(InputError, match="6,000"):
         assemble_pieces(puzzle(2, 2)[1][:1] * (MOST_PIECES + 1))

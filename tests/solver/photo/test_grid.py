@@ -52,7 +52,7 @@ def test_the_edge_index_leaves_the_mates_and_under_two_thirds_of_the_rest(sides,
 def test_a_clue_that_tells_in_this_puzzle_gains_weight(compared):
     mated = np.isin(np.arange(len(compared.pairs)), true_pairs(compared))
     clues = compared.colour_clues.copy()
-    clues[mated, 0] -= 3
+    clues[mated, 2] -= 3
     telling = compared._replace(colour_clues=clues, shape_clues=0 * compared.shape_clues)
     start = first_odds(telling)
     before, after = (odds.of_print(telling) for odds in (start, finish(learn_odds(telling, mated, start))))
