@@ -170,7 +170,10 @@ CLUTTER, CLUTTER_PIECES = (
     0.5,
 )  # pieces in a blob that may be an island or the room; the share that clears it
 AFLOAT = 0.7  # of its outline on bare background, for a piece that touches clutter
-CLEAR_GAIN = 0.5  # pieces of credit by which two backgrounds must beat one
+CLEAR_GAIN, RELIT_GAIN = (
+    0.5,
+    0.02,
+)  # pieces of credit by which a bolder account must win; and a share, if relit
 CREDIT_FLAWS = 0.35  # pieces that a flaw costs, in choosing between segmentations
 LIKE_THE_REST = 0.35, 0.75, 0.7  # or else: log pieces, share of the usual concavity, and exposure
 COMPANY = 3  # sides from a good piece, beyond which a doubtful region among clutter is more of it

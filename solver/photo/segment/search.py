@@ -40,8 +40,8 @@ def search(image: Image.Image, place: Floats | None = None) -> Pausing[list[Segm
     found: list[Segmentation] = []
     for attempt in range(p.BACKGROUNDS + 1):
         background = (yield from backgrounds.next()) if attempt < p.BACKGROUNDS else backgrounds.patterned()
-        for lit in filter(None, [background, background and backgrounds.relit(background)]):
-            found += yield from _pieces_on(source, lit)
+        if background:
+            found += yield from _pieces_in_any_light(source, background, backgrounds.relit(background))
         if found and not max(found, key=credit).doubtful:
             break
         tried.append(background)
@@ -59,6 +59,17 @@ def search(image: Image.Image, place: Floats | None = None) -> Pausing[list[Segm
             account += yield from _strays(source, other, account[0].side, known)
     first, last = (sum(map(credit, account)) for account in (accounts[0], accounts[-1]))
     return accounts[-1] if last > first + p.CLEAR_GAIN else accounts[0]
+
+
+def _pieces_in_any_light(
+    source: Reduction, background: Background, relit: Background | None
+) -> Pausing[list[Segmentation]]:
+    """A background that follows shadow and glare may run into pale print too, so it must find more."""
+    plain = yield from _pieces_on(source, background)
+    if not relit:
+        return plain
+    least = max(map(credit, plain), default=-np.inf) * (1 + p.RELIT_GAIN) + p.CLEAR_GAIN
+    return plain + [seen for seen in (yield from _pieces_on(source, relit)) if credit(seen) > least]
 
 
 def _pieces_on(source: Reduction, background: Background) -> Pausing[list[Segmentation]]:
@@ -203,4 +214,4 @@ def _on_cells(seen: Segmentation, regions: list[Region]) -> Bools:
     """The background's cells that regions cover."""
     grid = seen.background.bare.shape[::-1]
     scale = np.array(grid) * seen.source.step / seen.source.image.size
-    return paint([region.outline[::4] * scale for region in regions], grid)
+    return paint([region.outline[::3] * scale for region in regions], grid)

@@ -38,7 +38,7 @@ def usual_area(regions: list[Region]) -> float:
 
 def merits(regions: list[Region], usual: float, worth: Floats) -> Floats:
     """How much each region deserves belief. `worth` is 1 for a pixel of print and negative for background."""
-    points = as_complex(np.array([region.outline[::2] for region in regions]))
+    points = as_complex(np.array([region.outline for region in regions]))
     # Green's theorem: the sum over a region is that of the running row sums round its outline.
     rises = (np.roll(points, -1, axis=1) - np.roll(points, 1, axis=1)).imag / 2
     held = (nearest(2 * np.cumsum(worth[::2, ::2], axis=1), (points - 1) / 2) * rises).sum(axis=1)
