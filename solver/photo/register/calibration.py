@@ -29,6 +29,7 @@ _LEAST_NOISE = 5e-4  # piece widths
 _OUTLIER = 2  # times a seam's noise: a gap this wide counts half
 _SLIDING = 1e-3  # the ridge that lets a straight seam be solved for
 _MAD_TO_SIGMA, _LEAST_SCATTER = 1.5, 0.01  # for the scatter of log sizes
+_ONE_PUZZLE = 0.2  # log widths by which the pieces of one puzzle may differ from the usual
 _SIGNIFICANT, _SIGNIFICANT_TILT = 3, 4  # standard errors that the mix of pieces does not explain
 _SIZE_PER_DEPTH = 1.5  # in perspective an area shrinks with the cube of depth
 
@@ -63,6 +64,9 @@ class Calibration:
         centres = np.array([places[own].mean() for own in members])
         typical = np.array([np.median(sizes[own]) for own in members])
         scatter = _MAD_TO_SIGMA * np.median(np.abs(sizes - typical[photos])) + _LEAST_SCATTER
+        # One piece a photo shows no scatter. If all are alike in size, a scanner took them.
+        if 2 * len(members) > len(pieces) and np.abs(sizes - np.median(sizes)).max() < _ONE_PUZZLE:
+            scatter = _ONE_PUZZLE
         alike = np.abs(typical - np.median(sizes)) < _SIGNIFICANT * scatter / np.sqrt(np.bincount(photos))
         widths = np.exp(np.where(alike, np.median(sizes), typical))
         radii = np.array([np.abs(places - centres[photos])[own].max() for own in members]) + widths
