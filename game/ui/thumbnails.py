@@ -1,6 +1,5 @@
 """Small pictures for cards and previews."""
 
-
 from PIL import Image
 
 from game.host.base import Host
