@@ -43,11 +43,6 @@ class Comparisons(NamedTuple):
         """The mean gap of each pair, in piece widths."""
         return np.exp(self.shape_clues[:, 0])
 
-    @property
-    def corner_gaps(self) -> Floats:
-        """How far apart the corners lie at both ends together."""
-        return np.exp(self.shape_clues[:, 3])
-
 
 def indices_cancel(sides: Sides, own: Ints | int, others: Ints) -> Bools:
     """Whether the edge index lets these sides be mates."""

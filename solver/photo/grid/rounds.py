@@ -5,11 +5,13 @@ No join passes from one round to the next, so later evidence can take any of the
 
 import numpy as np
 
+from solver.geometry import areas
 from solver.photo.grid.corners import Corners
 from solver.photo.grid.match import NO_PAIRS, PAIRS_AT_ONCE, compare, pair_keys, seam_gaps, shortlist
 from solver.photo.grid.odds import first_odds, learn_odds
 from solver.photo.grid.place import place
 from solver.photo.grid.propagate import propagate
+from solver.photo.grid.recut import corner_moves
 from solver.photo.grid.report import report
 from solver.photo.grid.sides import describe, trace_sides
 from solver.photo.grid.standing import margins
@@ -18,10 +20,11 @@ from solver.photo.model import Assembly, Piece
 from solver.photo.ranking import best_ranks
 from solver.photo.register.calibration import Calibration
 from solver.photo.rows import slices, stacked
+from solver.square import piece_of, sides_of
 from solver.work import Pausing
 
-_MOST_ROUNDS = 10  # most puzzles take two
-_LEAST_GAIN = 1.01  # the factor by which two rounds must raise the number of sure seams
+_MOST_ROUNDS = 12  # most puzzles take two
+_LEAST_GAIN = 0.03  # that two rounds must make sure: a share of the sure seams or, if fewer, of the open ones
 _SHORTLISTED, _SHORTLIST = 20_000, (6, 20)  # candidates for all the open sides together, and for each
 _RIVALS = 1 / 2  # of a first shortlist: the best, which are always compared again to show what chance can do
 _CLEAR_LEAD, _LOOP_LEAD = 3, 0  # log odds over its rivals, of a seam to learn from: by itself, and in a loop
@@ -38,9 +41,12 @@ def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Ass
         yield
         traced.append(trace_sides(piece, own.places))
     tracing = stacked(traced)
-    calibration, odds, unmated = Calibration.guess(pieces), None, _FIRST_UNMATED
+    traced.clear()
+    cells = areas(tracing.points[:, 0].reshape(len(pieces), -1))
+    calibration, odds, unmated = Calibration.guess(pieces, cells), None, _FIRST_UNMATED
     sure = carried = clear = NO_PAIRS  # likely pairs that close a loop; to compare again; to learn from
     counts: list[int] = []
+    costs, recut = np.array([own.cost for own in corners]), False
     while True:
         sides = yield from describe(tracing, calibration)
         unsure = np.setdiff1d(sides.inner, sure)
@@ -62,7 +68,18 @@ def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Ass
         clear = compared.pairs[(log_odds > _LIKELY) & leading]
         counts.append(len(sure))
         if _settled(counts, len(sides.inner) // 2):
-            break
+            last = Round(sides, compared, odds, log_odds)
+            joins = yield from certain_joins(last, layout, seams)
+            moves = corner_moves(sides, compared, seams, costs)
+            moved = np.setdiff1d(np.flatnonzero(moves.any(axis=1)), piece_of(joins))
+            if not len(moved) or recut or 2 * len(joins) < _MOSTLY_SURE * sides.choices:
+                break
+            recut = True
+            for number in moved.tolist():
+                yield
+                again = trace_sides(pieces[number], corners[number].places + moves[number])
+                for column, rows in zip(tracing, again, strict=True):
+                    column[sides_of(np.array([number]))] = rows
         kept = (log_odds > _UNLIKELY) | (
             best_ranks(compared.pairs, alone) < _RIVALS * _shortlist_length(sides.choices)
         )
@@ -71,8 +88,7 @@ def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Ass
         if len(clear):
             batches = (seam_gaps(sides, clear[part]) for part in slices(len(clear), PAIRS_AT_ONCE // 2))
             calibration = yield from calibration.refined(batches)
-    last = Round(sides, compared, odds, log_odds)
-    layout, seams = yield from place(len(pieces), (yield from certain_joins(last, layout, seams)))
+    layout, seams = yield from place(len(pieces), joins)
     return (yield from report(last, layout, seams, calibration, tracing.spans))
 
 
@@ -83,5 +99,6 @@ def _shortlist_length(seekers: int) -> int:
 def _settled(counts: list[int], possible: int) -> bool:
     """Whether another round is pointless, given how many seams each round so far was sure of."""
     done = len(counts) > 1 and counts[-1] >= possible
-    stalled = len(counts) > 2 and counts[-1] <= _LEAST_GAIN * max(counts[:-2])
-    return done or stalled or len(counts) == _MOST_ROUNDS
+    before = max(counts[:-2], default=0)
+    stalled = len(counts) > 2 and counts[-1] - before <= _LEAST_GAIN * min(before, possible - before)
+    return done or stalled or len(counts) >= _MOST_ROUNDS

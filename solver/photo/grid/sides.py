@@ -108,12 +108,13 @@ def trace_sides(piece: Piece, places: Floats) -> Tracing:
 def _sharpen(line: Complexes, tips: Ints, arm: Ints) -> Complexes:
     """Where the two sides would meet at each tip, were it not worn."""
     before, after = line[(tips[:, None] - arm) % len(line)], line[(tips[:, None] + arm) % len(line)]
+    worn = line[tips % len(line)]
     back, ahead = unit(before @ (arm - arm.mean())), unit(after @ (arm - arm.mean()))
     crossing = (back.conj() * ahead).imag
     reach = ((after.mean(axis=1) - before.mean(axis=1)).conj() * ahead).imag
     meeting = before.mean(axis=1) + back * reach / np.where(np.abs(crossing) > _PARALLEL, crossing, _PARALLEL)
-    move = meeting - line[tips]
-    corners: Complexes = line[tips] + unit(move) * np.minimum(np.abs(move), np.abs(after[:, 0] - line[tips]))
+    move = meeting - worn
+    corners: Complexes = worn + unit(move) * np.minimum(np.abs(move), np.abs(after[:, 0] - worn))
     return corners
 
 

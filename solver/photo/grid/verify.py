@@ -9,8 +9,7 @@ its other face. So is one whose print clashes with its neighbours'. Of the other
 
 1. Those in a group with a border all round, unless they fit no better than a stray would.
 2. Two groups whose seams have certain odds, as `standing.lone_odds` gives them. Here a piece's real rival may
-   be absent, so it must also fit about as tightly as the others do. If one seam is all there is, its corners
-   must meet, and it must have had enough rivals to show what chance can do.
+   be absent, so it must also fit about as tightly as the others do.
 """
 
 from typing import NamedTuple
@@ -49,8 +48,6 @@ _PRINT_NOISE, _GAP_NOISE = 0.33, 0.013  # the least by which the print's log odd
 _CLASHING, _LOOSE = 6.5, 7.5  # median absolute deviations from the usual seam: in print, and in gap
 _SPOILT = 6  # the most of these that one seam's gap counts for, as it may be badly traced
 _WIDEST_GAP = 0.016  # piece widths in a whole puzzle's usual seam; any four corner pieces make a looser one
-_WIDEST_CORNERS = 0.1  # piece widths between the corners of mates, at both ends together
-_FEWEST_SIDES = 10  # inner ones; two pieces have at most eight, and one of their pairs is always the best
 _MOSTLY_FLAT = 0.6  # of each border of a full rectangle; the odd side may be badly traced
 
 
@@ -97,7 +94,6 @@ def certain_joins(last: Round, layout: Layout, all_seams: Ints) -> Pausing[Ints]
     seams, at = seams[usable], at[usable]
     open_share = np.clip((1 - 2 * len(at) / sides.choices) / _USUALLY_OPEN, _FEWEST_OPEN, 1)
     caution = (_FEW_SIDES / sides.choices) ** 2 + np.log(open_share)
-    enough = (compared.corner_gaps[at] < _WIDEST_CORNERS) & (sides.choices >= _FEWEST_SIDES)  # by itself
     ends: Ints = labels[piece_of(seams)]
     # The surest go first, so that a close call is judged with every other seam that it would close.
     for bar in (_CERTAIN + caution + _SURER, _CERTAIN + caution):
@@ -105,9 +101,7 @@ def certain_joins(last: Round, layout: Layout, all_seams: Ints) -> Pausing[Ints]
             yield
             border = np.unique(pair_keys(ends), return_inverse=True)[1]
             totals = _NEUTRAL + np.bincount(border, (lone - _NEUTRAL).clip(_EXCUSED))[border]
-            joining = (
-                (ends[:, 0] != ends[:, 1]) & (totals > bar) & (enough | (np.bincount(border)[border] > 1))
-            )
+            joining = (ends[:, 0] != ends[:, 1]) & (totals > bar)
             if not joining.any():
                 break
             ends = components(2 * count, *ends[joining].T)[ends]

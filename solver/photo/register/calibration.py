@@ -31,6 +31,7 @@ _SLIDING = 1e-3  # the ridge that lets a straight seam be solved for
 _MAD_TO_SIGMA, _LEAST_SCATTER = 1.5, 0.01  # for the scatter of log sizes
 _ONE_PUZZLE = 0.2  # log widths by which the pieces of one puzzle may differ from the usual
 _SIGNIFICANT, _SIGNIFICANT_TILT = 3, 4  # standard errors that the mix of pieces does not explain
+_MOST_KNOBS = 0.25  # by which knobs change a log size; more comes from a wrong corner
 _SIZE_PER_DEPTH = 1.5  # in perspective an area shrinks with the cube of depth
 
 
@@ -54,12 +55,19 @@ class Calibration:
     terms: Floats  # (photos, 9)
 
     @classmethod
-    def guess(cls, pieces: list[Piece]) -> "Calibration":
-        """A first model from the pieces' areas alone."""
+    def guess(cls, pieces: list[Piece], cells: Floats | None = None) -> "Calibration":
+        """A first model from the pieces' areas alone.
+
+        `cells`, the areas between their corners, vary less, as knobs and sockets do not count.
+        """
         photos = np.unique([piece.photo for piece in pieces], return_inverse=True)[1]
         photos *= photos.max() < _MOST_CAMERAS
         places = np.array([as_complex(piece.outline).mean() for piece in pieces])
         sizes = np.log([max(abs(area(piece.outline)), 1) for piece in pieces]) / 2
+        if cells is not None:
+            excess = np.log(cells.clip(1)) / 2 - sizes
+            excess -= np.median(excess)
+            sizes += np.where(np.abs(excess) < _MOST_KNOBS, excess, 0)
         members = [photos == photo for photo in range(photos.max() + 1)]
         centres = np.array([places[own].mean() for own in members])
         typical = np.array([np.median(sizes[own]) for own in members])
