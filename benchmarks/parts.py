@@ -1,4 +1,4 @@
-"""Part of a puzzle: how many true joins come from a half and from a quarter of its photos, and how many false?
+"""Part of a puzzle: the true and the false joins from a half and from a quarter of its photos.
 
 DIR is as for `photos`. Each printed case of 200 pieces or more is judged by its own whole assembly.
 """
@@ -16,7 +16,7 @@ from solver.photo.model import Seam
 
 TARGETS = {2: 0.8, 4: 0.6}  # the share of the true joins, from one photo in so many
 FEWEST_PIECES = 200
-UNTUNED = 100  # the first seed; the solver's constants were fitted on seeds below it
+UNTUNED = 200  # the first seed; the solver's constants were fitted on seeds below it
 SAME_SIDE = 0.1  # of the way round an outline
 
 

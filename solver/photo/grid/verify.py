@@ -47,7 +47,6 @@ _USUALLY_OPEN, _FEWEST_OPEN = 1 / 3, 0.05  # where fewer sides are open, the odd
 _PRINT_NOISE, _GAP_NOISE = 0.33, 0.013  # the least by which the print's log odds, and log gaps, vary
 _CLASHING, _LOOSE = 6.5, 7.5  # median absolute deviations from the usual seam: in print, and in gap
 _SPOILT = 6  # the most of these that one seam's gap counts for, as it may be badly traced
-_WIDEST_GAP = 0.016  # piece widths in a whole puzzle's usual seam; any four corner pieces make a looser one
 _MOSTLY_FLAT = 0.6  # of each border of a full rectangle; the odd side may be badly traced
 
 
@@ -80,12 +79,8 @@ def certain_joins(last: Round, layout: Layout, all_seams: Ints) -> Pausing[Ints]
     labels = np.arange(count)
     for group in np.flatnonzero(np.bincount(layout.groups) >= len(DIRECTIONS)).tolist():
         yield
-        own = layout.groups == group
-        if (
-            is_closed(sides, layout, all_seams, group)
-            and np.median(gaps[own[piece_of(seams[:, 0])]]) < _WIDEST_GAP
-        ):
-            labels[own & ~strays] = count + group
+        if is_closed(sides, layout, all_seams, group):
+            labels[(layout.groups == group) & ~strays] = count + group
     doubtful |= (labels < count) & (_deviations(seams, np.log(gaps), count, _GAP_NOISE, _SPOILT) > _LOOSE)
     usable = ~doubtful[piece_of(seams)].any(axis=1)
     if (labels >= count).all():

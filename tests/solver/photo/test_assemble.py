@@ -124,6 +124,19 @@ def test_bitten_outlines_do_not_stop_a_puzzle():
     assert joined == cut.neighbours
 
 
+@pytest.mark.parametrize(("rows", "columns"), [(5, 8), (7, 10)])
+def test_blank_pieces_one_a_photo_at_any_scale(rows, columns):
+    cut, pieces = puzzle(rows, columns, face_down=1)
+    zooms = np.random.default_rng(0).uniform(0.75, 1.3, len(pieces))
+    singles = [
+        Piece(photo, (piece.outline - piece.origin) * zoom, piece.crop, (0, 0), 1 / zoom)
+        for photo, (piece, zoom) in enumerate(zip(pieces, zooms, strict=True))
+    ]
+    assembly, joined = solved(singles)
+    assert assembly.complete
+    assert joined == cut.neighbours
+
+
 def test_identical_blank_pieces_are_never_called_solved():
     _, pieces = puzzle(4, 5, face_down=1)
     assembly, joined = solved([*pieces, pieces[7]])

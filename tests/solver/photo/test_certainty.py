@@ -54,11 +54,29 @@ def test_five_pieces_give_true_joins_and_no_others():
     assert joins >= 3
 
 
-def test_a_blank_piece_on_its_other_face_stays_loose():
+@pytest.mark.parametrize("solve", [assemble_pieces, solve_freeform])
+def test_a_blank_piece_on_its_other_face_stays_loose(solve):
     pieces = die(near_symmetry)
-    assert assemble_pieces(pieces).complete
+    assert solve(pieces).complete
     pieces[5] = turned_over(pieces[5])
-    assert np.flatnonzero(assemble_pieces(pieces).groups).tolist() == [5]
+    assert np.flatnonzero(solve(pieces).groups).tolist() == [5]
+
+
+def test_off_the_grid_a_piece_of_another_picture_stays_loose():
+    pieces = cut(2, 4, 3, printed=True).pieces
+    pieces[5] = replace(pieces[5], crop=ImageOps.invert(pieces[5].crop))
+    assembly = solve_freeform(pieces)
+    assert np.flatnonzero(assembly.groups).tolist() == [5]
+    assert any(5 in (guess.piece, guess.mate) for guess in assembly.guesses)
+
+
+def test_off_the_grid_a_look_alike_does_not_complete_a_puzzle():
+    def slightly(edges):
+        edges += 0.035 * WAVES[4] * (edges != 0)
+
+    pieces = die(lambda edges: None)
+    pieces[5] = die(slightly)[5]
+    assert np.flatnonzero(solve_freeform(pieces).groups).tolist() == [5]
 
 
 def test_a_missing_pieces_twin_is_put_in_neither_place():

@@ -9,6 +9,7 @@ from solver.photo.grid.corners import find_corners
 from solver.photo.grid.match import compare, pair_keys, shortlist
 from solver.photo.grid.odds import first_odds, learn_odds
 from solver.photo.grid.propagate import propagate
+from solver.photo.grid.recut import corner_moves
 from solver.photo.grid.sides import describe, trace_sides
 from solver.photo.register.calibration import Calibration
 from solver.photo.rows import stacked
@@ -47,6 +48,15 @@ def test_the_edge_index_leaves_the_mates_and_under_two_thirds_of_the_rest(sides,
     assert len(sides.inner) == 48
     assert np.array_equal(np.sort(compared.pairs[true_pairs(compared)], axis=None), sides.inner)
     assert len(compared.pairs) < 2 / 3 * 48 * 45 / 2
+
+
+def test_neighbours_show_where_a_wrong_corner_belongs(compared):
+    pieces, seams, error = die(bulge), compared.pairs[true_pairs(compared)], np.zeros((16, 4))
+    error[5, 1] = 0.07
+    places = [find_corners(piece.outline).places for piece in pieces] + error
+    sides = finish(describe(stacked(list(map(trace_sides, pieces, places))), Calibration.guess(pieces)))
+    moves = corner_moves(sides, finish(compare(sides, seams)), seams, costs=error.sum(axis=1))
+    assert moves == pytest.approx(-error, abs=0.015)
 
 
 def test_a_clue_that_tells_in_this_puzzle_gains_weight(compared):

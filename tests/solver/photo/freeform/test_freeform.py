@@ -137,6 +137,21 @@ def test_a_small_piece_with_gentle_seams_is_placed_and_missed():
     assert not solve_freeform(puzzle.without(gentle).pieces).complete
 
 
+def test_growth_starts_again_after_false_joins_are_taken_back():
+    assert not solve_freeform(cut(4, 4, 4, "waves", noise=0.012, swelling=0.015).pieces).groups.any()
+
+
+def test_later_rounds_and_fresh_searches_finish_a_roughly_traced_puzzle():
+    assert not solve_freeform(cut(4, 8, 6, "waves", noise=0.009).pieces).groups.any()
+
+
+def test_loops_join_pieces_whose_seams_would_not_do_alone():
+    puzzle = cut(3, 4, 4, cells="squares", noise=0.004).without(0, 1, 2)
+    assembly = solve_freeform(puzzle.pieces)
+    assert len(assembly.seams) >= 4
+    assert_only_true_joins(puzzle, assembly)
+
+
 def test_unrelated_pieces_are_only_guessed_at():
     pieces = [cut(seed, 2, 2, cells="squares").pieces[0] for seed in range(6)]
     assembly = solve_freeform(pieces)
