@@ -15,8 +15,9 @@ _FAINTEST_RIVAL = 1e-4  # odds; a side that has no better rival might as well ha
 # A logistic regression on the likely seams among random parts of five real puzzles. Shape counts twice, for
 # itself and within belief, because a picture repeats its colours far more often than a die does its cuts.
 _BELIEF_WEIGHT, _SHAPE_WEIGHT, _RIVAL_WEIGHT, _OFFSET = 0.46, 0.38, -0.42, 0.8
-_SHORTFALL_WEIGHT, _MOST_SHORTFALL = -0.2, 3  # of odds below the usual seam's: the real mate may be absent
-_BELIEF_RANGE = -5, 14
+_SHORTFALL_WEIGHT, _MOST_SHORTFALL = -0.4, 5  # of odds below the usual seam's: the real mate may be absent
+_CLASH_WEIGHT = -0.3  # the same for print alone, which is all that tells a die's twins apart
+_BELIEF_RANGE = -5, 10  # loops say no more, as a die's twins close them too
 
 
 def margins(compared: Comparisons, alone: Floats) -> Floats:
@@ -34,6 +35,8 @@ def lone_odds(sides: Sides, compared: Comparisons, odds: Odds, seams: Ints) -> P
     rivals = np.log(_rivals(compared, alone)[:, seams].min(axis=0) + _FAINTEST_RIVAL)
     weighed = _BELIEF_WEIGHT * beliefs.clip(*_BELIEF_RANGE) + _SHAPE_WEIGHT * shape_leads
     shortfalls = (np.median(alone[seams]) - alone[seams]).clip(0, _MOST_SHORTFALL)
+    prints = odds.of_print(compared)[seams]
+    weighed += _CLASH_WEIGHT * (np.median(prints) - prints).clip(0, _MOST_SHORTFALL)
     return np.asarray(weighed + _RIVAL_WEIGHT * rivals + _SHORTFALL_WEIGHT * shortfalls + _OFFSET)
 
 

@@ -36,8 +36,9 @@ from solver.work import Pausing
 
 # These are log odds.
 _CERTAIN, _SURER = 5.3, 2
-_NEUTRAL = 2.5  # a further seam between two groups adds what it has over this
-_FEW_SIDES = 38  # over the inner sides, squared, is added: few sides are a poor sample of chance
+_NEUTRAL = 3.3  # a further seam between two groups adds what it has over this
+# Few sides are a poor sample of chance, so this, over their number and squared, is added: blank, and printed.
+_FEW_SIDES = 42, 28
 _CLEARLY_BETTER = 2.0  # than any other story
 _VACANT = 4.0  # the same for an empty place, which no other piece vouches against
 _EXCUSED = -2.5  # the least support of one seam, as it may be badly traced
@@ -88,7 +89,7 @@ def certain_joins(last: Round, layout: Layout, all_seams: Ints) -> Pausing[Ints]
     lone = (yield from lone_odds(sides, compared, odds, at))[usable]
     seams, at = seams[usable], at[usable]
     open_share = np.clip((1 - 2 * len(at) / sides.choices) / _USUALLY_OPEN, _FEWEST_OPEN, 1)
-    caution = (_FEW_SIDES / sides.choices) ** 2 + np.log(open_share)
+    caution = (np.interp(sides.printed, (0, 1), _FEW_SIDES) / sides.choices) ** 2 + np.log(open_share)
     ends: Ints = labels[piece_of(seams)]
     # The surest go first, so that a close call is judged with every other seam that it would close.
     for bar in (_CERTAIN + caution + _SURER, _CERTAIN + caution):
