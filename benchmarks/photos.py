@@ -36,13 +36,13 @@ class Bar(NamedTuple):
 RECORDS = {
     "baffler-69": Bar(largest=69, joined=69),
     "white-12": Bar(largest=8, joined=8),
-    "mat-466": Bar(miscount=4),
+    "mat-466": Bar(miscount=2),
     "slanted-250": Bar(miscount=9, largest=120, joined=234),
     "singles-24": Bar(largest=24, joined=24, complete=True),
     "yellow-61": Bar(miscount=2),
     "shadow-3": Bar(),
     "retaken-500": Bar(largest=500, joined=500, complete=True),
-    "repeats-513": Bar(largest=511, joined=511),
+    "repeats-513": Bar(largest=513, joined=513, complete=True),
 }
 CPU_SECONDS = {
     "green-48-a": 2.4,

@@ -28,6 +28,7 @@ _LEAST_GAIN = 0.03  # that two rounds must make sure: a share of the sure seams 
 _SHORTLISTED, _SHORTLIST = 20_000, (6, 20)  # candidates for all the open sides together, and for each
 _RIVALS = 1 / 2  # of a first shortlist: the best, which are always compared again to show what chance can do
 _CLEAR_LEAD, _LOOP_LEAD = 3, 0  # log odds over its rivals, of a seam to learn from: by itself, and in a loop
+_FEW_SEAMS = 12  # to learn from only some of so few would cast doubt on the other true ones
 _MOSTLY_SURE = 0.5  # the share of inner sides from which every loop is trusted
 _LIKELY, _UNLIKELY = 2, -5  # log odds: enough to learn from, and too little to compare again
 # The share of inner sides with no mate. Kept low even for a heap of strays, or no first loop would ever form.
@@ -66,6 +67,8 @@ def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Ass
         lead = _LOOP_LEAD if 2 * len(sure) < _MOSTLY_SURE * sides.choices else -np.inf
         leading = margins(compared, alone) > np.where(looped > 1 / 2, lead, _CLEAR_LEAD)
         clear = compared.pairs[(log_odds > _LIKELY) & leading]
+        if 2 * len(seams) == sides.choices > 2 * len(sure) and len(seams) <= _FEW_SEAMS:
+            clear = seams  # they use up every inner side, which chance hardly does
         counts.append(len(sure))
         if _settled(counts, len(sides.inner) // 2):
             last = Round(sides, compared, odds, log_odds)
