@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from solver.arrays import Floats, Ints
-from solver.geometry import area, as_complex, as_points, fit_homography, normals, project, resample
+from solver.geometry import area, as_complex, as_points, fit_homography, normals, project, resample, smooth
 from solver.photo.model import Piece
 from solver.photo.segment.raster import planes, sample
 from solver.work import Pausing
@@ -16,6 +16,7 @@ _SETTLED = 1.4  # times the print's own change from one depth to the next
 _LINE_STEPS = 25, 60  # levels along the outline, between which the rim narrows to its least
 _SAMPLED = 24  # pieces
 _CORE_POINTS, _WARP_POINTS = 160, 16
+_ROUNDING = 1.5  # points; beside a sharp corner, true normals would run along the other side's rim
 _MARGIN = 2  # pixels round a warped piece
 _TRUSTED = [min(255, 3 * alpha) for alpha in range(256)]  # a pixel that is a third covered knows its colour
 
@@ -65,7 +66,7 @@ def core(
     if levels is not None:
         face = face.point(levels.ravel().tolist())
     points, mask = resample(target - low, _CORE_POINTS), Image.new("L", face.size)
-    outward = normals(points)
+    outward = normals(smooth(points, _ROUNDING))
     across = -outward * abs(area(points)) ** 0.5
     # Where a line of the print meets the cut, a smudge would show more than the rim does.
     x, y = (points + across * rim).astype(np.intp).T
