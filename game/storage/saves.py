@@ -20,6 +20,7 @@ from game.table.game import Game, one_line
 from game.table.history import ENTRY, MOST_ENTRIES, History
 from game.table.puzzle import FIT, MOST_PIECES, Art, Photos, Puzzle, Records
 from game.table.table import MOST_TRAYS, Table
+from game.table.trays import usual_name
 from game.table.turning import turned_puzzle
 from solver.make.edge_styles import CUTS
 from solver.polygon import Polygons, malformed
@@ -179,7 +180,7 @@ def read_game(members: Members) -> Work[Game]:
 
 def _tray_names(fields: dict[str, Any]) -> dict[int, str]:
     """Version 1 only counted its trays."""
-    usual = {str(tray): f"Tray {tray}" for tray in range(1, fields["trays"] + 1)}
+    usual = {str(tray): usual_name(tray) for tray in range(1, fields["trays"] + 1)}
     names = fields.get("tray_names", usual)
     require(isinstance(names, dict) and names.keys() <= usual.keys(), "its trays have no names")
     return {int(tray): one_line(str(name)) for tray, name in names.items()}

@@ -42,9 +42,7 @@ def lay_in_rows(table: Table, pieces: Ints, keys: Floats, near: complex) -> None
 
 def set_down(table: Table, chosen: Bools, near: complex) -> None:
     """Move these groups to free room on the table, close to a point. Those on the board stay."""
-    for anchor in np.flatnonzero(
-        chosen & (table.sizes > 1) & ~table.locked & (table.group == table.everything)
-    ):
+    for anchor in np.flatnonzero(chosen & (table.sizes > 1) & ~table.locked & table.is_anchor):
         members = table.members(anchor)
         box = table.bounds(members)
         side = max(box.size.real, box.size.imag) + GAP

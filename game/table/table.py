@@ -52,8 +52,13 @@ class Table:
         return np.bincount(self.group)[self.group]
 
     @property
+    def is_anchor(self) -> Bools:
+        """True for one piece of each group."""
+        return np.asarray(self.group == self.everything)
+
+    @property
     def group_count(self) -> int:
-        return int(np.count_nonzero(self.group == self.everything))
+        return int(np.count_nonzero(self.is_anchor))
 
     @property
     def locked(self) -> Bools:
@@ -77,7 +82,7 @@ class Table:
     def progress(self) -> float:
         """From 0 to 1, which only a finished puzzle reaches."""
         if self.group_count > 1:
-            placed = max(0, int(self.locked[self.group == self.everything].sum()) - 1)  # as good as joined
+            placed = max(0, int(self.locked[self.is_anchor].sum()) - 1)  # as good as joined
             return min(ALMOST, (self.puzzle.count - self.group_count + placed) / (self.puzzle.count - 1))
         return 1.0 if self.finished else min(ALMOST, self._seams_made() / max(1, self.puzzle.seam_count))
 

@@ -29,7 +29,7 @@ def add(game: Game) -> int | None:
 
 def contents(table: Table, tray: int) -> Ints:
     """The anchors of the groups in a tray, in order."""
-    anchors = np.flatnonzero((table.tray == tray) & (table.group == table.everything))
+    anchors = np.flatnonzero((table.tray == tray) & table.is_anchor)
     return anchors[np.argsort(table.position.real[anchors], kind="stable")]
 
 
@@ -37,7 +37,7 @@ def put_away(
     table: Table, pieces: Bools, tray: int, before: int | None = None, keys: Floats | None = None
 ) -> None:
     """Put groups in a tray, at its end or before a piece there, in the order of any keys."""
-    anchors = np.flatnonzero(table.members(pieces) & ~table.locked & (table.group == table.everything))
+    anchors = np.flatnonzero(table.members(pieces) & ~table.locked & table.is_anchor)
     if not len(anchors):
         return
     row = table.position.real[np.setdiff1d(contents(table, tray), anchors)]

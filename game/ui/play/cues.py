@@ -30,7 +30,7 @@ def draw_cues(kit: Kit, framing: Framing, minimap: Minimap, reference: Reference
     )
     if mapped:
         spot.bottom = minimap.draw(area).top - MARGIN
-    in_view, movable = framing.within(area), scene.visible & ~table.locked & (table.group == table.everything)
+    in_view, movable = framing.within(area), scene.visible & ~table.locked & table.is_anchor
     away = movable & ~table.members(in_view)
     lost = movable & ~table.members(in_view & ~framing.within(reference.rect))
     none_to_play = not (table.loose & scene.visible & ~lost).any() and not len(framing.strip.shown)

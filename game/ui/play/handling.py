@@ -40,7 +40,7 @@ class Handling:
 
     @property
     def several(self) -> bool:
-        return int((self.chosen & (self._table.group == self._table.everything)).sum()) > 1
+        return int((self.chosen & self._table.is_anchor).sum()) > 1
 
     @property
     def can_pull(self) -> bool:

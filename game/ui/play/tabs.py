@@ -7,6 +7,7 @@ from pygame import FRect
 
 from game.table import trays
 from game.table.play import Play
+from game.table.table import MOST_TRAYS
 from game.ui.play.strip import Strip
 from game.ui.widgets import TARGET, Command, Kit
 from game.view import theme
@@ -34,7 +35,10 @@ class Tabs:
             return
         kit.fill(dock.tabs, theme.BACKDROP)
         kit.shield(dock.tabs)
-        names, counts = trays.names(self._play.game), np.bincount(self._play.table.tray, minlength=9)
+        names, counts = (
+            trays.names(self._play.game),
+            np.bincount(self._play.table.tray, minlength=MOST_TRAYS + 1),
+        )
         tools = [commands[name] for name in FILTERS] if strip.tray else []
         if dock.length >= (len(names) + len(tools) + 1) * TARGET and commands["New tray"].action:
             tools.insert(0, commands["New tray"]._replace(icon="plus"))
