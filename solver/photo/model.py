@@ -6,7 +6,7 @@ Photo points are (x, y) in the upright, full-size photo, whose first pixel cover
 import io
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -46,6 +46,29 @@ class Piece:
         )
 
 
+class Tile(NamedTuple):
+    """One piece of a built part. Its open sides are traced; those inside the part follow the grid."""
+
+    cell: tuple[int, int]  # row and column within the part
+    outline: Floats  # as a piece's
+    transform: Floats  # (3, 3) from photo points to the part's frame: square, and at the groups' scale
+
+
+@dataclass(frozen=True, eq=False)
+class Built(Piece):
+    """Pieces that are already joined on the real table: a frame, an island, or all that surrounds a hole.
+
+    Where the photo's edge cuts the part, the outline runs straight along that edge.
+    """
+
+    holes: tuple[Floats, ...] = ()  # as the outline, but anticlockwise: the part is always on the right
+    tiles: tuple[Tile, ...] = ()  # once its grid is known
+    on_box: Floats | None = None  # (3, 3) from photo points to the box picture's, once found there
+
+
+_AnyPiece = TypeVar("_AnyPiece", bound=Piece)
+
+
 class Fault(Enum):
     """Why a photo will not do, and what to do about it, in words for a player."""
 
@@ -66,20 +89,23 @@ class Found:
     pieces: list[Piece]  # in reading order
     cut_off: list[Floats]  # outlines of pieces that the photo's frame cuts
     faults: list[Fault] = field(default_factory=list)
+    built: list[Built] = field(default_factory=list)
 
     def enlarged(self, factor: float) -> "Found":
         """The same, in the pixels of a photo of which only a copy `factor` times smaller was searched."""
-        pieces = [
-            replace(
-                each,
-                outline=each.outline * factor,
-                origin=(x * factor, y * factor),
-                scale=each.scale / factor,
-            )
-            for each in self.pieces
-            for x, y in [each.origin]
+        built = [
+            replace(_enlarged(part, factor), holes=tuple(hole * factor for hole in part.holes))
+            for part in self.built
         ]
-        return replace(self, pieces=pieces, cut_off=[outline * factor for outline in self.cut_off])
+        pieces = [_enlarged(piece, factor) for piece in self.pieces]
+        return Found(pieces, [outline * factor for outline in self.cut_off], self.faults, built)
+
+
+def _enlarged(piece: _AnyPiece, factor: float) -> _AnyPiece:
+    x, y = piece.origin
+    return replace(
+        piece, outline=piece.outline * factor, origin=(x * factor, y * factor), scale=piece.scale / factor
+    )
 
 
 @dataclass(frozen=True)
@@ -103,6 +129,33 @@ class Seam:
 
 
 @dataclass(frozen=True, eq=False)
+class Gap:
+    """Room for one piece, beside or within a built part. Points are those of the part's photo."""
+
+    part: int  # in `Assembly.built`
+    cell: tuple[int, int]  # on the grid of the part's tiles
+    corners: Floats  # (4, 2) clockwise
+    sides: tuple[Floats, ...]  # the open sides that face it; none if it lies further from the part
+    unfilled: bool = False  # it is a hole, and none of the pieces shown fits it
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Where a loose piece goes: on the box picture, or in a gap."""
+
+    piece: int
+    transform: Floats  # (3, 3) from its photo's points to those of the box picture, or of the gap's photo
+    at: tuple[float, float]  # the centre of its cell there
+    turn: float  # degrees clockwise, from how it lies in its photo
+    certainty: float  # as a seam's
+    gap: int | None = None  # in `Assembly.gaps`
+
+    @property
+    def certain(self) -> bool:
+        return self.certainty > 1 / 2
+
+
+@dataclass(frozen=True, eq=False)
 class Assembly:
     """Pieces put together as far as is certain. All groups share one scale."""
 
@@ -112,6 +165,10 @@ class Assembly:
     seams: list[Seam]  # every pair of neighbours within a group, in the order in which they were joined
     guesses: list[Seam]  # the best candidates for stretches left open, likeliest first
     complete: bool
+    on_box: list[Place] = field(default_factory=list)  # the best few for each piece, likeliest first
+    built: list[Built] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    in_gaps: list[Place] = field(default_factory=list)  # the best few for each piece and gap, likeliest first
 
 
 def edge_indices(stretches: Complexes) -> Floats:
