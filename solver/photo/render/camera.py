@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from solver.arrays import Complexes, Floats
 from solver.geometry import Pose, area, as_complex, as_points, centroid, project, resample
@@ -16,6 +16,7 @@ from solver.photo.segment.raster import bounds, planes, soft_mask
 _SUBSAMPLES = 4  # along a pixel, so that true outlines hold to a fraction of one
 _BLEED = 2  # pixels of print beyond the cut, so that border pieces have no black rim
 _CARDBOARD = (150, 138, 120)
+_SEAM = (0, 0, 0, 45)  # the dark line between joined pieces, of which each draws half
 _ASPECT = 1.4  # of the rows of pieces, about that of a photo
 _PENUMBRA = 0.4  # of a shadow's length
 _RIM, _GLEAM = 90, 250  # parts of a side: the width of the pressed rim; the rise that the lamp picks out
@@ -65,37 +66,56 @@ class Rendering(NamedTuple):
 def photograph(picture: Image.Image, cut: Cut, scene: Scene, seed: int = 0) -> Rendering:
     """Photos of a picture's pieces, shuffled and turned. The picture is cropped to the cut's proportions."""
     rng = np.random.default_rng(seed)
-    corners = np.vstack(cut.outlines)
-    scale = scene.side / float(np.mean([area(outline) for outline in cut.outlines])) ** 0.5
-    width, height = np.ceil(np.ptp(corners, axis=0) * scale).astype(int).tolist()
-    printed = ImageOps.fit(picture.convert("RGB"), (width + 2 * _BLEED, height + 2 * _BLEED))
-    back = Image.new("RGB", printed.size, _CARDBOARD)
-    shapes = [as_complex((outline - corners.min(axis=0)) * scale + _BLEED) for outline in cut.outlines]
+    printed, shapes = print_cut(picture, cut, scene.side)
     photos = []
     laid: dict[int, Laid] = {}
     for photo, members in enumerate(np.array_split(rng.permutation(len(shapes)), scene.photos)):
-        views, size = _frame([shapes[piece] for piece in members], scene, rng)
-        outlines = [
-            as_points(project(view, shapes[piece])) for piece, view in zip(members, views, strict=True)
-        ]
+        own = [shapes[piece] for piece in members]
+        views, size = frame(own, scatter(own, scene.gap * scene.side, rng), scene, rng)
+        outlines = [as_points(project(view, shape)) for shape, view in zip(own, views, strict=True)]
         laid |= {piece: Laid(photo, outline) for piece, outline in zip(members, outlines, strict=True)}
-        canvas = _image(draw_table(scene.table, size, scene.side, rng))
-        lamp = np.exp(2j * np.pi * rng.random())
-        for outline in outlines:
-            _cast_shadow(canvas, outline, lamp, scene)
-        for outline, view in zip(outlines, views, strict=True):
-            _draw_piece(
-                canvas, back if rng.random() < scene.face_down else printed, outline, view, lamp, scene
-            )
-        photos.append(_expose(canvas, lamp, scene, rng))
+        photos.append(shoot(printed, outlines, views, size, scene, rng))
     return Rendering(photos, [laid[piece] for piece in sorted(laid)])
 
 
-def _frame(
-    shapes: list[Complexes], scene: Scene, rng: np.random.Generator
+def print_cut(picture: Image.Image, cut: Cut, side: float) -> tuple[Image.Image, list[Complexes]]:
+    """The picture at so many pixels a piece, and each piece's outline on it."""
+    corners = np.vstack(cut.outlines)
+    scale = side / float(np.mean([area(outline) for outline in cut.outlines])) ** 0.5
+    width, height = np.ceil(np.ptp(corners, axis=0) * scale).astype(int).tolist()
+    printed = ImageOps.fit(picture.convert("RGB"), (width + 2 * _BLEED, height + 2 * _BLEED))
+    return printed, [as_complex((outline - corners.min(axis=0)) * scale + _BLEED) for outline in cut.outlines]
+
+
+def shoot(
+    printed: Image.Image,
+    outlines: list[Floats],
+    views: list[Floats],
+    size: tuple[int, int],
+    scene: Scene,
+    rng: np.random.Generator,
+    joined: int = 0,
+) -> Image.Image:
+    """One photo of pieces, given their outlines and views. The first so many are `joined`."""
+    canvas = _image(draw_table(scene.table, size, scene.side, rng))
+    lamp, back = np.exp(2j * np.pi * rng.random()), Image.new("RGB", printed.size, _CARDBOARD)
+    for outline in outlines:
+        _cast_shadow(canvas, outline, lamp, scene)
+    for outline in outlines[:joined]:  # their neighbours hide most of these
+        _draw_wall(canvas, outline, scene)
+    for number, (outline, view) in enumerate(zip(outlines, views, strict=True)):
+        if number >= joined:
+            _draw_wall(canvas, outline, scene)
+        _draw_face(canvas, back if rng.random() < scene.face_down else printed, outline, view, lamp, scene)
+    for outline in outlines[:joined]:
+        ImageDraw.Draw(canvas, "RGBA").polygon(outline.ravel().tolist(), outline=_SEAM)
+    return _expose(canvas, lamp, scene, rng)
+
+
+def frame(
+    shapes: list[Complexes], poses: list[Floats], scene: Scene, rng: np.random.Generator
 ) -> tuple[list[Floats], tuple[int, int]]:
-    """For each shape the matrix from the picture into the photo, and the photo's size."""
-    poses = _scatter(shapes, scene.gap * scene.side, rng)
+    """For each posed shape the matrix from the picture into the photo, and the photo's size."""
     scattered = np.concatenate([project(pose, shape) for pose, shape in zip(poses, shapes, strict=True)])
     lean = scene.slant * np.exp(2j * np.pi * rng.random()) / (2 * np.abs(scattered).max())
     zoom = 1 + scene.zoom * rng.uniform(-1, 1) * (scene.photos > 1)
@@ -107,7 +127,7 @@ def _frame(
     return [centring @ lens @ pose for pose in poses], (int(size[0]), int(size[1]))
 
 
-def _scatter(shapes: list[Complexes], gap: float, rng: np.random.Generator) -> list[Floats]:
+def scatter(shapes: list[Complexes], gap: float, rng: np.random.Generator) -> list[Floats]:
     """Poses in rough rows. With no gap, every other piece slides up against the one before."""
     pitch = 2 * max(np.abs(shape - shape.mean()).max() for shape in shapes) + gap
     columns = int(np.ceil((_ASPECT * len(shapes)) ** 0.5))
@@ -145,15 +165,20 @@ def _cast_shadow(canvas: Image.Image, outline: Floats, lamp: complex, scene: Sce
     canvas.paste((0, 0, 4), box, shadow.point([level // 2 for level in range(256)]))
 
 
-def _draw_piece(
-    canvas: Image.Image, printed: Image.Image, outline: Floats, view: Floats, lamp: complex, scene: Scene
-) -> None:
-    """Draw the side wall that faces the camera, then the top face with its pressed rim."""
+def _draw_wall(canvas: Image.Image, outline: Floats, scene: Scene) -> None:
+    """The side of the cardboard that faces the camera."""
     middle = complex(*canvas.size) / 2
     wall = (middle - complex(*outline.mean(axis=0))) / abs(middle) * scene.thickness * scene.side
     box = bounds(outline, canvas.size, abs(wall) + 3)
     for depth in (1, 0.5):
         canvas.paste(tuple(level // 2 for level in _CARDBOARD), box, _mask(outline, box, wall * depth))
+
+
+def _draw_face(
+    canvas: Image.Image, printed: Image.Image, outline: Floats, view: Floats, lamp: complex, scene: Scene
+) -> None:
+    """The top face, with its pressed rim."""
+    box = bounds(outline, canvas.size, 3 + scene.thickness * scene.side)
     mask = _mask(outline, box)
     backward = np.linalg.inv(view) @ Pose(1, complex(*box[:2])).matrix()
     terms = (backward / backward[2, 2]).ravel()[:8].tolist()
