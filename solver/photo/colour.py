@@ -28,7 +28,7 @@ CLASH_WEIGHTS = np.array(
 )
 _LUMA_AND_CHROMA_SAY = np.array([0.4, 1, 1], np.float32)
 _LUMA_OR_CHROMA = np.array([[1, 0, 0], [0, 0.5, 0.5]], np.float32)
-_TO_LUMA_AND_CHROMA = np.array([[0.3, 0.59, 0.11], [-0.17, -0.33, 0.5], [0.5, -0.42, -0.08]], np.float32)
+TO_LUMA_AND_CHROMA = np.array([[0.3, 0.59, 0.11], [-0.17, -0.33, 0.5], [0.5, -0.42, -0.08]], np.float32)
 
 
 def rim_colours(piece: Piece) -> Floats:
@@ -40,7 +40,7 @@ def rim_colours(piece: Piece) -> Floats:
     inward = -normals(smooth(outline, len(outline) / _NORMAL_BLUR))
     spots = (outline[:, None] + inward[:, None] * (width * np.array(DEPTHS))[:, None]) / step
     x, y = np.clip(spots.astype(np.intp), 0, (pixels.shape[1] - 1, pixels.shape[0] - 1)).transpose(2, 0, 1)
-    return smooth(pixels[y, x] @ _TO_LUMA_AND_CHROMA.T, len(outline) / _COLOUR_BLUR).astype(np.float32)
+    return smooth(pixels[y, x] @ TO_LUMA_AND_CHROMA.T, len(outline) / _COLOUR_BLUR).astype(np.float32)
 
 
 def colour_clash(ours: Floats, theirs: Floats) -> Floats:
