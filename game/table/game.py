@@ -5,11 +5,19 @@ from dataclasses import dataclass, field
 from game.table.table import Table
 
 LONGEST_TITLE = 100
+JOINERS = "\u200c\u200d"  # unseen, but Persian, the scripts of India and many emoji are spelt with them
+FIRST_EMOJI = "\U0001f000"  # Python calls those that are newer than itself unprintable
+
+
+def printable(text: str) -> str:
+    """Without control characters, and with every kind of space a plain one."""
+    spaced = (" " if each.isspace() else each for each in text)
+    return "".join(each for each in spaced if each.isprintable() or each in JOINERS or each >= FIRST_EMOJI)
 
 
 def one_line(text: str) -> str:
     """Text from outside, made fit for a title."""
-    return "".join(filter(str.isprintable, text[:LONGEST_TITLE])).strip()
+    return printable(text[:LONGEST_TITLE]).strip(" " + JOINERS)
 
 
 @dataclass(eq=False)

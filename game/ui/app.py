@@ -170,7 +170,8 @@ class App(Shell):
 
     def _draw(self) -> None:
         kit = self.kit
-        kit.controls, kit.drawn_size, self.stale, self._drawn_at = [], kit.target.size, False, self.now
+        kit.begin()
+        self.stale, self._drawn_at = False, self.now
         start = time.perf_counter()
         self.field = None
         self.screen.draw(kit)

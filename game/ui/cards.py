@@ -65,7 +65,8 @@ class Cards:
         return y - gap
 
     def _draw_card(self, kit: Kit, card: Card, rect: FRect) -> None:
-        lit = kit.region(Control(card.name, rect, card.action), RADIUS) and card.action is not None
+        control = Control(card.name, rect, card.action, spoken=f"{card.title}, {card.detail}")
+        lit = kit.region(control, RADIUS) and card.action is not None
         frame = FRect(rect.left + RIM, rect.top + RIM, rect.width - 2 * RIM, rect.height - CAPTION - 2)
         seen = rect.colliderect(kit.window)
         if seen:

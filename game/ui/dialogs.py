@@ -58,6 +58,7 @@ class TextDialog(Dialog):
         self._draw_field(kit, field)
         ink = theme.WARNING if self._fault else theme.MUTED
         kit.paragraph(self._fault or self.advice, field.move(0, TARGET + 10), 13, ink)
+        kit.spoken += [self.heading, self._fault or self.advice]
         left, right = split(FRect(inner.left, inner.bottom - TARGET, inner.width, TARGET), 2, 10)
         if self.cancellable:
             kit.button("Cancel", left, self.close)

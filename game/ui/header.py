@@ -11,6 +11,7 @@ CUT_IT, LOOSE = "Cut this picture", "These are loose pieces"
 
 def draw_header(kit: Kit, title: str, detail: str, back: Action, right: float, spare: float = 0) -> None:
     """`spare` is the room that the words leave for buttons at the right."""
+    kit.title, kit.back = title, back
     kit.fill(FRect(0, 0, right, HEADER), theme.BACKDROP)
     kit.shield(FRect(0, 0, right, HEADER))
     kit.button("Back", FRect(10, 10, TARGET, TARGET), back, "back", "", "flat", key="Esc")

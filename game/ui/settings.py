@@ -25,6 +25,7 @@ class Settings:
     speed: float = 0.0  # of Auto-solve, in steps a second; 0 until the player sets one
     explained: bool = True
     toured: str = ""  # the kinds of puzzle whose tour of Auto-solve has been shown
+    asked_to_keep: bool = False  # whether the browser has been asked never to clear the saved games
 
     def load(self, store: Store) -> Work[None]:
         """Whatever is missing or unreadable keeps its default."""

@@ -96,6 +96,7 @@ class SetupScreen(ScrollingScreen):
         repaints = is_painted(self.recipe.gallery) and self.recipe.gallery != MYSTERY
         spare = 172 if repaints else 110 * bool(self._crop)
         draw_header(kit, self._title, credit, self.shell.screens.back, right - spare)
+        kit.title = "Cut your picture" if self._file else f"Cut {self._title}"
         if repaints:
             another = FRect(right - 128, 10, 116, TARGET)
             kit.button("Another", another, self._repaint, "dice")

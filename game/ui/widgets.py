@@ -23,6 +23,7 @@ class Control(NamedTuple):
     drag: Callable[[Point, Point], object] | None = None  # called with the pointer, and how far it just moved
     tip: str = ""
     zoom: Callable[[Point, float], object] | None = None  # by the wheel or a pinch: about where, and how much
+    spoken: str = ""  # for a screen reader, where the name would not do
 
 
 class Command(NamedTuple):
@@ -48,6 +49,14 @@ class Kit(Paint):
         self.touch = False  # whether the last press was a finger's
         self.pointer = 0j  # in device pixels
         self.tipped = ""  # the control last pressed, which needs no more explaining
+        # Like the controls, these are stated afresh by whatever draws.
+        self.title = ""  # of the screen; it enters the browser's history, so it is never a file's name
+        self.back: Action | None = None  # what the browser's Back does; with none, it leaves the site
+        self.spoken: list[str] = []  # a screen reader hears each when it first appears
+
+    def begin(self) -> None:
+        self.controls, self.title, self.back, self.spoken = [], "", None, []
+        self.drawn_size = self.target.size
 
     def control_at(self, point: Point) -> Control | None:
         return next(
@@ -68,10 +77,10 @@ class Kit(Paint):
         self.controls.append(Control("", rect))
 
     def modal(self, dismiss: Action | None, veiled: bool = True) -> None:
-        """Put everything drawn so far out of reach; a press there dismisses."""
+        """Put everything drawn so far out of reach; a press there dismisses, as Back does."""
         if veiled:
             self.veil()
-        self.controls = [Control("", self.window, dismiss)]
+        self.controls, self.back = [Control("", self.window, dismiss)], dismiss
 
     def card(self, rect: FRect) -> FRect:
         self.panel(rect, theme.PANEL, 14, theme.HOVER)
@@ -176,6 +185,7 @@ class Kit(Paint):
             max(TARGET, len(lines) * 14 * LINE_HEIGHT + 20),
         )
         rect = clear_spot(size, area, avoid)
+        self.spoken.append(text)
         self.panel(rect, theme.BACKDROP, 12, theme.WARNING if warning else theme.FAINT)
         for index, line in enumerate(lines):
             y = rect.centery + (index - (len(lines) - 1) / 2) * 14 * LINE_HEIGHT

@@ -48,6 +48,7 @@ class HintCard:
         pieces, words = (part.move(rect.topleft) for part in self._layout(kit))
         kit.card(rect)
         kit.paragraph(self._words, words, TEXT_SIZE)
+        kit.spoken.append(self._words)
         kit.button(
             "Close the hint", FRect(rect.right - TARGET, rect.top, TARGET, TARGET), close, "close", "", "flat"
         )

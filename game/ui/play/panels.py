@@ -18,6 +18,7 @@ def draw_ending(kit: Kit, panel: FRect, game: Game, commands: dict[str, Command]
     row = FRect(0, 0, inner.width if tall else min(146 * len(buttons), inner.width * 0.6), TARGET)
     row.bottomright = inner.right, inner.bottom - 5
     room, (headline, detail) = inner.width if tall else inner.width - row.width - 12, _verdict(game)
+    kit.spoken.append(headline)
     kit.text(headline, (inner.left, inner.top + 14), 22, theme.ACCENT, bold=True, width=room)
     kit.text(detail, (inner.left, inner.top + 42), 14, theme.MUTED, width=room)
     for command, cell in zip(buttons, split(row, len(buttons), 6), strict=True):

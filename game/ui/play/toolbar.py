@@ -2,6 +2,7 @@
 
 from pygame import FRect
 
+from game.storage.privacy import public_title
 from game.table.play import Play, Playing
 from game.ui.play.areas import BOTTOM, NARROW, TOP
 from game.ui.widgets import TARGET, Command, Kit, clock_text, counted, split
@@ -15,6 +16,7 @@ HINT_WIDTH = 148  # holds its longest label, so that the bar stands still
 
 def draw_toolbar(kit: Kit, play: Play, commands: dict[str, Command], clock: bool) -> None:
     window, top = kit.window, FRect(0, 0, kit.window.width, TOP)
+    kit.title, kit.back = public_title(play.game), commands["All puzzles"].action
     if not play.game.for_child:
         kit.fill(top, theme.PANEL)
         kit.shield(top)
