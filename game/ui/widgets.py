@@ -150,6 +150,18 @@ class Kit(Paint):
         label = command.name if style == "row" else command.caption * labelled
         self.button(command.name, rect, command.action, command.icon, label, style, command.on, command.key)
 
+    def commands(self, commands: Sequence[Command], row: FRect, accent: str = "", gap: float = 6) -> None:
+        """A row of buttons, each as wide as its words need. In a tight row they lose their icons."""
+        room = row.width - gap * (len(commands) - 1)
+        if sum(self.width_of(each.caption, bool(each.icon)) - 12 for each in commands) > room:
+            commands = [each._replace(icon="") for each in commands]
+        needs = [self.width_of(each.caption, bool(each.icon)) for each in commands]
+        left, spare = row.left, (room - sum(needs)) / len(commands)
+        for command, need in zip(commands, needs, strict=True):
+            cell = FRect(left, row.top, need + spare, row.height)
+            self.command(command, cell, "accent" if command.name == accent else "raised")
+            left = cell.right + gap
+
     def badge_beside(self, text: str, rect: FRect, area: FRect, avoid: list[FRect], colour: Colour) -> FRect:
         """Label a rectangle from outside it, within an area, covering as little as can be."""
         size = self.badge_size(text)

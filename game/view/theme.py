@@ -11,6 +11,7 @@ ACCENT = (255, 190, 80)
 ACCENT_HOVER = (255, 206, 120)
 ON_ACCENT = (32, 24, 8)
 WARNING = (255, 112, 104)
+BUILT = (110, 200, 255)  # what is already joined on a real table
 WHITE = (255, 255, 255)
 
 TABLES = {

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from solver.arrays import Complexes, Floats, Ints
-from solver.geometry import areas
+from solver.geometry import areas, as_complex, encloses
 from solver.photo.ranking import logistic
 
 GUESSES = 3  # that are offered for each open side or loose group
@@ -64,6 +64,10 @@ class Built(Piece):
     holes: tuple[Floats, ...] = ()  # as the outline, but anticlockwise: the part is always on the right
     tiles: tuple[Tile, ...] = ()  # once its grid is known
     on_box: Floats | None = None  # (3, 3) from photo points to the box picture's, once found there
+
+    def covers(self, point: complex) -> bool:
+        """Whether a photo point lies on the part, and in none of its holes."""
+        return sum(encloses(as_complex(line), point) for line in (self.outline, *self.holes)) == 1
 
 
 _AnyPiece = TypeVar("_AnyPiece", bound=Piece)
