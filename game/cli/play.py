@@ -43,11 +43,12 @@ def run(options: argparse.Namespace) -> int:
     return _play(launch)
 
 
-def play_photos(paths: Sequence[Path], turns: int = 0) -> int:
-    """Open the game on photos of loose pieces."""
+def play_photos(paths: Sequence[Path], turns: int = 0, box: Path | None = None) -> int:
+    """Open the game on photos of loose pieces and, if there is one, the picture on their box."""
     if len(paths) == 1:
         _usable(Path(paths[0]))  # of several, the game leaves out those that it cannot read
-    return _play(Launch([UserFile.at(Path(path)) for path in paths], loose=True, direct=True, turns=turns))
+    files = [UserFile.at(Path(path)) for path in paths]
+    return _play(Launch(files, loose=True, box=_usable(box) if box else None, direct=True, turns=turns))
 
 
 def _with_source(launch: Launch, source: str) -> Launch:

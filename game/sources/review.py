@@ -14,7 +14,7 @@ from game.table.puzzle import MOST_PIECES, Puzzle
 from solver.arrays import Complexes, Floats
 from solver.geometry import area, as_complex, as_points, encloses
 from solver.photo import Piece, assembling_pieces
-from solver.photo.model import Fault
+from solver.photo.model import Assembly, Built, Fault
 from solver.photo.segment import extracting_pieces, splitting_piece
 from solver.photo.sightings import COMPARING, take_census
 from solver.work import InputError, Progress, Work, portion, reporting
@@ -44,10 +44,23 @@ class Shot:
     record: str = ""  # where it is stored with these very pieces
     faults: list[Fault] = field(default_factory=list)
     place: Floats | None = None  # the outline that the player drew round the place to look
+    built: list[Built] = field(default_factory=list)
 
     @property
     def kept(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece not in self.dropped]
+
+    @property
+    def kept_built(self) -> list[Built]:
+        return [part for part in self.built if part not in self.dropped]
+
+    @property
+    def views(self) -> list[Piece]:
+        """All that was found, dropped or not."""
+        return [*self.pieces, *self.built]
+
+    def built_at(self, point: complex) -> list[Built]:
+        return [part for part in self.built if part.covers(point)]
 
     def pieces_at(self, point: complex) -> list[Piece]:
         return [piece for piece in self.pieces if encloses(as_complex(piece.outline), point)]
@@ -73,7 +86,7 @@ class Shot:
         if found.pieces:
             usual = np.median([area(piece.outline) for piece in found.pieces])
             known = [each for each in known if RIGHT_SIZE[0] < area(each.outline) / usual < RIGHT_SIZE[1]]
-        elif not known:
+        elif not (known or found.built):
             reasons = " ".join(fault.value for fault in found.faults)
             raise InputError(f"No pieces stand out there. {reasons or ADVICE}")
         middles = np.array([_middle(piece) for piece in known], complex)
@@ -83,10 +96,14 @@ class Shot:
             if not (np.abs(middles - _middle(piece)) < SAME_PLACE * area(piece.outline) ** 0.5).any()
         ]
         faults = found.faults if found.pieces else self.faults
-        return self._revised(known + new, cut_off=found.cut_off, faults=faults, place=place)
+        return self._revised(
+            known + new, cut_off=found.cut_off, faults=faults, place=place, built=found.built
+        )
 
     def _revised(self, pieces: list[Piece], **changes: Any) -> "Shot":
-        return replace(self, pieces=pieces, dropped=self.dropped & {*pieces}, record="", **changes)
+        shot = replace(self, pieces=pieces, record="", **changes)
+        shot.dropped = self.dropped & {*shot.views}
+        return shot
 
 
 @dataclass(eq=False)
@@ -95,8 +112,13 @@ class Review:
     shots: list[Shot] = field(default_factory=list)
     played: bool = False  # a game was made of it as it now is
     edits: int = 0  # since it was opened
+    box: Shot | None = None  # the picture on the box, at its full size
     _best: dict[Piece, Piece] = field(default_factory=dict)  # for each view, the best one of its piece
     _lost: dict[Shot, list[Floats]] = field(default_factory=dict)
+
+    @property
+    def pages(self) -> list[Shot]:
+        return self.shots + ([self.box] if self.box else [])
 
     @property
     def compared(self) -> bool:
@@ -149,6 +171,9 @@ class Review:
     def edited(self) -> None:
         self.played, self.edits = False, self.edits + 1
 
+    def assembling(self, pieces: list[Piece], built: list[Built]) -> Work[Assembly]:
+        return assembling_pieces(pieces)
+
     def solving(self) -> Work[tuple[Puzzle, Floats]]:
         """The puzzle, and the angle at which each piece lay."""
         yield from self.comparing()
@@ -157,7 +182,8 @@ class Review:
             raise InputError(f"No pieces were found. {ADVICE}")
         if len(pieces) > MOST_PIECES:
             raise InputError(f"A game has at most {MOST_PIECES:,} pieces; these photos show {len(pieces):,}.")
-        assembly = yield from portion(assembling_pieces(pieces), 0, 0.9)
+        built = [replace(part, photo=photo) for photo, shot in enumerate(shots) for part in shot.kept_built]
+        assembly = yield from portion(self.assembling(pieces, built), 0, 0.9)
         jpegs, reductions = [shot.jpeg for shot in shots], [shot.reduction for shot in shots]
         return (yield from portion(lift_puzzle(pieces, assembly, jpegs, reductions), 0.9, 1))
 

@@ -13,6 +13,7 @@ class Launch:
     code: str | None = None
     gallery: str | None = None
     loose: bool = False  # the files are photos of loose pieces
+    box: UserFile | None = None  # the picture that they make
     direct: bool = False  # go straight to the table
     turns: int = 0  # clockwise quarter turns for the picture that loose pieces make
     pieces: int | None = None

@@ -32,7 +32,7 @@ class Navigator:
     def __init__(self, shell: Shell, launch: Launch) -> None:
         self._shell = shell
         self._watch, self._for_screenshot = launch.watch, launch.screenshot is not None
-        self._turns = launch.turns
+        self._turns, self._box = launch.turns, launch.box
         self._link = launch.code  # stays in the page's address for as long as its game is on the table
         self.current: Screen = Blank(shell)
         self._previous: Screen = self.current
@@ -79,7 +79,9 @@ class Navigator:
         from game.storage.reviews import new_review
         from game.ui.review import ReviewScreen
 
-        screen = ReviewScreen(self._shell, new_review())
+        screen, box, self._box = ReviewScreen(self._shell, new_review()), self._box, None
+        if box:
+            yield from portion(screen.add_box(box), 0, 0)
         yield from portion(screen.add(files, first), 0, 0.5 if direct else 1)
         if direct:
             yield from portion(screen.play(), 0.5, 1)

@@ -1,0 +1,40 @@
+"""What the review says of its photos."""
+
+from game.sources.review import ADVICE, Review, Shot
+from game.ui.widgets import counted
+
+DRAWING = "Draw round the place to look, or across two pieces that were found as one."
+BOX = "The box picture shows where pieces go. It may be the artwork, or a photo of the lid."
+
+
+def title(review: Review) -> str:
+    return f"{counted(review.count, 'piece')} found"
+
+
+def built_parts(shot: Shot) -> str:
+    parts = shot.kept_built
+    holes = sum(len(part.holes) for part in parts)
+    return counted(len(parts), "built part") + f" with {counted(holes, 'hole')}" * bool(holes)
+
+
+def advice(review: Review, shot: Shot, verb: str) -> str:
+    """`verb` is Tap or Click."""
+    if shot is review.box:
+        return BOX + " Now add a photo of the loose pieces." * (not review.count)
+    faults = " ".join(fault.value for fault in shot.faults)
+    if not (shot.pieces or shot.built):
+        return f"No pieces were found here. {faults or ADVICE} Or draw round them with the pencil."
+    words = [f"This photo may not do. {faults}"] * bool(faults and shot.pieces)
+    if shot.pieces:
+        words.append(f"{verb} a false piece to drop it, or a missed one to add it.")
+    if shot.kept_built:
+        words.append(f"Already joined: {built_parts(shot)} (blue). {verb} a false one to drop it.")
+    elif shot.built:
+        words.append(f"{verb} a built part (grey) to bring it back.")
+    if not (review.count or shot.pieces):
+        words.append("Now add a photo of the loose pieces.")
+    if repeats := review.repeats.intersection(shot.pieces):
+        words.append(f"Counted in another photo: {counted(len(repeats), 'piece')} (grey).")
+    if lost := review.lost(shot):
+        words.append(f"Left out: {counted(len(lost), 'piece')} cut by the photo’s edge (red).")
+    return " ".join(words)
