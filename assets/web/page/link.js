@@ -7,12 +7,18 @@ export const code = new URLSearchParams(location.search).get("puzzle") ?? histor
 export const address = window.top === window ? bare : null;
 
 // pygbag would read the query as its command line. Until it has started, the code waits in the history entry.
-history.replaceState({ code }, "", bare);
+history.replaceState({ ...history.state, code }, "", bare);
+
+let query = code ? `?${new URLSearchParams({ puzzle: code })}` : "";
 
 export function restoreLink() {
-  if (code) history.replaceState(null, "", `${bare}?${new URLSearchParams({ puzzle: code })}`);
+  history.replaceState({ ...history.state, code: null }, "", bare + query);
 }
 
 export function forgetLink() {
-  if (location.search) history.replaceState(null, "", bare);
+  query = "";
+  restoreLink();
 }
+
+// Both of the entries that history.js moves between show the same address.
+addEventListener("popstate", () => history.replaceState(history.state, "", bare + query));
