@@ -100,7 +100,12 @@ def _parser() -> argparse.ArgumentParser:
     scan = command("scan", "solve a real jigsaw from photos of its loose pieces")
     scan.add_argument("photos", type=Path, nargs="+", metavar="PHOTO")
     _add_result_options(scan)
-    scan.add_argument("--guide", type=Path, metavar="OUT", help="draw the numbered photo and solution")
+    scan.add_argument(
+        "--guide",
+        type=Path,
+        metavar="OUT",
+        help="draw the numbered photos and solution; OUT.pdf gives pages to print",
+    )
     scan.add_argument(
         "--turn", type=int, choices=(0, 90, 180, 270), default=0, help="turn the result clockwise, in degrees"
     )

@@ -11,19 +11,21 @@ from PIL import Image
 
 from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
+from game.cli.scan_json import document
 from game.cli.searching import search_file
 from game.host.own_pictures import write_picture
 from game.host.pictures import open_photo
 from game.host.refusals import picture_format, undecodable
 from game.host.workers import in_parallel
-from solver.arrays import Floats
+from game.words import counted
 from solver.photo import Scan
 from solver.photo.guide import Entry, guide
 from solver.photo.model import Fault, Found
 from solver.photo.picture.upright import turned
 from solver.photo.pipeline import scanning_searches
 from solver.photo.stitch import placed_outline, stitch
-from solver.work import Work
+from solver.photo.tiled import Tiled, tiling
+from solver.work import Work, finish
 
 _MOST_GROUPS_NAMED = 8
 
@@ -59,39 +61,54 @@ def _solve(options: argparse.Namespace) -> None:
 
     with closing(in_parallel(search_file, list(enumerate(paths)), search_file, "Finding pieces")) as searches:
         result = show_progress(scanning_searches(map(noted, searches), len(paths)))
-    result = result._replace(assembly=turned(result.assembly, options.turn // 90))
-    print("\n".join(_summary(result, paths, faults)))
-    pieces, assembly = result.pieces, result.assembly
-    entries = [
-        Entry(piece.photo, piece.outline, placed_outline(piece, transform), int(group))
-        for piece, transform, group in zip(pieces, assembly.transforms, assembly.groups, strict=True)
-    ]
+    tiled = finish(tiling(result.pieces, result.assembly))
+    tiled = tiled._replace(assembly=turned(tiled.assembly, options.turn // 90))
+    print("\n".join(_summary(result, tiled, paths, faults)))
     # Drawn before anything is written, as --force lets an output take a photo's place.
-    sheet = options.guide and show_progress(guide(map(_open_photo, paths), sizes, entries))
+    sheet = options.guide and show_progress(_guide(options, result, tiled, sizes, None))
     if options.json:
-        options.json.write_text(json.dumps(_document(result, entries), separators=(",", ":")) + "\n")
+        options.json.write_text(json.dumps(document(result, tiled, 1), separators=(",", ":")) + "\n")
     if options.picture:
-        write_picture(show_progress(stitch(pieces, assembly)), options.picture)
+        write_picture(show_progress(stitch(tiled.pieces, tiled.assembly)), options.picture)
     if options.guide:
         write_picture(sheet, options.guide)
 
 
-def _open_photo(path: Path) -> Image.Image:
-    return open_photo(path)[0]
+def _guide(
+    options: argparse.Namespace,
+    result: Scan,
+    tiled: Tiled,
+    sizes: list[tuple[int, int]],
+    box: Image.Image | None,
+) -> Work[Image.Image | bytes]:
+    paths, (pieces, assembly, parts) = options.photos, tiled
+    if options.guide.suffix.lower() == ".pdf":
+        from game.cli.printed_guide import printing_guide  # brings ReportLab
+
+        return printing_guide(
+            result.assembly, tiled, [path.name for path in paths], map(open_photo, paths), box
+        )
+    entries = [
+        Entry(piece.photo, piece.outline, placed_outline(piece, transform), int(group), bool(part))
+        for piece, transform, group, part in zip(
+            pieces, assembly.transforms, assembly.groups, parts, strict=True
+        )
+    ]
+    return guide((open_photo(path)[0] for path in paths), sizes, entries)
 
 
-def _summary(result: Scan, paths: list[Path], faults: list[list[Fault]]) -> Iterator[str]:
-    assembly = result.assembly
+def _summary(result: Scan, tiled: Tiled, paths: list[Path], faults: list[list[Fault]]) -> Iterator[str]:
+    assembly = tiled.assembly
     sizes = np.bincount(assembly.groups)
     joined = sizes[sizes > 1].tolist()
-    yield f"Found {_counted(len(result.pieces), 'piece')} in {_counted(len(paths), 'photo')}."
+    yield f"Found {counted(len(result.pieces), 'piece')} in {counted(len(paths), 'photo')}."
     shown = {piece.photo for piece in result.pieces}
     shown |= {sighting.photo for piece in result.pieces for sighting in piece.sightings}
     if repeats := sum(bool(piece.sightings) for piece in result.pieces):
-        yield f"Seen in more than one photo, and counted once: {_counted(repeats, 'piece')}."
+        yield f"Seen in more than one photo, and counted once: {counted(repeats, 'piece')}."
     for number, (path, cut_off) in enumerate(zip(paths, result.cut_off, strict=True)):
         if cut_off:
-            yield f"{path.name}: left out {_counted(len(cut_off), 'piece')} cut off by the edge of the photo."
+            yield f"{path.name}: left out {counted(len(cut_off), 'piece')} cut off by the edge of the photo."
         elif number not in shown:
             yield f"{path.name}: no pieces found."
         if not assembly.complete:
@@ -105,35 +122,7 @@ def _summary(result: Scan, paths: list[Path], faults: list[list[Fault]]) -> Iter
         named = ", ".join(map(str, joined[:_MOST_GROUPS_NAMED])) + ", ..." * (
             len(joined) > _MOST_GROUPS_NAMED
         )
-        loose = _counted(len(sizes) - len(joined), "loose piece")
-        yield f"Not complete: {_counted(len(joined), 'certain group')} ({named} pieces) and {loose}."
+        loose = counted(len(sizes) - len(joined), "loose piece")
+        yield f"Not complete: {counted(len(joined), 'certain group')} ({named} pieces) and {loose}."
     else:
         yield "Not complete: no two pieces fit for certain."
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
-def _place(photo: int, outline: Floats) -> dict[str, object]:
-    return {"photo": photo, "outline": outline.astype(float).round(2).tolist()}
-
-
-def _document(result: Scan, entries: list[Entry]) -> dict[str, object]:
-    cells = result.assembly.cells
-    return {
-        "complete": result.assembly.complete,
-        "pieces": [
-            {
-                **_place(entry.photo, entry.outline),
-                "group": entry.group,
-                "placed": entry.placed.round(2).tolist(),
-                "cell": None if cells is None else cells[index].tolist(),
-                "sightings": [_place(*sighting) for sighting in result.pieces[index].sightings],
-            }
-            for index, entry in enumerate(entries)
-        ],
-        "cut_off": [
-            _place(photo, outline) for photo, outlines in enumerate(result.cut_off) for outline in outlines
-        ],
-    }

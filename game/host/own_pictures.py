@@ -28,12 +28,18 @@ BARE_INFO = {
 }
 
 
-def write_picture(picture: Image.Image, path: Path) -> None:
-    """Write in the format that the name's ending gives, one of SUFFIXES, or raise InputError."""
+def write_picture(picture: Image.Image | bytes, path: Path) -> None:
+    """Write in the format that the name's ending gives, one of SUFFIXES, or raise InputError.
+
+    Bytes are in that format already.
+    """
     data = io.BytesIO()
     data.name = path.name  # from which Pillow takes the format
     try:
-        picture.save(data, **SUFFIXES.get(path.suffix.lower(), {}))
+        if isinstance(picture, bytes):
+            data.write(picture)
+        else:
+            picture.save(data, **SUFFIXES.get(path.suffix.lower(), {}))
         path.write_bytes(data.getvalue() + MARK)
     except (OSError, ValueError) as error:
         raise InputError(f"{path} cannot be written: {getattr(error, 'strerror', None) or error}") from None

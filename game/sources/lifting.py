@@ -6,24 +6,29 @@ import numpy as np
 from PIL import Image
 
 from game.sources.photographed import FINDING, Photographed
-from game.table.puzzle import FIT, Art, Photos, Puzzle, Records
+from game.table.puzzle import FIT, MOST_PIECES, Art, Photos, Puzzle, Records
 from solver.arrays import Complexes, Floats
 from solver.geometry import Box, areas, as_complex, as_points, shelve
 from solver.photo.model import Assembly, Piece, Seam
 from solver.photo.picture.faces import rim_of
 from solver.photo.picture.light import even_light
 from solver.photo.stitch import arrange, cut_out, placed_outline
-from solver.work import Progress, Work, portion, reporting
+from solver.photo.tiled import tiling
+from solver.work import InputError, Progress, Work, portion, reporting
 
 OUTLINE_POINTS = 256
 SHEET_PIXELS = 16_000_000
 FREE_TURN_STEP = 30
+_LIFTING = "Lifting the pieces"
 
 
 def lift_puzzle(
     pieces: list[Piece], assembly: Assembly, jpegs: list[bytes], reductions: list[float]
 ) -> Work[tuple[Puzzle, Floats]]:
     """The puzzle, and the angle at which each piece lay. Each JPEG is its photo scaled by its reduction."""
+    pieces, assembly, parts = yield from reporting(tiling(pieces, assembly), Progress(0, _LIFTING))
+    if len(pieces) > MOST_PIECES:
+        raise InputError(f"A game has at most {MOST_PIECES:,} pieces; these photos show {len(pieces):,}.")
     placed = np.array(
         [_thinned(placed_outline(*pair)) for pair in zip(pieces, assembly.transforms, strict=True)]
     )
@@ -31,7 +36,7 @@ def lift_puzzle(
     side = math.sqrt(np.median(areas(placed)))
     centres = np.array([Box.around(outline).centre for outline in placed])
     outlines = ((placed - centres[:, None]) / side).astype(np.complex64)
-    yield Progress(0.1, "Lifting the pieces")
+    yield Progress(0.1, _LIFTING)
     sheet, unit, anchors = yield from portion(_sheet(pieces, assembly, outlines, centres, side), 0.1, 1)
     homes = (centres + as_complex(arrange(list(as_points(placed)), assembly.groups)[0])) / side
     homes -= Box.around(homes).centre
@@ -43,7 +48,7 @@ def lift_puzzle(
     indexed = np.array([(seam.searched, seam.indexed) for seam in seams], np.int32).reshape(-1, 2)
     photo = np.array([piece.photo for piece in pieces])
     source = Photographed(
-        Photos(jpegs, photo, seen), assembly.groups, findings, candidates, assembly.complete, indexed
+        Photos(jpegs, photo, seen, parts), assembly.groups, findings, candidates, assembly.complete, indexed
     )
     step = FREE_TURN_STEP if assembly.cells is None else 90
     fits = _fits(seams, len(assembly.seams), pieces, outlines, centres / side)
@@ -96,8 +101,8 @@ def _sheet(
     corners = [(int(x), int(y)) for x, y in shelved[tallest_first.argsort()]]
     sheet = Image.new("RGB", (math.ceil(extent[0]), math.ceil(extent[1])))
     anchors = np.zeros(len(pieces), complex)
-    levels = yield from reporting(even_light(pieces, assembly), Progress(0, "Lifting the pieces"))
-    rim = yield from reporting(rim_of(pieces), Progress(0, "Lifting the pieces"))
+    levels = yield from reporting(even_light(pieces, assembly), Progress(0, _LIFTING))
+    rim = yield from reporting(rim_of(pieces), Progress(0, _LIFTING))
     for index, (piece, box) in enumerate(zip(pieces, boxes, strict=True)):
         picture, origin = cut_out(piece, assembly.transforms[index], unit / side, rim, levels[index])
         centre = (centres[index] - complex(*origin)) * unit / side
@@ -105,5 +110,5 @@ def _sheet(
         left, top = round(low.real), round(low.imag)
         sheet.paste(picture.crop((left, top, left + int(size.real), top + int(size.imag))), corners[index])
         anchors[index] = complex(*corners[index]) + centre - complex(left, top)
-        yield Progress(index / len(pieces), "Lifting the pieces")
+        yield Progress(index / len(pieces), _LIFTING)
     return sheet, unit, anchors

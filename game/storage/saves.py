@@ -125,6 +125,8 @@ def puzzle_members(puzzle: Puzzle) -> Work[Members]:
             "findings.bin": source.findings.tobytes(),
             "candidates.bin": source.candidates.astype("<i4").tobytes(),
         }
+        if puzzle.parts.any():
+            members["parts.bin"] = puzzle.parts.astype("<i4").tobytes()
         if source.indexed is not None:
             members["indexed.bin"] = source.indexed.astype("<i4").tobytes()
     bands = yield from jpegs.to_bands(art.picture, "picture")
@@ -251,6 +253,7 @@ def _read_photos(members: Members, count: int) -> tuple[Records, Records, Photog
         archive.in_folder(members, "photos"),
         read_array(members, "photo.bin", "<i4", count),
         read_array(members, "photo-outlines.bin", "<c8", *outlines.shape),
+        read_array(members, "parts.bin", "<i4", count) if "parts.bin" in members else None,
     )
     source = Photographed(
         photos,
@@ -265,6 +268,7 @@ def _read_photos(members: Members, count: int) -> tuple[Records, Records, Photog
     numbers = fits["piece"], fits["mate"], source.groups, source.candidates
     require(all(_within(values, count) for values in numbers), "a fit names no piece")
     require(_within(fits["span"], points) and _within(fits["mate_span"], points), "a fit is off its outline")
+    require(photos.parts is None or _within(photos.parts, count + 1), "a built part is missing")
     require(_within(photos.photo, len(photos.jpegs)), "a photo is missing")
     return outlines, fits, source
 

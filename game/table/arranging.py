@@ -18,9 +18,11 @@ HIDING_REACH = 0.25  # a piece whose centre is about this near another's shows t
 def deal(puzzle: Puzzle, aspect: float, seed: int, angles: Floats) -> Table:
     """Scatter the pieces round a clear centre, over an area as wide for its height as the window."""
     chance = random.Random(seed)  # numpy.random is slow to import in a browser
-    slots = _slots_round_board(puzzle, aspect, puzzle.count, np.zeros(0, complex))
-    jitter = np.array([chance.random() - 0.5 for _ in range(2 * puzzle.count)]).view(complex) * 0.9 * GAP
-    return Table.dealt(puzzle, slots[chance.sample(range(len(slots)), puzzle.count)] + jitter, angles)
+    loose, positions = np.flatnonzero(puzzle.parts == 0), np.zeros(puzzle.count, complex)
+    slots = _slots_round_board(puzzle, aspect, len(loose), np.zeros(0, complex))
+    jitter = np.array([chance.random() - 0.5 for _ in range(2 * len(loose))]).view(complex) * 0.9 * GAP
+    positions[loose] = slots[chance.sample(range(len(slots)), len(loose))] + jitter
+    return Table.dealt(puzzle, positions, angles)
 
 
 def deal_into_tray(puzzle: Puzzle, seed: int, angles: Floats) -> Table:

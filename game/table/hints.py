@@ -12,8 +12,11 @@ from game.table.steps import Finding
 from game.table.table import Table
 from solver.arrays import Bools
 from solver.geometry import shortest_turn, spin
+from solver.square import OUTWARD
 
 MOST_GUESSES_SHOWN = 3
+SAME_CORNER = 0.04  # of a photographed outline, by which two measurements of a corner may differ
+IN_GAP = 0.5  # from the centre of a cell
 MOST_SENT_HOME = 8  # pieces; a larger group lies where the player wants it
 
 
@@ -82,6 +85,28 @@ def find_hint(table: Table, true: Bools, selected: int | None) -> Hint | None:
     return Hint("unsure", tuple(likeliest.values())[:MOST_GUESSES_SHOWN])
 
 
+def hint_for_gap(table: Table, point: complex) -> Hint | None:
+    """What fits at a point beside a built part: the certain piece, or else the likeliest few."""
+    puzzle, (own, other) = table.puzzle, table.puzzle.fit_ends
+    built = table.members(puzzle.parts > 0) & (table.tray == 0)
+    fits = np.flatnonzero(built[own] & (table.group[own] != table.group[other]))
+    centres = table.position[own[fits]] + puzzle.fits["offset"][fits] * spin(table.angle[own[fits]])
+    fits = fits[np.abs(centres - point) < IN_GAP]
+    likeliest: dict[int, int] = {}
+    for fit in fits[np.argsort(-puzzle.fits["certainty"][fits], kind="stable")].tolist():
+        if puzzle.certain[fit] and can_join(table, fit):
+            return Hint("join", (fit,), puzzle.source.search(puzzle).find(table, fit), shows_mates=True)
+        likeliest.setdefault(other[fit], fit)
+    return Hint("unsure", tuple(likeliest.values())[:MOST_GUESSES_SHOWN], None, True) if likeliest else None
+
+
+def is_hole(table: Table, point: complex) -> bool:
+    """Whether a point lies in a cell that a built part's group closes on all four sides."""
+    near = table.members(table.puzzle.parts > 0) & (table.tray == 0)
+    ways = (table.position[near] - point) * spin(-table.angle[near])
+    return all((np.abs(ways - step) < IN_GAP).any() for step in OUTWARD)
+
+
 def rivals(puzzle: Puzzle, fit: int) -> int:
     """How many sides fit the one at which this fit starts."""
     return int(_same_side(puzzle, fit).sum())
@@ -111,7 +136,9 @@ def follow_hint(table: Table, true: Bools, hint: Hint) -> None:
 
 def _same_side(puzzle: Puzzle, fit: int) -> Bools:
     own, firsts = puzzle.fit_ends[0], puzzle.fits["span"][:, 0]
-    return np.asarray((own == own[fit]) & (firsts == firsts[fit]))
+    points = puzzle.outlines.shape[1]
+    slack = int(SAME_CORNER * points) if puzzle.source.photos else 0
+    return np.asarray((own == own[fit]) & ((firsts - firsts[fit] + slack) % points <= 2 * slack))
 
 
 def _join_in_the_open(table: Table, fit: int) -> None:

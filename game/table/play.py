@@ -92,6 +92,14 @@ class Play:
             hints.bring_out(self.table, hint.pieces(self.table.puzzle))
         return hint
 
+    def ask_about_gap(self, point: complex) -> Hint | None:
+        if hint := hints.hint_for_gap(self.table, point):
+            self.begin_action()
+            self.mode = Playing(hint)
+            self.game.hints += 1
+            hints.bring_out(self.table, hint.pieces(self.table.puzzle))
+        return hint
+
     def advance(self, seconds: float, deadline: float = math.inf, attended: bool = True) -> None:
         """Let time pass. The clock runs only while the player attends."""
         mode = self.mode

@@ -54,6 +54,7 @@ class Photos:
     jpegs: list[bytes]  # reduced copies; a large import would not fit in memory decoded
     photo: Ints  # which photo each piece is on
     outlines: Complexes  # in that reduced photo
+    parts: Ints | None = None  # the built part that each piece lies in, from 1, or 0 for a loose piece
 
 
 class Source(Protocol):
@@ -99,6 +100,12 @@ class Puzzle:
     @property
     def count(self) -> int:
         return len(self.outlines)
+
+    @cached_property
+    def parts(self) -> Ints:
+        """For each piece the part that is built from the start, from 1, or 0 if it is dealt loose."""
+        photos = self.source.photos
+        return photos.parts if photos and photos.parts is not None else np.zeros(self.count, np.intp)
 
     @property
     def turns_freely(self) -> bool:

@@ -41,9 +41,15 @@ class Table:
 
     @classmethod
     def dealt(cls, puzzle: Puzzle, positions: Complexes, angles: Floats, tray: int = 0) -> "Table":
+        """Built parts lie joined in their places, whatever is asked for their pieces."""
         deal = np.zeros(puzzle.count, ENTRY)
         deal["piece"] = deal["group"] = np.arange(puzzle.count)
         deal["position"], deal["angle"], deal["tray"] = positions, angles, tray
+        for part in range(1, puzzle.parts.max() + 1):
+            tiles = np.flatnonzero(puzzle.parts == part)
+            deal["position"][tiles], deal["group"][tiles] = puzzle.art.homes[tiles], tiles[:1]
+            deal["position"][tiles[1:]] -= puzzle.art.homes[tiles[:1]]
+            deal["angle"][tiles] = deal["tray"][tiles] = 0
         return cls(puzzle, History(deal, puzzle.count))
 
     @property
@@ -83,7 +89,8 @@ class Table:
         """From 0 to 1, which only a finished puzzle reaches."""
         if self.group_count > 1:
             placed = max(0, int(self.locked[self.is_anchor].sum()) - 1)  # as good as joined
-            return min(ALMOST, (self.puzzle.count - self.group_count + placed) / (self.puzzle.count - 1))
+            dealt = max(2, int((self.puzzle.parts == 0).sum() + self.puzzle.parts.max()))
+            return float(np.clip((dealt - self.group_count + placed) / (dealt - 1), 0, ALMOST))
         return 1.0 if self.finished else min(ALMOST, self._seams_made() / max(1, self.puzzle.seam_count))
 
     @property

@@ -9,10 +9,12 @@ from pygame import FRect
 from game.ui.paint import LINE_HEIGHT, Paint, Point
 from game.view import theme
 from game.view.surfaces import Colour
+from game.words import counted as counted
 
 Action = Callable[[], object]
 TARGET = 44  # the least size of anything that a finger must hit
 MARGIN = 10  # between a floating card and the edge of its area
+BESIDE = ("midtop", "midbottom", "midleft", "midright", "topleft", "topright", "bottomleft", "bottomright")
 SPOTS = ("midbottom", "midtop", "bottomleft", "bottomright", "topleft", "topright")
 
 
@@ -165,10 +167,9 @@ class Kit(Paint):
     def badge_beside(self, text: str, rect: FRect, area: FRect, avoid: list[FRect], colour: Colour) -> FRect:
         """Label a rectangle from outside it, within an area, covering as little as can be."""
         size = self.badge_size(text)
-        around = rect.inflate(2 * (size[0] + MARGIN + 3), 2 * (size[1] + MARGIN + 3)).clip(
-            area.inflate(12, 12)
-        )
-        spot = clear_spot(size, around or rect, avoid, ("midtop", "midbottom", "midleft", "midright"))
+        around = rect.inflate(2 * size[0] + 6, 2 * size[1] + 6)
+        places = [FRect((0, 0), size).move_to(**{spot: getattr(around, spot)}) for spot in BESIDE]
+        spot = least_covering([place.clamp(area).clamp(self.window) for place in places], avoid)
         self.badge(text, spot.center, colour)
         return spot
 
@@ -218,7 +219,10 @@ class Kit(Paint):
 def clear_spot(size: Point, area: FRect, avoid: list[FRect], spots: Sequence[str] = SPOTS) -> FRect:
     """A rectangle at the first of an area's spots that covers nothing, or else spares the first to avoid."""
     inner = area.inflate(-2 * MARGIN, -2 * MARGIN)
-    rects = [FRect((0, 0), size).move_to(**{spot: getattr(inner, spot)}) for spot in spots]
+    return least_covering([FRect((0, 0), size).move_to(**{s: getattr(inner, s)}) for s in spots], avoid)
+
+
+def least_covering(rects: list[FRect], avoid: list[FRect]) -> FRect:
     return min(rects, key=lambda rect: [math.prod(rect.clip(other).size) for other in avoid])
 
 
@@ -231,7 +235,3 @@ def split(rect: FRect, count: int, gap: float) -> list[FRect]:
 def clock_text(seconds: float) -> str:
     minutes, second = divmod(int(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")

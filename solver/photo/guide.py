@@ -30,6 +30,7 @@ class Entry(NamedTuple):
     outline: Floats  # (points, 2) in that photo
     placed: Floats  # (points, 2) the same points in its group's frame
     group: int
+    built: bool = False  # if so it is in its place already, and needs no number
 
 
 def drawing_guide(
@@ -66,10 +67,12 @@ def drawing_guide(
             outline = (entries[index].outline - views[number, 0]) * zooms[number]
             face, low = warp(panel, outline, solution[index])
             sheet.paste(face, tuple(low.tolist()), soft_mask(solution[index] - low, face.size))
-            _mark(sheet, outline + corner, index + 1, label_height)
+            if not entries[index].built:
+                _mark(sheet, outline + corner, index + 1, label_height)
             yield Progress(_PHOTOS_SHARE * (number + 0.5) / len(sizes), "Drawing the guide")
     for index, outline in enumerate(solution):
-        _mark(sheet, outline, index + 1, label_height)
+        if not entries[index].built:
+            _mark(sheet, outline, index + 1, label_height)
         yield Progress(_PHOTOS_SHARE + (1 - _PHOTOS_SHARE) * index / len(entries), "Drawing the guide")
     return sheet
 

@@ -174,6 +174,11 @@ class Assembly:
     gaps: list[Gap] = field(default_factory=list)
     in_gaps: list[Place] = field(default_factory=list)  # the best few for each piece and gap, likeliest first
 
+    def photo_of(self, place: Place) -> int:
+        """The photo that shows a place's gap."""
+        assert place.gap is not None
+        return self.built[self.gaps[place.gap].part].photo
+
 
 def edge_indices(stretches: Complexes) -> Floats:
     """`Seam.edge_index` for (..., points) stretches in piece widths. A knob's is positive."""

@@ -38,6 +38,11 @@ def cut_out(
 
 def drawing_assembly(pieces: list[Piece], assembly: Assembly) -> Work[Image.Image]:
     """One picture of all the groups, the largest first. A whole rectangle fills it to the edges."""
+    return (yield from drawing_sheet(pieces, assembly))[0]
+
+
+def drawing_sheet(pieces: list[Piece], assembly: Assembly) -> Work[tuple[Image.Image, list[Floats]]]:
+    """That picture, and each piece's outline on it."""
     placed, begun = [], Progress(0, _STITCHING)
     for piece, transform in zip(pieces, assembly.transforms, strict=True):
         placed.append(placed_outline(piece, transform))
@@ -66,7 +71,7 @@ def drawing_assembly(pieces: list[Piece], assembly: Assembly) -> Work[Image.Imag
         for end in line[[0, -1]].tolist():  # where worn corners leave a hole
             pen.circle(end, gap / 2, 255)
         yield Progress(_PASTING, _STITCHING)
-    return (yield from _filled(cores, covered))
+    return (yield from _filled(cores, covered)), placed
 
 
 draw_assembly = blocking(drawing_assembly)

@@ -55,7 +55,7 @@ class Exports:
         assert photos
         placed = as_points((puzzle.outlines + puzzle.art.homes[:, None]) * puzzle.art.unit)
         columns = photos.photo.tolist(), as_points(photos.outlines), placed, source.groups.tolist()
-        entries = [Entry(*row) for row in zip(*columns, strict=True)]
+        entries = [Entry(*row) for row in zip(*columns, (puzzle.parts > 0).tolist(), strict=True)]
         sizes = [jpeg_size(jpeg) for jpeg in photos.jpegs]
         trimmed = yield from portion(trimmed_photos(photos), 0, 0.2)
         sheet = yield from portion(guide(map(from_jpeg, trimmed), sizes, entries), 0.2, 0.8)

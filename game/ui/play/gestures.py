@@ -10,6 +10,7 @@ from game.table.play import Play
 from game.table.replay import Replay
 from game.ui.play.framing import Framing
 from game.ui.play.handling import Handling
+from game.ui.play.hinting import Hinting
 from game.ui.play.loupe import draw_loupe
 from game.ui.play.sorting import Sorting
 from game.ui.play.tabs import Tabs
@@ -34,10 +35,17 @@ BOX_SLACK = 0.3  # of a piece
 
 class Gestures(Hands):
     def __init__(
-        self, kit: Kit, play: Play, framing: Framing, handling: Handling, sorting: Sorting, tabs: Tabs
+        self,
+        kit: Kit,
+        play: Play,
+        framing: Framing,
+        handling: Handling,
+        sorting: Sorting,
+        tabs: Tabs,
+        hinting: Hinting,
     ) -> None:
         self._kit, self._play, self._handling, self._sorting, self._tabs = kit, play, handling, sorting, tabs
-        self._scene, self._strip = framing.scene, framing.strip
+        self._scene, self._strip, self._hinting = framing.scene, framing.strip, hinting
         self._gesture = ""  # "pressed" until it shows itself as "carry", "pan", "scroll", "box" or "pinch"
         self._in_strip = False  # whether the press began there
         self._press = Press(0j)
@@ -245,6 +253,8 @@ class Gestures(Hands):
         if (piece is not None or not self._in_strip) and self._sorting.tapped(piece, self._start):
             handling.select(piece)
             return
+        if piece is None and self._live and not (self._in_strip or self._adding):
+            self._hinting.tapped(self._start)
         if piece is None or self._adding or not self._press.touch:
             handling.select(piece, self._adding)
             return

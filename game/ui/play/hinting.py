@@ -5,7 +5,7 @@ import math
 import numpy as np
 from pygame import FRect
 
-from game.table.hints import rivals
+from game.table.hints import is_hole, rivals
 from game.table.play import Play
 from game.ui.play.effects import Effects
 from game.ui.play.framing import Framing
@@ -28,20 +28,20 @@ BADGE_ROOM = 26  # layout pixels
 # For each kind of hint: what the first and second presses say, and what the button then offers.
 WORDS = {
     "join": (
-        ("Piece {piece} has a mate waiting.", "Show mate"),
-        ("Piece {piece} fits piece {mates}. {reason}", "Join them"),
+        ("{piece} has a mate waiting.", "Show mate"),
+        ("{piece} fits {mates}. {reason}", "Join them"),
     ),
     "wrong": (
-        ("Piece {piece} fits where it is, but the solver’s solution has it elsewhere.", "Show why"),
+        ("{piece} fits where it is, but the solver’s solution has it elsewhere.", "Show why"),
         (
-            "Piece {mate} is only one of {rivals} fits for the marked side of {piece}. "
+            "{mate} is only one of {rivals} fits for the marked side of {piece}. "
             "The solver placed every piece with {last} there instead.",
             "Take it off",
         ),
     ),
     "unsure": (
-        ("The solver is not sure where piece {piece} goes.", "Show guesses"),
-        ("A guess: try the marked side of piece {piece} against {mates}.", "Close hint"),
+        ("The solver is not sure what goes next to {piece}.", "Show guesses"),
+        ("A guess: against the marked side of {piece}, try {mates}.", "Close hint"),
     ),
 }
 
@@ -91,6 +91,13 @@ class Hinting:
             board, scene = table.puzzle.board, self._scene
             whole = table.locked[piece] and fitting_zoom(board, scene.area) >= scene.camera.zoom
             scene.reveal(board.grown(-0.25) if whole else table.bounds([piece]))
+
+    def tapped(self, point: complex) -> None:
+        """A tap on a built part's gap asks what fits there."""
+        if hint := self._play.ask_about_gap(point):
+            self._show(WORDS[hint.kind][True][0])
+        elif is_hole(self._play.table, point):
+            self._shell.say("None of the pieces in the photos fits this hole.")
 
     def advance(self, seconds: float) -> bool:
         busy, self._age = self.busy, self._age + seconds
@@ -155,19 +162,24 @@ class Hinting:
         hint, photos = self._play.hint, table.puzzle.source.photos
         assert hint
         scene.border_only &= bool(scene.visible[pieces].all())
-        # Photographed pieces go by their numbers in the guide.
-        names = [str(piece + 1) if photos else "ABCD"[index] for index, piece in enumerate(pieces)]
-        whose = f"{names[0]}’s marked"
+        # Loose photographed pieces go by their numbers in the guide.
+        built = table.puzzle.parts[pieces].tolist()
+        names = [str(p + 1) if photos and not built[i] else "ABCD"[i] for i, p in enumerate(pieces)]
+        phrases = [f"the built part at {n}" if b else f"piece {n}" for n, b in zip(names, built, strict=True)]
+        if built[0] and hint.kind == "join" and hint.shows_mates:
+            phrases.reverse()
         words = words.format(
-            piece=names[0],
-            mate=names[hint.shows_mates],
-            mates=", then ".join(names[1:]),
+            piece=phrases[0],
+            mate=phrases[hint.shows_mates],
+            mates=", then ".join(phrases[1:]),
             last=names[-1],
             rivals=rivals(table.puzzle, hint.fits[0]),
-            reason=reason(hint.finding, whose) if hint.finding else "",
+            reason=reason(hint.finding, f"{names[0]}’s marked") if hint.finding else "",
         )
-        self._card = HintCard(table.puzzle, self._texture, hint, names, words)
-        self._inset = photo_inset(photos, pieces, self._close_inset) if photos else None
+        self._card = HintCard(table.puzzle, self._texture, hint, names, words[0].upper() + words[1:].rstrip())
+        self._inset = (
+            photo_inset(photos, dict(zip(names, pieces, strict=True)), self._close_inset) if photos else None
+        )
         self._reveal(table.bounds(pieces), self._card.size(shell.kit))
         self._age = 0
         shell.notice = shell.notice if shell.notice and shell.notice.warning else None

@@ -60,10 +60,8 @@ class Inset:
         scale, corner = size[0] / self._seen.size.real, complex(*rect.topleft) * kit.scale
         outlines = [(outline - self._seen.low) * scale + corner for outline in self.outlines.values()]
         kit.target.set_clip(kit.device(rect))
-        taken = [kit.rect_around(outline) for outline in outlines]
-        for label, outline, around in zip(self.outlines, outlines, taken.copy(), strict=True):
+        for outline in outlines:
             marks.stroke(kit.target, outline, theme.ACCENT, 2.5 * kit.scale, closed=True)
-            taken.append(kit.badge_beside(label, around, rect, taken, theme.ACCENT))
         kit.target.set_clip(None)
         kit.controls.append(Control(self._name, rect.copy(), drag=self._drag, zoom=self._zoom))
         inner, zoomed = rect.inflate(-32, -32), self._seen != self._box
@@ -80,6 +78,8 @@ class Inset:
                 Control(f"Zoom {self._name}", FRect(), self._toggle_zoom),
             ),
         ]
+        marked = [kit.rect_around(outline) for outline in outlines]
+        taken = marked.copy()
         for name, icon, control in corners:
             target = FRect(0, 0, TARGET, TARGET).move_to(**{name: getattr(rect, name)})
             lit, spot = (
@@ -88,6 +88,10 @@ class Inset:
             )
             kit.panel(spot, theme.HOVER if lit else theme.PANEL, 12)
             kit.icon(icon, spot.center, size=14)
+            taken.insert(0, spot)
+        for label, around in zip(self.outlines, marked, strict=True):
+            if around.colliderect(rect):
+                taken.insert(0, kit.badge_beside(label, around.clip(rect), rect, taken, theme.ACCENT))
 
     def _drag(self, _: Point, shift: Point) -> None:
         """Move the window or, once zoomed in, the picture within it."""
@@ -126,9 +130,9 @@ class Inset:
         self.rect.width += growth
 
 
-def photo_inset(photos: Photos, pieces: list[int], close: Action) -> Inset | None:
+def photo_inset(photos: Photos, named: dict[str, int], close: Action) -> Inset | None:
     """The photos on which these pieces lay, one under another, with the pieces marked."""
-    numbers = sorted(set(photos.photo[pieces].tolist()))
+    numbers = sorted(set(photos.photo[[*named.values()]].tolist()))
     try:
         pictures = [from_jpeg(photos.jpegs[number]) for number in numbers]
     except DamagedError:
@@ -139,7 +143,7 @@ def photo_inset(photos: Photos, pieces: list[int], close: Action) -> Inset | Non
         sheet.paste(picture, (0, top))
     texture = finish(Texture.of(sheet))
     inset = Inset("photo", texture, texture.whole, close, share=0.14)
-    for piece in pieces:
-        label = f"{piece + 1}" + (f" on photo {photos.photo[piece] + 1}" if len(photos.jpegs) > 1 else "")
+    for name, piece in named.items():
+        label = name + (f" on photo {photos.photo[piece] + 1}" if len(photos.jpegs) > 1 else "")
         inset.outlines[label] = photos.outlines[piece] + 1j * tops[numbers.index(photos.photo[piece])]
     return inset

@@ -26,7 +26,7 @@ def stages(look: Shortlist) -> list[tuple[str, int]]:
         "Pieces shortlisted": len(look.pieces) if look.aligned is None else None,
         "Chosen": 1,
     }
-    return [(label, count) for label, count in counts.items() if count is not None]
+    return [(label, count) for label, count in counts.items() if count]
 
 
 def seam_outlines(puzzle: Puzzle, fit: int) -> Complexes:

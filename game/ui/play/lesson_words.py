@@ -101,6 +101,8 @@ def plural(noun: str) -> str:
 
 
 def _photo_reason(look: Shortlist) -> str:
+    if not look.possible:
+        return "The solver matched the built part’s gaps at import."
     among, chose = f"{look.possible:,} {plural(look.noun)}", "shape, colour and neighbours chose this one."
     if look.indexed is None:
         return f"Of {among}, {look.aligned:,} were shortlisted and aligned; {chose}"

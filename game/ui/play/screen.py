@@ -56,7 +56,9 @@ class PlayScreen(Screen):
         self.sorting = Sorting(shell, play, self.framing, self.handling, texture)
         self.hinting = Hinting(shell, play, self.framing, self.handling, self.effects, texture)
         self.tabs, self.minimap = Tabs(kit, play, self.strip), Minimap(kit, self.scene)
-        self.gestures = Gestures(kit, play, self.framing, self.handling, self.sorting, self.tabs)
+        self.gestures = Gestures(
+            kit, play, self.framing, self.handling, self.sorting, self.tabs, self.hinting
+        )
         tools = self.framing, self.handling, self.sorting, self.hinting, self.reference
         self.lesson = Lesson(shell, play, self.framing)
         self.commands = Commands(shell, play, *tools, Exports(shell, game, texture), self.lesson)

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pypdfium2
 import pytest
 from PIL import Image, ImageDraw
 
@@ -123,3 +124,31 @@ def test_turn_turns_the_cells_and_the_picture(rendering, tmp_path, monkeypatch, 
     assert "Complete: 3 rows of 2." in capsys.readouterr().out
     with Image.open("b.png") as picture:
         assert picture.height > picture.width
+
+
+def test_a_pdf_guide_names_its_photos_and_gives_places_and_guesses(rendering, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    photo = rendering.photos[0].copy()
+    photo.save("whole (1).png")
+    for laid in rendering.laid[:4]:
+        low, high = laid.outline.min(axis=0) - 8, laid.outline.max(axis=0) + 8
+        photo.paste(photo.getpixel((2, 2)), (*low.astype(int), *high.astype(int)))
+    photo.save("two.png")
+
+    def pages(name):
+        assert main(["scan", name, "--guide", "guide.pdf", "--json", "a.json"]) == 0
+        document = pypdfium2.PdfDocument(Path("guide.pdf").read_bytes())
+        return [page.get_textpage().get_text_range() for page in document]
+
+    solution, marked = pages("whole (1).png")
+    assert "Photo 1: whole (1).png" in marked
+    for number, piece in enumerate(json.loads(Path("a.json").read_text())["pieces"], 1):
+        place = f"{piece['cell'][0] + 1}·{piece['cell'][1] + 1}"
+        assert re.search(rf"{place}\s+{number} \(1\)", solution)
+        assert re.search(rf"{place}\s+{number}\b", marked)
+
+    _, guesses = pages("two.png")  # and Jagsaw may replace its own guide
+    assert re.search(r"Guesses.*1 \(1\).*2 \(1\)", guesses, re.DOTALL)
+    assert {
+        guess["piece"] + guess["mate"] for guess in json.loads(Path("a.json").read_text())["guesses"]
+    } == {1}
