@@ -23,7 +23,7 @@ from solver.work import Pausing
 _GRADES = len(p.GRADES) + 1
 _KINDS = SHADES * _GRADES  # of colour in a fringe: by lightness, and by how like print it is
 _LIGHTNESS = np.arange(SHADES**3) // SHADES**2  # of each colour code
-_ARCS = 8  # into which a closed path is cut, to be followed all at once
+ARCS = 8  # into which a closed path is cut, to be followed all at once
 
 
 class _Sweep(NamedTuple):
@@ -40,9 +40,13 @@ class _Sweep(NamedTuple):
     pull: float = 0  # log odds per squared step, by which the path would rather stay where it is
     repeats: int = 0  # further looks at outlines that moved far
 
+    def pixels(self, side: float) -> float:
+        """The length of a step. Under half a pixel it would see nothing new."""
+        return max(self.step * side, 0.5)
+
 
 # Shed the shadow, so that the fringe can be learnt; search widely with it; then place the edge finely.
-_SWEEPS = (
+SWEEPS = (
     _Sweep(1 / 80, 10, 7, 160, contrast=2.0, colour=0.5, pull=0.004),
     _Sweep(1 / 90, 10, 14, 208, contrast=1.6, profile=0.4, worth=0.4, pull=0.001, repeats=3),
     _Sweep(1 / 150, 6, 9, 400, contrast=1.8, profile=0.35, worth=0.15, pull=0.01),
@@ -68,55 +72,26 @@ class Refiner:
         for batch in np.array_split(np.arange(count), count // p.FRINGE_BATCH + 1) if count else []:
             outlines = {piece: as_complex(self._rough[piece]) for piece in batch.tolist()}
             patches = Patches(self._image, p.PATCH_MARGIN * self._side)
-            for sweep in _SWEEPS:
+            for sweep in SWEEPS:
                 outlines = yield from self._follow(outlines, sweep, patches)
-            refined += list(as_points(_polish(list(outlines.values())).T).astype(float))
+            refined += list(as_points(polish(list(outlines.values())).T).astype(float))
         return refined
 
     def _follow(
         self, outlines: dict[int, Complexes], sweep: _Sweep, patches: Patches
     ) -> Pausing[dict[int, Complexes]]:
-        step = max(sweep.step * self._side, 0.5)  # pixels; finer steps would see nothing new
         close_up = len(self._rough) < p.CLOSE_UP[0] and self._side > p.CLOSE_UP[1]
         points = min(sweep.points * (2 if close_up else 1), int(6 * self._side))  # at most about one a pixel
-        points = max(1, points // _ARCS) * _ARCS
-        places = np.arange(1 - sweep.inward, sweep.outward, dtype=np.float32)[:, None, None]
-        offsets = (np.arange(-sweep.inward, sweep.outward, dtype=np.float32)[:, None, None] + 0.5) * step
+        points = max(1, points // ARCS) * ARCS
         moved: dict[int, Complexes] = {}
         fringe = None
         for _ in range(1 + sweep.repeats):
             yield
             pieces = list(outlines)
-            rounded, bases = _twicing(resample_all(list(outlines.values()), points), p.BASE_BLUR)
+            rounded, bases = twicing(resample_all(list(outlines.values()), points), p.BASE_BLUR)
             outward = -1j * unit(np.roll(rounded, -1, axis=0) - np.roll(rounded, 1, axis=0))
-            x, y = bases.real + outward.real.copy() * offsets, bases.imag + outward.imag.copy() * offsets
-            colours = yield from patches.read(pieces, x, y, exact=sweep is _SWEEPS[-1] or step < p.WHOLE_STEP)
-            differences = self._differences(colours, bases)
-            yield
-            contrast = _contrast(differences)
-            scores = sweep.contrast * contrast - sweep.pull * places**2
-            scores += self._claims(pieces, x[:-1], y[:-1], sweep.worth)
-            yield
-            codes, facing = colour_codes(differences), np.angle(outward)
-            ways = _way(facing)
-            fringe = fringe or _Fringe(codes, ways, sweep.inward - 1, min(sweep.outward - 3, p.FRINGE_REACH))
-            yield
-            if sweep.colour:
-                scores += sweep.colour * accumulate(fringe.print_odds.take(codes[:-1]))
-            else:
-                scores += sweep.profile * fringe.edge_odds(codes, ways)
-            yield
-            shifts = (_forward_backward(scores) * places).sum(axis=0)
-            yield
-            if sweep.colour:
-                # Going by colour alone would eat into print that is coloured like a shadow.
-                shifts = np.maximum(shifts, _usual_shifts(shifts, facing) - p.DEEPEST_BITE)
-            if sweep is _SWEEPS[-1]:
-                # Colour places a blurred edge a little off; contrast, on average, does not.
-                near = np.exp((places - shifts) ** 2 * (-0.5 / p.PEAK_WIDTH**2))
-                weights = np.square(np.square(contrast * near + 1e-6)) + 1e-12  # high, to pick the peak
-                shifts += _usual_shifts((weights * places).sum(axis=0) / weights.sum(axis=0) - shifts, facing)
-            paths = bases + shifts * step * outward
+            shifts, fringe = yield from self.look(pieces, bases, outward, sweep, patches, fringe)
+            paths = bases + shifts * sweep.pixels(self._side) * outward
             paths = paths.real.clip(0, self._image.width) + 1j * paths.imag.clip(0, self._image.height)
             turning = bends(paths, 1)
             plain = (abs(turning.sum(axis=0) - 2 * np.pi) < 1) & (abs(turning).max(axis=0) < p.SHARPEST_TURN)
@@ -129,6 +104,48 @@ class Refiner:
             if not outlines:
                 break
         return moved
+
+    def look(
+        self,
+        pieces: list[int],
+        bases: Complexes,
+        outward: Complexes,
+        sweep: _Sweep,
+        patches: Patches,
+        fringe: "_Fringe | None" = None,
+    ) -> Pausing[tuple[Floats, "_Fringe"]]:
+        """How many steps outward from (points, pieces) bases the edge lies, and the fringe that is learnt."""
+        step = sweep.pixels(self._side)
+        places = np.arange(1 - sweep.inward, sweep.outward, dtype=np.float32)[:, None, None]
+        offsets = (np.arange(-sweep.inward, sweep.outward, dtype=np.float32)[:, None, None] + 0.5) * step
+        x, y = bases.real + outward.real.copy() * offsets, bases.imag + outward.imag.copy() * offsets
+        colours = yield from patches.read(pieces, x, y, exact=sweep is SWEEPS[-1] or step < p.WHOLE_STEP)
+        differences = self._differences(colours, bases)
+        yield
+        contrast = _contrast(differences)
+        scores = sweep.contrast * contrast - sweep.pull * places**2
+        scores += self._claims(pieces, x[:-1], y[:-1], sweep.worth)
+        yield
+        codes, facing = colour_codes(differences), np.angle(outward)
+        ways = _way(facing)
+        fringe = fringe or _Fringe(codes, ways, sweep.inward - 1, min(sweep.outward - 3, p.FRINGE_REACH))
+        yield
+        if sweep.colour:
+            scores += sweep.colour * accumulate(fringe.print_odds.take(codes[:-1]))
+        else:
+            scores += sweep.profile * fringe.edge_odds(codes, ways)
+        yield
+        shifts = (_forward_backward(scores) * places).sum(axis=0)
+        yield
+        if sweep.colour:
+            # Going by colour alone would eat into print that is coloured like a shadow.
+            shifts = np.maximum(shifts, _usual_shifts(shifts, facing) - p.DEEPEST_BITE)
+        if sweep is SWEEPS[-1]:
+            # Colour places a blurred edge a little off; contrast, on average, does not.
+            near = np.exp((places - shifts) ** 2 * (-0.5 / p.PEAK_WIDTH**2))
+            weights = np.square(np.square(contrast * near + 1e-6)) + 1e-12  # high, to pick the peak
+            shifts += _usual_shifts((weights * places).sum(axis=0) / weights.sum(axis=0) - shifts, facing)
+        return shifts, fringe
 
     def _differences(self, colours: Floats, bases: Complexes) -> Floats:
         """A ribbon's differences from the background, along each of its axes."""
@@ -216,14 +233,14 @@ def _forward_backward(scores: Floats) -> Floats:
     likely = np.exp(np.maximum(scores - scores.max(axis=0), p.WORST_SCORE), dtype=np.float32)
     jumps = np.abs(np.arange(width)[:, None] - np.arange(width))
     moves = np.exp(-np.minimum(p.JUMP_COST * jumps**p.JUMP_POWER, 25)).astype(np.float32)  # no denormals
-    onward = np.arange(-p.LEAD, points // _ARCS)[:, None] + np.arange(0, points, points // _ARCS)
+    onward = np.arange(-p.LEAD, points // ARCS)[:, None] + np.arange(0, points, points // ARCS)
     visits = np.hstack([onward, -1 - onward]) % points
-    posterior, belief = likely.copy(), np.ones((width, 2 * _ARCS, pieces), np.float32)
+    posterior, belief = likely.copy(), np.ones((width, 2 * ARCS, pieces), np.float32)
     for step, here in enumerate(visits):
         if step >= p.LEAD:
             place = step - p.LEAD
-            posterior[:, place :: points // _ARCS] *= belief[:, :_ARCS]
-            posterior[:, -1 - place :: -(points // _ARCS)] *= belief[:, _ARCS:]
+            posterior[:, place :: points // ARCS] *= belief[:, :ARCS]
+            posterior[:, -1 - place :: -(points // ARCS)] *= belief[:, ARCS:]
         belief *= likely.take(here, axis=1)
         belief = (moves @ belief.reshape(width, -1)).reshape(belief.shape)
         belief *= 1 / belief.sum(axis=0)
@@ -246,16 +263,16 @@ def _untangle(path: Complexes, base: Complexes) -> Complexes:
     return path[kept] if kept.mean() > 0.5 and areas(path[kept]) > 0.5 * areas(base) else base
 
 
-def _twicing(outlines: Complexes, sigma: float) -> tuple[Complexes, Complexes]:
+def twicing(outlines: Complexes, sigma: float) -> tuple[Complexes, Complexes]:
     """Blurred outlines, and those with what a second blur takes added back, so knobs keep their size."""
     once = smooth_all(outlines, sigma)
     return once, 2 * once - smooth_all(once, sigma)
 
 
-def _polish(outlines: list[Complexes]) -> Complexes:
+def polish(outlines: list[Complexes]) -> Complexes:
     """(points, pieces) without jitter, but with the corners as they were found."""
     even = resample_all(outlines, max(map(len, outlines)))
-    once, calm = _twicing(even, p.POLISH_BLUR)
+    once, calm = twicing(even, p.POLISH_BLUR)
     outward = -1j * unit(np.roll(once, -1, axis=0) - np.roll(once, 1, axis=0))
     spacing = np.abs(even - np.roll(even, 1, axis=0)).mean(axis=0)
     pulled = smooth_all(((even - once) * outward.conj()).real, p.JITTER) / spacing
