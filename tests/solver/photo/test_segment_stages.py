@@ -122,6 +122,6 @@ def test_a_loop_is_cut_out_of_a_path():
 def test_polishing_removes_jitter_but_does_not_shrink():
     rng = np.random.default_rng(0)
     jittery = (30 + 0.1 * rng.standard_normal(200)) * np.exp(2j * np.pi * np.arange(200) / 200)
-    radii = np.abs(refine._polish([jittery]))
+    radii = np.abs(refine.polish([jittery]))
     assert radii.std() < 0.06
     assert radii.mean() == pytest.approx(30, abs=0.03)
