@@ -37,7 +37,7 @@ _CORNERS: list[Stroke] = [
     [9, 20, 4, 20, 4, 15],
 ]
 _TRAY: Stroke = [4, 14, 4, 20, 20, 20, 20, 14]
-_ICONS: dict[str, list[Stroke]] = {
+ICONS: dict[str, list[Stroke]] = {
     "back": _BACK,
     "next": _mirrored(_BACK),
     "down": [[6, 9, 12, 15, 18, 9]],
@@ -109,7 +109,7 @@ def icon(name: str, size: int, colour: Colour) -> pygame.Surface:
     scale = size * OVERSAMPLING / 24
     mask = Image.new("L", (size * OVERSAMPLING,) * 2)
     pen, radius = ImageDraw.Draw(mask), STROKE_WIDTH * scale / 2
-    for stroke in _ICONS[name]:
+    for stroke in ICONS[name]:
         points = [value * scale for value in stroke]
         pen.line(points, 255, round(2 * radius))
         for x, y in zip(points[::2], points[1::2], strict=True):

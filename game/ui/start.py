@@ -6,19 +6,19 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from game.painting import CHILDREN, NATURE, PATTERNS, PLACES
+from game.painting import CHILDREN
 from game.sources.daily import daily, today
-from game.sources.gallery import MYSTERY, Picture, gallery, shelved
-from game.sources.recipe import PLAIN, Recipe
+from game.sources.recipe import PLAIN
 from game.storage.library import DELETED_DAYS, Saved
-from game.ui import children, opening
-from game.ui.cards import LOW, PICTURE_SHAPE, Card, Cards, columns_in
+from game.ui import opening
+from game.ui.cards import LOW, Card, Cards, columns_in
 from game.ui.dialogs import CodeDialog, Dialog
 from game.ui.finishing import streak_text
+from game.ui.offers import DAILY, NEW, OWN, SAMPLE, Offer, offers
 from game.ui.screen import ScrollingScreen
 from game.ui.shelf import Shelf
 from game.ui.shell import Shell
-from game.ui.thumbnails import cut_thumbnail, painted_thumbnail, thumbnail
+from game.ui.thumbnails import painted_thumbnail, thumbnail
 from game.ui.widgets import TARGET, Action, Command, Kit
 from game.view import theme
 from solver.work import Work
@@ -26,7 +26,6 @@ from solver.work import Work
 WIDEST, NARROW = 1640, 760
 MARGIN, NARROW_MARGIN = 40, 16
 SPACE, LOW_SPACE = 14, 4  # between the parts of the screen
-SHELVES = {PLACES: PLACES, NATURE: NATURE, PATTERNS: PATTERNS, CHILDREN: "Storybook"}  # and their headings
 FEWEST_SHOWN = 4  # of a folded shelf of pictures
 
 
@@ -58,6 +57,19 @@ class StartScreen(ScrollingScreen):
     def paste(self, text: str) -> None:
         self._ask_code(" ".join(text.split()))
 
+    def choose(self, name: str) -> None:
+        """Take up one of the offers."""
+        if name == DAILY:
+            self._wait(opening.resume_or_play, daily(self._day))
+        elif name == CHILDREN:
+            self.shell.screens.children()
+        elif name == OWN:
+            self.shell.host.choose_files()
+        elif name == SAMPLE:
+            self._wait(opening.open_sample)
+        else:
+            self.shell.wait_for(self.shell.screens.set_up(name))
+
     def draw(self, kit: Kit) -> None:
         window, shell = kit.window, self.shell
         kit.fill(window, theme.BACKDROP)
@@ -65,11 +77,13 @@ class StartScreen(ScrollingScreen):
         column = FRect(0, 0, min(WIDEST, window.width - 2 * margin), 0).move_to(centerx=window.centerx)
         space, row = LOW_SPACE if window.height < LOW else SPACE, columns_in(kit, column.width)
         y = self._draw_header(kit, column, 1.5 * space - self.scroll) + space
-        new, rows = self._new_cards(), row * -(-FEWEST_SHOWN // row)
+        rows = row * -(-FEWEST_SHOWN // row)
         for heading, cards, shown in (
             ("Continue", self.shelf.cards(finished=False), row),  # one row, so that new puzzles stay in sight
-            ("New puzzle", new, len(new)),
-            *((SHELVES[name], [*map(self._picture_card, shelved(name))], rows) for name in SHELVES),
+            *(
+                (heading, [*map(self._card, offered)], len(offered) if heading == NEW else rows)
+                for heading, offered in offers().items()
+            ),
             ("Finished", self.shelf.cards(finished=True), rows),
         ):
             if cards:
@@ -121,56 +135,25 @@ class StartScreen(ScrollingScreen):
         kit.button("Erase for good", button, empty, "trash")
         return self._cards.draw(kit, self.shelf.deleted_cards(), column, y + TARGET + SPACE) + SPACE
 
-    def _new_cards(self) -> list[Card]:
-        shell, day, mystery = self.shell, self._day, gallery()[MYSTERY]
-        host, recipe, results = shell.host, daily(day), self.shelf.results
-        streak = results.streak(day)
-        return [
-            Card(
-                "Daily",
-                "Daily puzzle",
-                streak_text(streak) if streak else f"{recipe.pieces} pieces",
-                partial(self._wait, opening.resume_or_play, recipe),
-                partial(painted_thumbnail, recipe),
-                corner=Command("Calendar", "calendar", self._show_results, on=True),
-                done=day in results.days,
-            ),
-            Card(
-                children.TITLE,
-                children.TITLE,
-                "4 to 20 big pieces",
-                shell.screens.children,
-                partial(children.example, host, 6, PICTURE_SHAPE),
-            ),
-            Card(MYSTERY, mystery.title, mystery.credit, partial(self._set_up, MYSTERY), icon="mystery"),
-            Card("Your own", "Your own photo", "A picture or loose pieces", host.choose_files, icon="import"),
-            Card(
-                "Sample",
-                "Loose pieces",
-                "A rendered sample photo",
-                partial(self._wait, opening.open_sample),
-                partial(thumbnail, host, "loose-pieces"),
-            ),
-            Card(
-                PLAIN,
-                opening.PLAIN_TITLE,
-                "Two colours, no picture",
-                partial(self._set_up, PLAIN),
-                partial(cut_thumbnail, host, Recipe(PLAIN, 12, seed=3), PICTURE_SHAPE),
-            ),
-        ]
-
-    def _picture_card(self, picture: Picture) -> Card:
-        name, done = picture.name, picture.name in self.shelf.results.pictures
-        making = partial(thumbnail, self.shell.host, name)
-        return Card(name, picture.title, picture.credit, partial(self._set_up, name), making, done=done)
+    def _card(self, offer: Offer) -> Card:
+        name, results = offer.name, self.shelf.results
+        card = Card(name, offer.title, offer.detail, partial(self.choose, name))
+        if name == DAILY:
+            recipe, streak = daily(self._day), results.streak(self._day)
+            return card._replace(
+                detail=streak_text(streak) if streak else f"{recipe.pieces} pieces",
+                picture=partial(painted_thumbnail, recipe),
+                corner=Command("Calendar", offer.icon, self._show_results, on=True),
+                done=self._day in results.days,
+            )
+        if offer.icon:
+            return card._replace(icon=offer.icon)
+        picture = partial(thumbnail, self.shell.host, offer.thumbnail)
+        return card._replace(picture=picture, done=name != PLAIN and name in results.pictures)
 
     def _wait(self, work: Callable[..., Work[None]], *arguments: object) -> None:
         self._dialog = None
         self.shell.wait_for(work(self.shell, *arguments))
-
-    def _set_up(self, name: str) -> None:
-        self.shell.wait_for(self.shell.screens.set_up(name))
 
     def _show_results(self) -> None:
         self.shell.wait_for(self.shell.screens.results())
