@@ -15,6 +15,8 @@ NOTICE = pygame.event.custom_type()  # .text: something to tell the player
 PASTE = pygame.event.custom_type()  # .text: what the player pasted
 TEXT = pygame.event.custom_type()  # .text: the whole new content of the field that `edit_text` began
 FINGERCANCEL = pygame.event.custom_type()  # .finger_id: a touch that the system took over, and so no tap
+BACK, FORWARD = pygame.event.custom_type(), pygame.event.custom_type()  # the browser's own
+UNKEPT = pygame.event.custom_type()  # .way: "install", "home screen" or "file", which would keep saved games
 COMMAND = pygame.KMOD_CTRL | pygame.KMOD_META
 LONGEST_IDLE = 0.25  # seconds
 
@@ -97,6 +99,23 @@ class Host(Protocol):
 
     def guard_leaving(self, on: bool) -> None:
         """While on, a browser asks before the page is left."""
+
+    def offer_back(self, possible: bool) -> None:
+        """While possible, a browser's Back arrives as BACK. Say it again after each BACK or FORWARD."""
+
+    def show_title(self, title: str) -> None: ...
+
+    def announce(self, text: str) -> None:
+        """Have a screen reader say this."""
+
+    def ask_to_keep(self) -> None:
+        """Ask that the store never be cleared. A refusal arrives later, as an UNKEPT event."""
+
+    def install(self) -> None:
+        """Take up the way that UNKEPT calls "install". A browser allows it only just after a press."""
+
+    def draw_text(self, text: str, size: int, bold: bool, colour: tuple[int, int, int]) -> pygame.Surface:
+        """A line that the game's font lacks letters for, in `fonts.line_box`."""
 
     def copy_text(self, text: str) -> bool:
         """Returns whether the text reached the clipboard. A browser allows it only just after a press."""

@@ -14,11 +14,12 @@ from PIL import Image
 from pygame.event import Event
 
 from game.assets import ASSETS
-from game.host.base import FILES, LONGEST_IDLE, NOTICE, PASTE, TEXT, Store, UserFile
+from game.host.base import BACK, FILES, FORWARD, LONGEST_IDLE, NOTICE, PASTE, TEXT, UNKEPT, Store, UserFile
 from game.host.bridge import Page, PageError, ask, parcel
 from game.host.browser_input import input_event
 from game.host.browser_pictures import decode_picture
 from game.host.browser_store import BrowserStore
+from game.host.fonts import font_path, line_box
 from game.host.swipes import Swipes
 from solver.work import InputError, T, Work, then
 
@@ -90,6 +91,28 @@ class BrowserHost:
     def guard_leaving(self, on: bool) -> None:
         self._page.guardLeaving(on)
 
+    def offer_back(self, possible: bool) -> None:
+        self._page.offerBack(possible)
+
+    def show_title(self, title: str) -> None:
+        self._page.showTitle(json.dumps(title))
+
+    def announce(self, text: str) -> None:
+        self._page.announce(json.dumps(text))
+
+    def ask_to_keep(self) -> None:
+        self._page.askToKeep()
+
+    def install(self) -> None:
+        self._page.install()
+
+    def draw_text(self, text: str, size: int, bold: bool, colour: tuple[int, int, int]) -> pygame.Surface:
+        height, baseline = line_box(size, bold)
+        details = json.dumps([text, str(font_path(bold)), size, bold, colour, height, baseline])
+        with parcel() as path:
+            width = self._page.drawText(details, str(path))
+            return pygame.image.frombytes(path.read_bytes(), (width, height), "RGBA")
+
     def copy_text(self, text: str) -> bool:
         return bool(self._page.copy(text))
 
@@ -136,4 +159,8 @@ class BrowserHost:
                 return Event(TEXT, text=text)
             case "notice", text:
                 return Event(NOTICE, text=text)
+            case ["back" | "forward" as way]:
+                return Event(BACK if way == "back" else FORWARD)
+            case "unkept", way:
+                return Event(UNKEPT, way=way)
         return input_event(report, self.screen.get_size(), self._swipes)

@@ -22,6 +22,7 @@ from game.host.file_dialog import FileDialog
 from game.host.folder_store import FolderStore
 from game.host.pictures import open_picture, working_on
 from game.host.swipes import Swipes
+from game.host.system_fonts import draw_line
 from solver.work import T, Work, then
 
 SDL_HINTS = {
@@ -133,6 +134,23 @@ class DesktopHost:
 
     def guard_leaving(self, on: bool) -> None:
         """Closing the window arrives as QUIT, which the game can decline."""
+
+    def offer_back(self, possible: bool) -> None:
+        """A window has no history."""
+
+    def show_title(self, title: str) -> None:
+        self.window.title = title
+
+    def announce(self, text: str) -> None:
+        """SDL has no way to a screen reader."""
+
+    def ask_to_keep(self) -> None:
+        """Nothing clears a folder."""
+
+    def install(self) -> None: ...
+
+    def draw_text(self, text: str, size: int, bold: bool, colour: tuple[int, int, int]) -> pygame.Surface:
+        return draw_line(text, size, bold, colour)
 
     def copy_text(self, text: str) -> bool:
         try:

@@ -8,15 +8,17 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from game.host.base import COMMAND, FILES, NOTICE, PASTE, TEXT, Host
+from game.host.base import BACK, COMMAND, FILES, FORWARD, NOTICE, PASTE, TEXT, UNKEPT, Host
 from game.host.own_pictures import write_picture
 from game.jobs import Failure
-from game.ui import opening
+from game.ui import keeping, opening
 from game.ui.launch import Launch
+from game.ui.narrator import Narrator
 from game.ui.navigator import Navigator
 from game.ui.pointer import Pointer
 from game.ui.screen import Blank, Screen
 from game.ui.shell import Shell
+from game.ui.travel import Travel
 from game.ui.widgets import TARGET
 from game.view.surfaces import to_image
 from solver.work import InputError, Work
@@ -33,6 +35,7 @@ class App(Shell):
         super().__init__(host)
         self.screens = self._navigator = Navigator(self, launch)
         self.pointer = Pointer(self.kit, self.screen)
+        self._travel, self._narrator = Travel(self), Narrator(host)
         self.kit.touch = host.touch_first
         self.running = self.focused = True
         self._screenshot = launch.screenshot
@@ -110,6 +113,7 @@ class App(Shell):
             saver.run(self.now, deadline)
         self.autosaves[:-1] = [each for each in self.autosaves[:-1] if each.unsaved or each.saving]
         self.reviews[:-1] = [each for each in self.reviews[:-1] if each.unsaved or each.saving]
+        keeping.ask_to_keep(self)
         if self._guarding != any(saver.failing for saver in self.savers):
             self._guarding, self.stale = not self._guarding, True
             self.host.guard_leaving(self._guarding)
@@ -131,6 +135,12 @@ class App(Shell):
             self.focused, self._last_input = True, self.now
         elif event.type == NOTICE:
             self.say(event.text)
+        elif event.type in (BACK, FORWARD):
+            self.pointer.cancel()
+            self.stale, self._last_input = True, self.now
+            (self._travel.back if event.type == BACK else self._travel.forward)()
+        elif event.type == UNKEPT:
+            keeping.offer_instead(self, event.way)
         elif event.type == TEXT and self.field:
             self.field.change(event.text)
             self.stale, self._last_input = True, self.now
@@ -177,19 +187,25 @@ class App(Shell):
         self.screen.draw(kit)
         self._drawing_took = time.perf_counter() - start
         self._show_field()
-        if self._waited and self.now - self.wait_began > PATIENCE:
+        slow = self.now - self.wait_began > PATIENCE
+        if self._waited and slow:
             inner, progress = kit.dialog(360, 156, None), self._waited.progress
             kit.text(
                 progress.label or "Working", (inner.left, inner.top + 10), 16, bold=True, width=inner.width
             )
             kit.bar(FRect(inner.left, inner.top + 40, inner.width, 6), progress.fraction)
             kit.button("Cancel", FRect(inner.right - 100, inner.bottom - TARGET, 100, TARGET), self._cancel)
+            kit.back = self._cancel
+            kit.spoken.append("Working")
         elif self._waited:
             kit.modal(None, veiled=False)
         if self.notice:
             self.notice.draw(kit, *self.screen.notice_room(kit))
         kit.tooltip()
         self.host.present()
+        if slow or not self._waited:
+            self._travel.follow()
+            self._narrator.follow(kit)
 
     def _show_field(self) -> None:
         if self.field and not self.waiting:

@@ -1,13 +1,16 @@
 """Panels, text and icons, placed in layout pixels and drawn in the device's own."""
 
+from bisect import bisect
+from collections.abc import Callable
 from functools import lru_cache
 
 import pygame
 from PIL import Image, ImageDraw
 from pygame import FRect
 
-from game.assets import BOLD_FONT, REGULAR_FONT
 from game.host.blending import BLEND
+from game.host.fonts import is_own, own_font
+from game.table.game import printable
 from game.ui.icons import icon
 from game.view import theme
 from game.view.surfaces import Colour, blank, tinted
@@ -15,11 +18,13 @@ from solver.arrays import Complexes
 from solver.geometry import Box
 
 Point = tuple[float, float]
+Lettering = Callable[[str, int, bool, Colour], pygame.Surface]  # `Host.draw_text`
 LINE_HEIGHT = 1.4
 
 
 class Paint:
-    def __init__(self) -> None:
+    def __init__(self, lettering: Lettering) -> None:
+        self._lettering = lettering
         self.target = blank((1, 1))
         self.scale = 1.0
         self.drawn_size = (0, 0)
@@ -73,15 +78,15 @@ class Paint:
         width: float = 1e4,
     ) -> float:
         """Draw one line, cut short if it is too wide, and return its width."""
-        line = _line(text, round(size * self.scale), bold, colour, round(width * self.scale))
+        line = _line(self._lettering, text, round(size * self.scale), bold, colour, round(width * self.scale))
         self._place(line, at, anchor)
         return line.width / self.scale
 
     def measure(self, text: str, size: float = 15, bold: bool = False) -> float:
-        return _width(text, round(size * self.scale), bold) / self.scale
+        return _width(self._lettering, text, round(size * self.scale), bold) / self.scale
 
     def wrap(self, text: str, width: float, size: float = 15) -> tuple[str, ...]:
-        return _wrapped(text, round(size * self.scale), round(width * self.scale))
+        return _wrapped(self._lettering, text, round(size * self.scale), round(width * self.scale))
 
     def paragraph(
         self, text: str, rect: FRect, size: float = 15, colour: Colour = theme.TEXT, centred: bool = False
@@ -130,35 +135,38 @@ class Paint:
                     self.target.blit(disc, (left, top), (x, y, radius, radius), BLEND)
 
 
-@lru_cache(64)
-def _font(size: int, bold: bool) -> pygame.Font:
-    return pygame.Font(BOLD_FONT if bold else REGULAR_FONT, size)
-
-
 @lru_cache(1024)
-def _width(text: str, size: int, bold: bool) -> int:
-    return _font(size, bold).size(text)[0]
+def _width(lettering: Lettering, text: str, size: int, bold: bool) -> int:
+    text = printable(text)
+    return (
+        own_font(size, bold).size(text)[0] if is_own(text) else lettering(text, size, bold, theme.TEXT).width
+    )
 
 
 @lru_cache(2048)
-def _line(text: str, size: int, bold: bool, colour: Colour, width: int) -> pygame.Surface:
-    font, text = _font(size, bold), "".join(filter(str.isprintable, text))
-    while len(text) > 1 and font.size(text)[0] > width:
-        text = text[:-2].rstrip() + "…"
-    return font.render(text, True, colour).convert_alpha()
+def _line(
+    lettering: Lettering, text: str, size: int, bold: bool, colour: Colour, width: int
+) -> pygame.Surface:
+    text = printable(text)
+    if len(text) > 1 and _width(lettering, text, size, bold) > width:
+        shorter = [text[:end].rstrip() + "…" for end in range(len(text) - 1)]
+        text = shorter[bisect(shorter, width, lo=1, key=lambda each: _width(lettering, each, size, bold)) - 1]
+    if is_own(text):
+        return own_font(size, bold).render(text, True, colour).convert_alpha()
+    return lettering(text, size, bold, colour).convert_alpha()
 
 
 @lru_cache(256)
-def _wrapped(text: str, size: int, width: int) -> tuple[str, ...]:
-    font, lines = _font(size, False), [""]
-    for word in "".join(filter(str.isprintable, text)).split():
+def _wrapped(lettering: Lettering, text: str, size: int, width: int) -> tuple[str, ...]:
+    lines = [""]
+    for word in printable(text).split():
         longer = f"{lines[-1]} {word}".lstrip()
-        if font.size(longer)[0] <= width:
+        if _width(lettering, longer, size, False) <= width:
             lines[-1] = longer
             continue
         lines += [""] if lines[-1] else []
         for letter in word:  # a path or a link may be wider than a line
-            lines += [""] if font.size(lines[-1] + letter)[0] > width else []
+            lines += [""] if _width(lettering, lines[-1] + letter, size, False) > width else []
             lines[-1] += letter
     return tuple(lines)
 

@@ -69,7 +69,7 @@ class Shell:
     screens: Screens
 
     def __init__(self, host: Host) -> None:
-        self.host, self.kit, self.settings = host, Kit(), Settings()
+        self.host, self.kit, self.settings = host, Kit(host.draw_text), Settings()
         self.autosaves: list[Autosave] = []  # the last game opened, and any earlier one not yet saved
         self.reviews: list[ReviewSaver] = []  # likewise
         self.last_code = ""  # of the last game opened

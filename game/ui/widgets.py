@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from game.ui.paint import LINE_HEIGHT, Paint, Point
+from game.ui.paint import LINE_HEIGHT, Lettering, Paint, Point
 from game.view import theme
 from game.view.surfaces import Colour
 from game.words import counted as counted
@@ -44,8 +44,8 @@ class Command(NamedTuple):
 
 
 class Kit(Paint):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, lettering: Lettering) -> None:
+        super().__init__(lettering)
         self.controls: list[Control] = []
         self.hover = self.focus = ""
         self.touch = False  # whether the last press was a finger's
@@ -190,18 +190,20 @@ class Kit(Paint):
         self.bar(track, share)
         self.panel(FRect(track.left + track.width * share - 9, rect.centery - 9, 18, 18), theme.TEXT, 9)
 
-    def message(self, text: str, area: FRect, avoid: list[FRect], warning: bool = False) -> FRect:
-        """A few words in a pill, low in an area if nothing to avoid lies there."""
+    def message(
+        self, text: str, area: FRect, avoid: list[FRect], warning: bool = False, foot: float = 0
+    ) -> FRect:
+        """Words in a pill, low in an area if nothing to avoid lies there. `foot` is room below them."""
         lines = self.wrap(text, min(self.window.width - 56, 620), 14)
         size = (
             max(self.measure(line, 14) for line in lines) + 34,
-            max(TARGET, len(lines) * 14 * LINE_HEIGHT + 20),
+            max(TARGET, len(lines) * 14 * LINE_HEIGHT + 20) + foot,
         )
         rect = clear_spot(size, area, avoid)
         self.spoken.append(text)
         self.panel(rect, theme.BACKDROP, 12, theme.WARNING if warning else theme.FAINT)
         for index, line in enumerate(lines):
-            y = rect.centery + (index - (len(lines) - 1) / 2) * 14 * LINE_HEIGHT
+            y = rect.centery - foot / 2 + (index - (len(lines) - 1) / 2) * 14 * LINE_HEIGHT
             self.text(line, (rect.centerx, y), 14, anchor="center")
         return rect
 

@@ -1,5 +1,9 @@
 """What several of the browser tests do."""
 
+import base64
+
+from PIL import Image
+
 OPEN_FIT = """
 from solver.geometry import shortest_turn, spin
 table = app.screen.table
@@ -37,3 +41,15 @@ def join_two(visitor):
             visitor.turn(mate)
     target = visitor.on_page("table.position[piece] + offset * spin(table.angle[piece]) + 0.06 - 0.04j")
     visitor.drag(visitor.spot(mate), target)
+
+
+def read_picture(tab, path, longest=500):
+    tab.python(f"""
+import base64, pathlib
+from game.host.base import UserFile
+file = UserFile({path.name!r}, pathlib.Path("/tmp/picture"))
+file.path.write_bytes(base64.b64decode({base64.b64encode(path.read_bytes())}))
+""")
+    tab.finish(f"app.host.read_picture(file, {longest})")
+    size, pixels = tab.python("outcome.size, outcome.tobytes().hex()")
+    return Image.frombytes("RGB", size, bytes.fromhex(pixels))

@@ -1,6 +1,5 @@
 """The browser's host by itself: its screen, pictures and store."""
 
-import base64
 import io
 import zlib
 
@@ -9,6 +8,8 @@ import pytest
 from PIL import Image
 
 from game.host.pictures import open_picture
+from tests.browser.moves import read_picture
+from tests.browser.stripes import assert_no_moire, fine_stripes
 from tests.game.host.flags import (
     ORIENTATION,
     SPACES,
@@ -33,16 +34,9 @@ def tab(visit):
         yield tab
 
 
-def read_picture(tab, path, longest=500):
-    tab.python(f"""
-import base64, pathlib
-from game.host.base import UserFile
-file = UserFile({path.name!r}, pathlib.Path("/tmp/picture"))
-file.path.write_bytes(base64.b64decode({base64.b64encode(path.read_bytes())}))
-""")
-    tab.finish(f"app.host.read_picture(file, {longest})")
-    size, pixels = tab.python("outcome.size, outcome.tobytes().hex()")
-    return Image.frombytes("RGB", size, bytes.fromhex(pixels))
+def test_a_shrunk_picture_is_the_desktops_with_no_moire(tab, tmp_path):
+    path = save(fine_stripes(), tmp_path / "stripes.png", "PNG")
+    assert_no_moire(read_picture(tab, path, 400), path)
 
 
 def test_the_first_download_is_small(tab):
@@ -54,7 +48,7 @@ def test_the_page_shows_the_screen_pixel_for_pixel_at_any_size(tab, size):
     pixels = [side * 3 // 2 for side in size]
     tab.page.set_viewport_size({"width": size[0], "height": size[1]})
     tab.until(f"list(app.host.screen.get_size()) == {pixels} and app.host.scale == 1.5")
-    tab.page.wait_for_timeout(1000)
+    tab.until("app.idle")
     shown = Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB")
     drawn = tab.python("import pygame, zlib\nzlib.crc32(pygame.image.tobytes(app.host.screen, 'RGB'))")
     assert list(shown.size) == pixels

@@ -3,12 +3,16 @@
 
 import { crashed, reached } from "./cover.js";
 import { guardLeaving } from "./attention.js";
+import { offerBack } from "./history.js"; // before input.js, which lets no later listener hear a key
 import "./input.js";
 import { fillField, hideField, showField } from "./field.js";
 import { choose, copy, download, offer } from "./files.js";
+import { askToKeep, install } from "./keeping.js";
+import { drawText } from "./lettering.js";
 import { address, code, forgetLink, restoreLink } from "./link.js";
 import { decode } from "./pictures.js";
 import { hasEvents, takeEvents } from "./queue.js";
+import { announce, showTitle } from "./reader.js";
 import { openScreen, sizeScreen, toggleFullScreen } from "./screen.js";
 import * as store from "./store.js";
 
@@ -44,5 +48,6 @@ window.jagsaw = {
   ask, collect, forget: (id) => answers.delete(id),
   choose, offer, copy,
   showField, fillField, hideField,
+  offerBack, showTitle, announce, askToKeep, install, drawText,
   guardLeaving, restoreLink, forgetLink,
 };

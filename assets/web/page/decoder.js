@@ -1,5 +1,7 @@
 // The worker behind pictures.js: one picture in, its pixels out.
 
+importScripts("shrink.js");
+
 // By EXIF orientation: the matrix that sets a picture upright about its centre.
 const UPRIGHT = {
   1: [1, 0, 0, 1], 2: [-1, 0, 0, 1], 3: [-1, 0, 0, -1], 4: [1, 0, 0, -1],
@@ -8,6 +10,7 @@ const UPRIGHT = {
 const ORIENTATION_TAG = 0x0112;
 const HDR_TRANSFERS = [16, 18]; // PQ and HLG
 const SRGB = [0, 1, 0, 13]; // its primaries and transfer, in two bytes each
+const STRIP_PIXELS = 4_000_000; // an iPhone allows no canvas over 16 million
 
 onmessage = async ({ data: { blob, longest } }) => {
   try {
@@ -15,20 +18,29 @@ onmessage = async ({ data: { blob, longest } }) => {
     const matrix = UPRIGHT[takeWebpOrientation(file)] ?? UPRIGHT[1];
     const hdr = takeAvifHdr(file);
     const picture = await createImageBitmap(new Blob([file]));
-    const shrink = Math.min(1, longest / Math.max(picture.width, picture.height));
-    const [width, height] = [picture.width, picture.height].map((side) => Math.max(1, Math.round(side * shrink)));
-    const size = matrix[0] ? [width, height] : [height, width];
-    const context = new OffscreenCanvas(...size).getContext("2d", { willReadFrequently: true });
-    context.imageSmoothingQuality = "high";
-    context.setTransform(...matrix, size[0] / 2, size[1] / 2);
-    context.drawImage(picture, -width / 2, -height / 2, width, height);
+    const whole = matrix[0] ? [picture.width, picture.height] : [picture.height, picture.width];
+    const shrink = Math.min(1, longest / Math.max(...whole));
+    const size = whole.map((side) => Math.max(1, Math.round(side * shrink)));
+    const bytes = new Uint8Array(shrunk(rowsOf(picture, matrix, whole), whole, size).buffer);
     picture.close();
-    const bytes = new Uint8Array(context.getImageData(0, 0, ...size).data.buffer);
     postMessage({ value: [...size, isOpaque(bytes), hdr], bytes }, [bytes.buffer]);
   } catch {
     postMessage({});
   }
 };
+
+// The upright picture's rows of RGBA bytes, from the top.
+function* rowsOf(picture, matrix, [width, height]) {
+  const rows = Math.min(height, Math.ceil(STRIP_PIXELS / width));
+  const context = new OffscreenCanvas(width, rows).getContext("2d", { willReadFrequently: true });
+  context.globalCompositeOperation = "copy";
+  for (let top = 0; top < height; top += rows) {
+    context.setTransform(...matrix, width / 2, height / 2 - top);
+    context.drawImage(picture, -picture.width / 2, -picture.height / 2);
+    const { data } = context.getImageData(0, 0, width, Math.min(rows, height - top));
+    for (let at = 0; at < data.length; at += 4 * width) yield data.subarray(at, at + 4 * width);
+  }
+}
 
 function isOpaque(bytes) {
   for (let at = 3; at < bytes.length; at += 4) if (bytes[at] < 255) return false;

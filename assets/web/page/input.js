@@ -88,7 +88,7 @@ function onKey(event) {
   const name = /^[^ -~]$/.test(event.key) && /^Key/.test(event.code) ? event.code[3] : event.key;
   const command = (event.ctrlKey || event.metaKey) && !event.altKey;
   const browsers = command ? name.length === 1 && !GAME_SHORTCUTS.has(name.toLowerCase()) : /^F([2-9]|1\d)$/.test(name);
-  if (browsers) return;
+  if (browsers || (event.altKey && /^Arrow(Left|Right)$/.test(name))) return; // the last are Back and Forward
   if (!event.altKey) event.preventDefault();
   send(event.type, name, event.key.length === 1 && !(command && /[a-z]/i.test(name)) ? event.key : "", held(event));
 }

@@ -1,7 +1,6 @@
 // Saved games in IndexedDB. Each request is one transaction, and succeeds only once that has committed.
 
 const RECORDS = "records";
-const ASK_TO_PERSIST_MS = 300_000; // Firefox asks the player, so wait until there is something worth keeping
 let database;
 let opening;
 
@@ -46,5 +45,3 @@ function open() {
   }).finally(() => (opening = undefined));
   return opening;
 }
-
-setTimeout(() => navigator.storage?.persist?.(), ASK_TO_PERSIST_MS);
