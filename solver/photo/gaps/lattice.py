@@ -1,0 +1,148 @@
+"""The grid of a built part: one homography, fitted to all the sides that its borders show.
+
+Each chain of sides lies on the grid up to a shift, and each flat stretch on some line of it. Those shifts are
+fitted as real numbers, and then rounded one at a time, the surest first (integer bootstrapping). So holes
+that lie far apart pool what they show of the pitch before the cells between them are counted.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.geometry import Pose, as_complex, as_points, project
+from solver.photo.gaps.borders import Chain, Flat, cut_loop, usual_chord
+from solver.photo.model import Built
+from solver.work import Pausing
+
+_SLACKS = 0.25, 0.13, 0.09  # of each cut of the borders, as the grid becomes known
+_NOISE, _OUTLIER = 0.05, 0.2  # cells by which a corner lies off the grid, and from which it hardly counts
+# Prior deviations of the log pitches across and down, the turn, the shear, and the perspective for a cell.
+_SPREADS = np.array([0.5, 0.5, 0.5, 0.03, 0.008, 0.008])
+_STEPS, _NUDGE = 3, 1e-5  # of Gauss-Newton, and of its finite differences
+_FLAT_SAMPLES = slice(None, None, 20)  # about one a cell
+_OFF_GRID, _DEVIATIONS = 0.25, 3  # cells, and standard errors, beyond both of which a shift is not believed
+_BOW = 0.05  # cells by which a whole chain lies off the grid, as lenses and loose joints bend it
+_ANYWHERE = 10  # cells: the prior deviation of the grid's origin
+_FEWEST_SIDES = 2
+_EDGE = 3  # pixels from the picture's edge, within which a border is where the photo ends
+
+
+class Lattice(NamedTuple):
+    """Cell (row, column) lies between the nodes column + i * row and that plus 1 + i."""
+
+    to_cells: Floats  # (3, 3) from photo points
+    pitch: complex  # a cell's width and height in the photo, in the middle of the part
+    chains: list[Chain]  # with their true nodes
+    flats: list[tuple[Flat, int]]  # each with the row or column line that it runs along
+
+
+class _Marks(NamedTuple):
+    """Photo points of which one grid coordinate is known, but for a shift."""
+
+    points: Complexes
+    axes: Complexes  # 1 for the column and i for the row
+    values: Floats
+    shifts: Ints
+
+
+def find_lattice(part: Built, size: tuple[int, int]) -> Pausing[Lattice | None]:
+    """The grid of a part whose picture has this size; None if its borders show too few sides."""
+    loops = [part.outline, *part.holes]
+    if (chord := (yield from usual_chord(loops))) is None:
+        return None
+    base = Pose(chord, as_complex(part.outline).mean()).inverse()
+    terms: Floats = np.zeros(len(_SPREADS))
+    for slack in _SLACKS:
+        chains: list[Chain] = []
+        flats: list[Flat] = []
+        for number, loop in enumerate(loops):
+            own, straight = yield from cut_loop(number, loop, _matrix(terms) @ base.matrix(), slack)
+            chains += own
+            flats += [flat for flat in straight if not at_edge(part, size, flat.points).all()]
+        if sum(len(chain.nodes) - 1 for chain in chains) < _FEWEST_SIDES:
+            return None
+        chains.sort(key=lambda chain: -len(chain.nodes))
+        marks = _marks(chains, flats)
+        marks = marks._replace(points=base.apply(marks.points))
+        terms, shifts, covariance = yield from _fit(marks, terms)
+    values, believed = yield from _rounded(
+        np.concatenate([terms, (0, 0), shifts]), covariance, len(terms) + 2
+    )
+    terms, origin, shifts = np.split(values, [len(terms), len(terms) + 2])
+    across, down = shifts[: 2 * len(chains)].reshape(-1, 2).T
+    return Lattice(
+        Pose(1, complex(*origin)).matrix() @ _matrix(terms) @ base.matrix(),
+        abs(chord) * complex(*np.exp(-terms[:2])),
+        [
+            chain._replace(nodes=chain.nodes + x + 1j * y)
+            for chain, x, y in zip(chains, across, down, strict=True)
+        ],
+        [(flat, int(shifts[at])) for at, flat in enumerate(flats, 2 * len(chains)) if believed[at]],
+    )
+
+
+def at_edge(part: Built, size: tuple[int, int], points: Complexes) -> Bools:
+    """Which photo points lie on the edge of a part's picture, or beyond it."""
+    own = (points - complex(*part.origin)) * part.scale
+    return np.asarray(np.minimum.reduce([own.real, own.imag, size[0] - own.real, size[1] - own.imag]) < _EDGE)
+
+
+def _matrix(terms: Floats) -> Floats:
+    across, down, turn, shear, *tilt = terms
+    stretch = np.array([[1, shear, 0], [shear, 1, 0], [0, 0, 1]]) * np.exp([[across], [down], [0]])
+    return np.asarray(
+        stretch @ Pose(np.exp(1j * turn), 0).matrix() @ np.array([[1, 0, 0], [0, 1, 0], [*tilt, 1]])
+    )
+
+
+def _marks(chains: list[Chain], flats: list[Flat]) -> _Marks:
+    rows = [(chain.points, axis, (chain.nodes / axis).real) for chain in chains for axis in (1, 1j)]
+    for flat in flats:
+        points = flat.points[_FLAT_SAMPLES]
+        rows.append((points, 1j if flat.heading.real else 1, np.zeros(len(points))))
+    points, axes, values = zip(*rows, strict=True)
+    shifts = np.repeat(np.arange(len(rows)), [len(own) for own in points])
+    return _Marks(np.concatenate(points), np.array(axes)[shifts], np.concatenate(values), shifts)
+
+
+def _fit(marks: _Marks, terms: Floats) -> Pausing[tuple[Floats, Floats, Floats]]:
+    """The terms and the shifts that fit best, and the covariance of the terms, the origin and the shifts."""
+
+    def misses(terms: Floats) -> Floats:
+        return np.asarray((project(_matrix(terms), marks.points) / marks.axes).real - marks.values)
+
+    count, weights = len(terms), np.full(len(marks.points), _NOISE**-2)
+    for _ in range(_STEPS):
+        yield
+        errors, totals = misses(terms), np.bincount(marks.shifts, weights)
+        slopes = [(misses(terms + nudge) - errors) / _NUDGE for nudge in _NUDGE * np.eye(count)]
+        # Taking each shift's mean away eliminates it.
+        columns = np.array([*slopes, errors])
+        means = np.array([np.bincount(marks.shifts, weights * column) for column in columns]) / totals
+        columns -= means[:, marks.shifts]
+        products = (columns * weights) @ columns.T
+        covariance = np.linalg.inv(products[:-1, :-1] + np.diag(_SPREADS**-2))
+        step = np.append(-covariance @ (products[:-1, -1] + terms / _SPREADS**2), 1)
+        terms, weights = terms + step[:-1], _NOISE**-2 / (1 + (step @ columns / _OUTLIER) ** 2)
+    effects = np.hstack([np.eye(count), np.zeros((count, 2)), means[:-1]])
+    axes = marks.axes[np.searchsorted(marks.shifts, np.arange(len(totals)))]
+    origin = _ANYWHERE * as_points(np.concatenate([np.zeros(count), (1, 1j), axes]))
+    own = np.diag(np.append(np.zeros(count + 2), 1 / totals))
+    return terms, step @ means, effects.T @ covariance @ effects + origin @ origin.T + own
+
+
+def _rounded(values: Floats, covariance: Floats, first: int) -> Pausing[tuple[Floats, Bools]]:
+    """Gaussian values, once those from `first` on are whole; and which of those are believed."""
+    left, believed = np.arange(first, len(values)), np.zeros(len(values), bool)
+    while len(left):
+        at = left[covariance[left, left].argmin()]
+        left, whole, variance = left[left != at], np.rint(values[at]), covariance[at, at]
+        believed[at] = abs(whole - values[at]) < max(_OFF_GRID, _DEVIATIONS * variance**0.5)
+        gains = covariance[at] / (variance + _BOW**2) * believed[at]
+        values, covariance = (
+            values + gains * (whole - values[at]),
+            covariance - np.outer(gains, covariance[at]),
+        )
+        yield
+    return np.append(values[:first], np.rint(values[first:])), believed[first:]
