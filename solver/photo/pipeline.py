@@ -1,7 +1,8 @@
 """The whole job, its progress, and the choice between assembling on a grid and free-form."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from operator import length_hint
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from PIL import Image
 from solver.arrays import Floats
 from solver.photo.grid.corners import Corners, find_corners
 from solver.photo.grid.rounds import assemble_on_grid
-from solver.photo.model import Assembly, Found, Piece, Seam
+from solver.photo.model import Assembly, Built, Found, Piece, Seam
 from solver.photo.pacing import paced
 from solver.photo.picture.frame import squared
 from solver.photo.picture.upright import upright
@@ -37,6 +38,7 @@ _MOSTLY, _NEARLY_ALL = 0.7, 0.9  # shares of the pieces that chance does not joi
 # Fractions of progress: after finding the pieces; and within assembly, after corners and after the grid.
 _FOUND, _CORNERED, _GRID_HOPELESS, _GRID_TRIED = 0.7, 0.05, 0.3, 0.9
 _JOINED = 0.95  # of assembly; the rest sets the picture straight
+_BEFORE_GAPS = 0.6  # of assembly, where something is built
 _HALFWAY = 50, 2  # the grid's pauses: so many, and so many more for each piece
 
 
@@ -73,15 +75,27 @@ def scanning_searches(searches: Iterable[Work[Found]], count: int) -> Work[Scan]
         )
     cut_off = [each.cut_off for each in found]
     census = yield from reporting(take_census(pieces, cut_off), Progress(_FOUND, COMPARING))
-    pieces = census.pieces(pieces)
-    assembly = yield from portion(assembling_pieces(pieces), _FOUND, 1)
+    pieces, built = census.pieces(pieces), [part for each in found for part in each.built]
+    assembly = yield from portion(assembling_pieces(pieces, built), _FOUND, 1)
     # If nothing is missing, then other photos show what was cut off, though perhaps in another place.
     nothing_lost = assembly.complete and len(cut_off) > 1
     return Scan(pieces, assembly, [[] for _ in cut_off] if nothing_lost else census.cut_off)
 
 
-def assembling_pieces(pieces: list[Piece]) -> Work[Assembly]:
-    """Put together as much as is certain, set it square, and guess which way is up."""
+def assembling_pieces(pieces: list[Piece], built: Sequence[Built] = ()) -> Work[Assembly]:
+    """Put together as much as is certain, and find what fits the gaps of what is already built."""
+    if not built:
+        return (yield from _assembling_loose(pieces))
+    from solver.photo.gaps import filling_gaps  # most scans never need it
+
+    assembly = Assembly(np.zeros(0, np.intp), np.zeros((0, 3, 3)), np.zeros((0, 2), np.intp), [], [], False)
+    if pieces:
+        assembly = yield from portion(_assembling_loose(pieces), 0, _BEFORE_GAPS)
+    return (yield from portion(filling_gaps(pieces, replace(assembly, built=list(built))), _BEFORE_GAPS, 1))
+
+
+def _assembling_loose(pieces: list[Piece]) -> Work[Assembly]:
+    """Join the pieces, set them square, and guess which way is up."""
     assembly = yield from portion(_joining(pieces), 0, _JOINED)
     for stage in (squared, upright):
         assembly = yield from reporting(stage(pieces, assembly), Progress(_JOINED, "Setting it straight"))
