@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from game.lead.lead import Lead
 from game.sources.lifting import lift_puzzle
 from game.table.puzzle import MOST_PIECES, Puzzle
 from solver.arrays import Complexes, Floats
 from solver.geometry import area, as_complex, as_points, encloses
 from solver.photo import Piece, assembling_pieces
-from solver.photo.model import Assembly, Built, Fault
+from solver.photo.model import Assembly, Built, Fault, Place
 from solver.photo.segment import extracting_pieces, splitting_piece
 from solver.photo.sightings import COMPARING, take_census
 from solver.work import InputError, Progress, Work, portion, reporting
@@ -113,6 +114,8 @@ class Review:
     played: bool = False  # a game was made of it as it now is
     edits: int = 0  # since it was opened
     box: Shot | None = None  # the picture on the box, at its full size
+    lead: Lead | None = None
+    saved_at: float = 0  # by this window, or before it opened the review
     _best: dict[Piece, Piece] = field(default_factory=dict)  # for each view, the best one of its piece
     _lost: dict[Shot, list[Floats]] = field(default_factory=dict)
 
@@ -136,6 +139,10 @@ class Review:
     @property
     def count(self) -> int:
         return len(self._used())
+
+    @property
+    def best_views(self) -> list[Piece]:
+        return [*self._used()]
 
     @property
     def repeats(self) -> set[Piece]:
@@ -170,6 +177,18 @@ class Review:
 
     def edited(self) -> None:
         self.played, self.edits = False, self.edits + 1
+
+    def renew(self, record: str) -> None:
+        """Become a review that has never been stored."""
+        self.record = record
+        for shot in self.pages:
+            shot.record = ""
+        if self.lead:
+            self.lead.record = ""
+
+    def placing(self, pieces: list[Piece]) -> Work[list[Place]]:
+        yield Progress(0)
+        return []
 
     def assembling(self, pieces: list[Piece], built: list[Built]) -> Work[Assembly]:
         return assembling_pieces(pieces)

@@ -38,6 +38,11 @@ class Saved:
     def is_review(self) -> bool:
         return self.record.endswith((REVIEW, SHOT))
 
+    @property
+    def is_lead(self) -> bool:
+        """Whether it is a review on which Lead me has begun."""
+        return self.is_review and "links" in self.summary
+
 
 def list_shelf(store: Store) -> Work[list[Saved]]:
     """Everything, newest first. What has run out its time is erased; what cannot be read is left as it is."""
@@ -67,7 +72,7 @@ def list_shelf(store: Store) -> Work[list[Saved]]:
 
 def played_from(review: Saved, shelf: list[Saved]) -> list[Saved]:
     """The games behind which a review lies out of sight, until it is changed."""
-    if not review.summary.get("played"):
+    if not review.summary.get("played") or review.is_lead:
         return []
     return [saved for saved in shelf if saved.summary.get("review") == review.record]
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 STATE, PUZZLE, MOVES = ".state", ".puzzle", ".moves"
-REVIEW, SHOT = ".review", ".shot"
+REVIEW, SHOT, LINKS = ".review", ".shot", ".links"
 HEADS = (STATE, REVIEW)  # each of these has a card on the shelf
 CLOCK, DELETED = ".clock", ".deleted"
 NOTES = (CLOCK, DELETED)  # added to the whole name of the record that they speak of

@@ -4,18 +4,22 @@ import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from game.host.base import StorageError, Store
-from game.sources.review import Review, Shot, piece_from
+from game.sources.review import MOST_PHOTOS, Review, Shot, piece_from
 from game.storage import archive, saves
-from game.storage.archive import DamagedError, Members, read_array
+from game.storage.archive import DamagedError, Members, read_array, require
 from game.storage.autosave import Saver
 from game.storage.jpegs import THUMBNAIL_SIDE, from_jpeg, to_jpeg
-from game.storage.records import DELETED, REVIEW, SHOT, fresh_id, fresh_record, id_of, owned
+from game.storage.leads import lead_fields, lead_members, pack_links, read_lead
+from game.storage.records import DELETED, LINKS, REVIEW, SHOT, fresh_id, fresh_record, id_of, owned
 from game.storage.shots import pack_shot, read_shot
 from game.table.puzzle import Photos
+from game.words import counted
 from solver.geometry import as_points
 from solver.work import InputError, Progress, Work, portion
 
@@ -44,47 +48,73 @@ def new_review() -> Review:
 
 
 def save_review(store: Store, review: Review) -> Work[None]:
-    owner, pages = id_of(review.record), review.pages
-    for shot in pages:
-        shot.record = shot.record or fresh_record(owner, SHOT)
-    listed, members = [shot.record for shot in pages], head_members(review)
+    """If another window has saved it since, this one goes on as a copy, and neither loses anything."""
     names = yield from store.names()
-    for record, shot in zip(listed, pages, strict=True):
+    if review.record in names and (yield from _saved_at(store, review)) != review.saved_at:
+        review.renew(fresh_id() + REVIEW)
+    name_parts(review)
+    parts, now = packed_parts(review), time.time()
+    members = head_members(review, now)
+    for record, packing in parts.items():
         if record not in names:
-            yield from store.write(record, (yield from pack_shot(shot)))
+            yield from store.write(record, (yield from packing))
     yield from store.write(review.record, (yield from archive.pack(members)))
-    for name in owned(names, owner, (SHOT, DELETED)):
-        if name not in listed:
+    review.saved_at = now
+    for name in owned(names, id_of(review.record), (SHOT, LINKS, DELETED)):
+        if name not in parts:
             yield from store.remove(name)
 
 
-def head_members(review: Review) -> Members:
-    fields = {
+def name_parts(review: Review) -> None:
+    for shot in review.pages:
+        shot.record = shot.record or fresh_record(id_of(review.record), SHOT)
+    if lead := review.lead:
+        lead.record = lead.record or fresh_record(id_of(review.record), LINKS)
+
+
+def packed_parts(review: Review) -> dict[str, Work[bytes]]:
+    """The records that its head names. None is packed until it is asked for."""
+    parts = {shot.record: pack_shot(replace(shot)) for shot in review.pages}
+    return parts | ({review.lead.record: pack_links(review.lead)} if review.lead else {})
+
+
+def head_members(review: Review, saved_at: float = 0) -> Members:
+    fields: dict[str, object] = {
         "version": saves.VERSION,
         "pieces": review.count,
         "played": review.played,
         "shots": [shot.record for shot in review.shots],
         "box": review.box.record if review.box else "",
-        "saved_at": time.time(),
+        "saved_at": saved_at,
     }
-    members = {"review.json": json.dumps(fields).encode()}
+    members = {"thumbnail.jpg": _thumbnail(review.pages[-1 if review.box else 0].jpeg)}
     for index, shot in enumerate(review.shots):
         members[f"dropped/{index:04}.bin"] = bytes(view in shot.dropped for view in shot.views)
-    return members | {"thumbnail.jpg": thumbnail_of(review.box or review.shots[0])}
+    if review.lead:
+        fields |= lead_fields(review, review.lead)
+        members |= lead_members(review, review.lead)
+    return {"review.json": json.dumps(fields).encode()} | members
 
 
-def load_review(store: Store, record: str) -> Work[tuple[Review, int]]:
-    """The review, and how many of its photos could not be read."""
+def load_review(store: Store, record: str) -> Work[tuple[Review, list[str]]]:
     try:
         members = yield from archive.unpack((yield from store.read(record)))
-        summary = saves.read_review_summary(members)
+        return (yield from read_review(record, members, store.read))
     except DamagedError as error:
         raise InputError(f"The saved review {error}.") from None
-    review, box = Review(record, played=summary["played"]), summary.get("box")
+
+
+def read_review(
+    record: str, members: Members, fetch: Callable[[str], Work[bytes]]
+) -> Work[tuple[Review, list[str]]]:
+    """The review whose head has these members, and what of it could not be read, in words."""
+    summary = saves.read_review_summary(members)
+    review, box = Review(record, played=summary["played"], saved_at=summary["saved_at"]), summary.get("box")
     names = [str(name) for name in summary["shots"] + [box] * bool(box)]
+    require(len(names) <= MOST_PHOTOS + 1, "it has too many photos")
     for index, name in enumerate(names):
         with suppress(DamagedError, StorageError):
-            data = yield from store.read(name)
+            data = yield from portion(fetch(name), index / len(names), index / len(names))
             shot = yield from portion(read_shot(data), index / len(names), (index + 1) / len(names))
             shot.record, views = name, shot.views
             if name == box:
@@ -93,9 +123,15 @@ def load_review(store: Store, record: str) -> Work[tuple[Review, int]]:
             dropped = read_array(members, f"dropped/{index:04}.bin", "u1", len(views))
             shot.dropped = {views[each] for each in np.flatnonzero(dropped)}
             review.shots.append(shot)
-    if not review.pages:
-        raise InputError("The saved review is damaged: none of its photos can be read.")
-    return review, len(names) - len(review.pages)
+    require(review.pages, "none of its photos can be read")
+    lost = len(names) - len(review.pages)
+    faults = [f"{counted(lost, 'photo')} could not be read"] * bool(lost)
+    if "links" in summary:
+        try:
+            review.lead = yield from portion(read_lead(review, members, summary, fetch), 1, 1)
+        except (DamagedError, StorageError):
+            faults.append("the progress of Lead me could not be read")
+    return review, faults
 
 
 def review_of(photos: Photos) -> Work[Review]:
@@ -113,5 +149,14 @@ def review_of(photos: Photos) -> Work[Review]:
     return review
 
 
-def thumbnail_of(shot: Shot) -> bytes:
-    return to_jpeg(from_jpeg(shot.jpeg, THUMBNAIL_SIDE))
+def _saved_at(store: Store, review: Review) -> Work[float]:
+    """When the stored head was written. One that cannot be read is worth no copy."""
+    with suppress(DamagedError):
+        members = yield from archive.unpack((yield from store.read(review.record)), ("review.json",))
+        return float(saves.read_review_summary(members)["saved_at"])
+    return review.saved_at
+
+
+@lru_cache(1)
+def _thumbnail(jpeg: bytes) -> bytes:
+    return to_jpeg(from_jpeg(jpeg, THUMBNAIL_SIDE))

@@ -146,7 +146,10 @@ def read_summary(members: Members) -> dict[str, Any]:
 def read_review_summary(members: Members) -> dict[str, Any]:
     """Here, so that the shelf can be listed without loading the photo solver."""
     _check_version(members, "review.json")
-    return read_json(members, "review.json", shots=list, pieces=int, played=bool, saved_at=NUMBER)
+    summary = read_json(members, "review.json", shots=list, pieces=int, played=bool, saved_at=NUMBER)
+    if "links" in summary:
+        read_json(members, "review.json", links=str, placed=int, total=int, finished=bool)
+    return summary
 
 
 def read_game(members: Members) -> Work[Game]:

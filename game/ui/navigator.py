@@ -17,7 +17,6 @@ from game.table.turning import turned_table
 from game.ui.launch import Launch
 from game.ui.screen import Blank, Screen, ScrollingScreen
 from game.ui.shell import Shell
-from game.ui.widgets import counted
 from game.view.portrait import reference_of
 from game.view.texture import Texture
 from solver.work import InputError, Progress, Work, portion
@@ -90,23 +89,39 @@ class Navigator:
         self._keep_saved(screen.review, keep)
 
     def reopen_review(self, record: str, game: Game | None = None) -> Work[None]:
-        from game.storage.reviews import load_review, review_of
+        from game.storage.reviews import review_of
         from game.ui.review import ReviewScreen
 
-        shell = self._shell
-        review = next((saver.review for saver in shell.reviews if saver.review.record == record), None)
-        if review is None:
-            try:
-                review, lost = yield from load_review(shell.host.store, record)
-                if lost:
-                    shell.warn(f"{counted(lost, 'photo')} of this review could not be read.")
-            except (StorageError, InputError):
-                if not (game and (photos := game.table.puzzle.source.photos)):
-                    raise
-                review = yield from review_of(photos)
-                game.review = review.record
+        try:
+            review = yield from self._saved_review(record)
+        except (StorageError, InputError):
+            if not (game and (photos := game.table.puzzle.source.photos)):
+                raise
+            review = yield from review_of(photos)
+            game.review = review.record
             self._keep_saved(review, keep=False)
-        self._show(ReviewScreen(shell, review, from_game=bool(game)))
+        self._show(ReviewScreen(self._shell, review, from_game=bool(game)))
+
+    def lead(self, review: "Review") -> Work[None]:
+        from game.lead.lead import Lead
+        from game.lead.solving import catching_up, solving
+
+        yield Progress(0)  # a browser compiles each import, which takes a frame's time
+        from game.ui.lead.screen import LeadScreen
+
+        lead = review.lead or Lead()
+        known = len(lead.things)
+        yield from catching_up(review, lead)
+        if lead.unsolved and len(lead.things) > known:
+            yield from solving(review, lead)
+        review.lead = lead
+        if not any(saver.review is review for saver in self._shell.reviews):
+            self._keep_saved(review, keep=True)
+        self._previous = self._show(LeadScreen(self._shell, review))
+
+    def reopen_lead(self, record: str) -> Work[None]:
+        review = yield from self._saved_review(record)
+        yield from self.lead(review) if review.lead else self.reopen_review(record)
 
     def discard(self, review: "Review") -> Work[None]:
         shell = self._shell
@@ -164,9 +179,23 @@ class Navigator:
             self._shell.wait_for(self.home())
         elif isinstance(self._previous, ScrollingScreen):  # the start screen, whose shelf may have changed
             self._shell.wait_for(self.home(self._previous))
+        elif resuming := self._previous.resuming():
+            self._shell.wait_for(resuming)
         else:
             self._shell.notice = None
             self._show(self._previous)
+
+    def _saved_review(self, record: str) -> Work["Review"]:
+        from game.storage.reviews import load_review
+
+        shell = self._shell
+        review = next((saver.review for saver in shell.reviews if saver.review.record == record), None)
+        if review is None:
+            review, faults = yield from load_review(shell.host.store, record)
+            if faults:
+                shell.warn(f"Of this review, {' and '.join(faults)}.")
+            self._keep_saved(review, keep=False)
+        return review
 
     def _keep_saved(self, review: "Review", keep: bool) -> None:
         from game.storage.reviews import ReviewSaver

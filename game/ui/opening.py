@@ -250,8 +250,20 @@ def _is_save(file: UserFile) -> bool:
 def _import_save(shell: Shell, file: UserFile) -> Work[None]:
     if file.path.stat().st_size > archive.MOST_BYTES:
         raise InputError(f"{file.name} is larger than a saved game may be: {archive.MOST_BYTES >> 20} MB.")
-    game = yield from portion(saves.import_game(file.name, file.path.read_bytes()), 0, 0.6)
+    data = file.path.read_bytes()
+    if (yield from portion(_holds_review(data), 0, 0)):
+        from game.storage.review_exports import import_review
+
+        return (yield from shell.screens.lead((yield from import_review(file.name, data))))
+    game = yield from portion(saves.import_game(file.name, data), 0, 0.6)
     yield from portion(shell.screens.play(game, Slot(shell.host.store, keep=True)), 0.6, 1)
+
+
+def _holds_review(data: bytes) -> Work[bool]:
+    """A file that cannot be read is refused later, as a game."""
+    with suppress(archive.DamagedError):
+        return bool((yield from archive.unpack(data, ("review.json",))))
+    return False
 
 
 def _launched(name: str, aspect: float, launch: Launch) -> Recipe:

@@ -43,14 +43,20 @@ class PictureView(Hands):
     def on_screen(self, outline: Floats) -> Complexes:
         return self.to_screen(as_complex(outline))
 
-    def frame(self, whole: Box, stage: pygame.Rect, part: Box | None = None) -> None:
-        """Show a part, or else the whole, at once."""
+    def frame(self, whole: Box, stage: pygame.Rect, part: Box | None = None, within: bool = True) -> None:
+        """Show a part, or else the whole, at once. The view stays `within` the whole as far as it can."""
         self.stage, self._whole = stage, whole
         self._unit = max(whole.size.real, whole.size.imag) / UNITS
         far, near = self._in_units(whole), self._in_units(part or whole)
         least, first = fitting_zoom(far, stage), fitting_zoom(near, stage)
-        self.camera.limits = least, max(MOST_ZOOM * least, MOST_ZOOM * first // 2)
-        self.camera.fit(near, stage)
+        self.camera.limits = min(least, first), max(MOST_ZOOM * least, MOST_ZOOM * first // 2)
+        slack = (far.size - complex(*stage.size) / first) / 2
+        shift, slack = near.centre - far.centre, slack if within else complex(math.inf, math.inf)
+        x, y = (
+            np.clip(by, -max(0, most), max(0, most))
+            for by, most in ((shift.real, slack.real), (shift.imag, slack.imag))
+        )
+        self.camera.look_at(far.centre + complex(x, y), first, stage)
         self.camera.advance(math.inf)
 
     def advance(self, seconds: float) -> None:

@@ -109,6 +109,8 @@ class ReviewScreen(Screen):
             self.shell.screens.back()
         elif event.key == pygame.K_RETURN:
             self.shell.wait_for(self.play())
+        elif event.key == pygame.K_l and self.review.count:
+            self.shell.wait_for(self.shell.screens.lead(self.review))
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
             self._turn(1 if event.key == pygame.K_RIGHT else -1)
 
@@ -155,8 +157,11 @@ class ReviewScreen(Screen):
         else:
             box = Command("Add the box picture", "picture", partial(self._choose, True))
         label = "Play" if not self._from_game else "Back to the game" if review.played else "Play anew"
+        lead = Command(
+            "Lead me", "hint", (lambda: wait(self.shell.screens.lead(review))) if review.count else None
+        )
         play = Command("Play", "play", (lambda: wait(self.play())) if review.count else None, label=label)
-        return [Command("Add a photo", "plus", partial(self._choose, False)), box], [play]
+        return [Command("Add a photo", "plus", partial(self._choose, False)), box], [lead, play]
 
     def _layout(self, kit: Kit) -> tuple[FRect, FRect]:
         """The photo's stage, and the foot beneath it."""

@@ -11,6 +11,7 @@ from game.ui.scrolling import NOTCH, Scroller
 from game.ui.shell import Shell
 from game.ui.widgets import Kit
 from game.view import theme
+from solver.work import Work
 
 LEFT, MIDDLE, RIGHT = 1, 2, 3
 WHEEL_ZOOM, MOST_NOTCHES = 1.22, 4  # for each notch; of one event, as some wheels spin freely
@@ -85,6 +86,10 @@ class Screen(Hands):
     def notice_room(self, kit: Kit) -> tuple[FRect, list[FRect]]:
         """Where a notice may lie, and what it must not cover there."""
         return kit.window.inflate(0, -2 * BAR_HEIGHT), []
+
+    def resuming(self) -> Work[None] | None:
+        """What going back to it takes, if it cannot be shown just as it was left."""
+        return None
 
     def take_files(self, files: list[UserFile]) -> bool:
         """Return True to keep picked or dropped files from starting something new."""

@@ -6,7 +6,7 @@ from functools import partial
 from game.host.base import StorageError
 from game.storage import library
 from game.storage.library import Saved
-from game.storage.privacy import PHOTOS_TITLE
+from game.storage.privacy import LEAD_TITLE, PHOTOS_TITLE
 from game.storage.results import Results, read_results
 from game.ui import opening
 from game.ui.cards import Card
@@ -93,6 +93,12 @@ class Shelf:
         if saved.fault:
             explain = partial(self._shell.say, EXPLANATIONS[saved.fault])
             return card._replace(action=explain, icon="warning")
+        if saved.is_lead:
+            placed, total = saved.summary["placed"], saved.summary["total"]
+            return card._replace(
+                action=self._doing(self._open, self._shell.screens.reopen_lead, saved.record),
+                progress=None if saved.summary["finished"] else placed / max(1, total),
+            )
         if saved.is_review:
             return card._replace(
                 action=self._doing(self._open, self._shell.screens.reopen_review, saved.record)
@@ -113,7 +119,7 @@ class Shelf:
             )
             cards.append(_hidden(card) if game.hides_picture else card)
         for review in (saver.review for saver in shell.reviews if saver.failing):
-            resume = self._doing(shell.screens.reopen_review, review.record)
+            resume = self._doing(shell.screens.reopen_lead, review.record)
             cards.append(Card(review.record, PHOTOS_TITLE, "Not saved", resume, icon="camera", warning=True))
         return cards
 
@@ -147,7 +153,7 @@ def _hidden(card: Card) -> Card:
 def _title(saved: Saved) -> str:
     summary = saved.summary
     if saved.is_review:
-        return "Photos to review"
+        return LEAD_TITLE if saved.is_lead else "Photos to review"
     if not summary:
         return "Saved game"
     return f"{summary['title']} · {summary['pieces']:,}" if summary["finished"] else str(summary["title"])
@@ -158,6 +164,8 @@ def _detail(saved: Saved, clock: bool) -> str:
     if saved.fault:
         return saved.fault
     pieces = counted(summary["pieces"], "piece")
+    if saved.is_lead:
+        return f"{summary['placed']:,} of {summary['total']:,} placed"
     if saved.is_review:
         return f"{pieces} · {counted(len(summary['shots']), 'photo')}"
     time = [clock_text(summary["seconds"])] * (clock and not summary.get("for_child"))

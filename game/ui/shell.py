@@ -51,6 +51,11 @@ class Screens(Protocol):
     def reopen_review(self, record: str, game: Game | None = None) -> Work[None]:
         """Show a saved review, or that of the game on the table."""
 
+    def lead(self, review: "Review") -> Work[None]:
+        """Begin Lead me, or go on with it."""
+
+    def reopen_lead(self, record: str) -> Work[None]: ...
+
     def discard(self, review: "Review") -> Work[None]: ...
 
     def children(self) -> None: ...

@@ -11,6 +11,7 @@ FORBIDDEN = {
     "solver": ("game", "pygame", "scipy"),
     "game/table": ("game.sources", "game.storage", "game.view", "game.ui", "game.host", "game.cli", "pygame"),
     "game/sources": ("game.storage", "game.view", "game.ui", "game.host", "game.cli", "pygame"),
+    "game/lead": ("game.storage", "game.view", "game.ui", "game.host", "game.cli", "pygame"),
     "game/storage": ("game.view", "game.ui", "game.cli", "pygame"),
     "game/view": ("game.ui", "game.cli"),
     "game/host": ("game.table", "game.view", "game.ui", "game.cli"),

@@ -31,6 +31,14 @@ MENUS = {
         "How to play",
     ),
     "Settings": (COLOURS, "Sound", "Clock", "Reduced motion", "Credits"),
+    "Lead me": (
+        "Photos",
+        "Add photos from files",
+        "Review, box picture",
+        "Try skipped pieces",
+        "Forget what didn’t fit",
+        "Save as a file",
+    ),
     "Tray": (
         "Hide the strip",
         "Gather loose pieces here",

@@ -1,0 +1,119 @@
+"""Keeping a lead abreast of its review, with no more solving than it needs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from game.lead.laid import Laid
+from game.lead.lead import Did, Lead, Move
+from game.lead.links import BOX, CERTAIN, Link, box_links, links_of, records
+from game.sources.review import Review, Shot
+from solver.photo.model import Built, Piece
+from solver.work import Progress, Work, portion, reporting
+
+FEW = 12  # new pieces that the box alone is asked about; more are worth comparing by shape too
+SOLVED = 0.95  # of the progress
+
+
+def newest_views(review: Review, lead: Lead) -> dict[int, tuple[Shot, Piece]]:
+    """Each thing that a photo shows, as it was last seen."""
+    kept = ((shot, view) for shot in review.shots for view in shot.views if view not in shot.dropped)
+    return {lead.owners[view]: (shot, view) for shot, view in kept if view in lead.owners}
+
+
+def catching_up(review: Review, lead: Lead) -> Work[list[int]]:
+    """Take in what the review has gained, and return the pieces that are new.
+
+    Pieces seen again need no solving, and a few new ones are placed by the box alone. The rest stay unsolved.
+    """
+    new = yield from portion(_recognising(review, lead), 0, 0)
+    if lead.box != _box_of(review) or not len(lead.links):
+        yield from solving(review, lead)
+    elif review.box and 0 < len(new) <= FEW:
+        places = yield from review.placing(_in_photos(review, lead, new))
+        lead.links, lead.record = np.concatenate([lead.links, records(box_links(places, new))]), ""
+        review.edits += 1
+    return new
+
+
+def solving(review: Review, lead: Lead) -> Work[None]:
+    """Compare the unsolved things with the rest. Until the end nothing changes, so Cancel is safe."""
+    yield from portion(review.comparing(), 0, 0)
+    laid, shown, rebox = Laid(lead), sorted(newest_views(review, lead)), lead.box != _box_of(review)
+    numbers, parts = ([each for each in shown if laid.loose[each] == loose] for loose in (True, False))
+    things = [*lead.things]
+    if rebox or lead.unsolved.intersection(numbers):
+        touched = {end for link in lead.refusals + [move.link for move in lead.moves] for end in link[:2]}
+        for view in review.best_views:  # a retaken photo may be the sharper
+            if view in lead.owners and lead.owners[view] not in touched:
+                things[lead.owners[view]] = view
+    else:
+        numbers, parts = [n for n in numbers if not laid.placed[n]], [n for n in parts if n in lead.unsolved]
+    if numbers:
+        seen = _in_photos(review, replace(lead, things=things), numbers + parts)
+        pieces, built = seen[: len(numbers)], [part for part in seen if isinstance(part, Built)]
+        assembly = yield from portion(review.assembling(pieces, built), 0, SOLVED)
+        links, gaps = yield from reporting(links_of(pieces, assembly, numbers, parts), Progress(SOLVED))
+        old, renewed = lead.links, [*numbers, *parts, BOX]
+        changed = [each for each, view in enumerate(things) if view is not lead.things[each]]
+        stale = np.isin(old["piece"], renewed) & np.isin(old["onto"], renewed)
+        stale |= (
+            np.isin(old["piece"], changed) | np.isin(old["onto"], changed) | (rebox & (old["onto"] == BOX))
+        )
+        lead.things, lead.links, lead.record = things, np.concatenate([old[~stale], links]), ""
+        lead.gaps = np.concatenate([lead.gaps[~np.isin(lead.gaps["part"], parts)], gaps])
+    if rebox:
+        _leave_old_box(lead)
+    lead.box, lead.unsolved = _box_of(review), lead.unsolved - {*shown}
+    review.edits += 1
+
+
+def _recognising(review: Review, lead: Lead) -> Work[list[int]]:
+    known, views = len(lead.things), [view for shot in review.shots for view in shot.kept]
+    if any(view not in lead.owners for view in views):
+        yield from review.comparing()
+        numbers = review.numbers
+        things = {numbers[view]: lead.owners[view] for view in views if view in lead.owners}
+        for view in review.best_views:
+            if numbers[view] not in things:
+                things[numbers[view]] = len(lead.things)
+                lead.things.append(view)
+        lead.owners = {view: things[numbers[view]] for view in views} | lead.owners
+        review.edits += 1
+    new = [*range(known, len(lead.things))]
+    for part in (part for shot in review.shots for part in shot.kept_built if part not in lead.owners):
+        lead.owners[part] = len(lead.things)
+        lead.things.append(part)
+        review.edits += 1
+    lead.unsolved.update(range(known, len(lead.things)))
+    return new
+
+
+def _box_of(review: Review) -> bytes:
+    return review.box.jpeg if review.box else b""
+
+
+def _in_photos(review: Review, lead: Lead, numbers: list[int]) -> list[Piece]:
+    """Things, each with the number of its photo. Those of photos that were removed count as one more."""
+    photos = {view: photo for photo, shot in enumerate(review.shots) for view in shot.views}
+    views = [lead.things[number] for number in numbers]
+    return [replace(view, photo=photos.get(view, len(review.shots))) for view in views]
+
+
+def _leave_old_box(lead: Lead) -> None:
+    """What was laid by another box picture stays laid: by a certain link if it has one, or else alone."""
+    links, there = lead.links, {BOX, *(n for n, thing in enumerate(lead.things) if isinstance(thing, Built))}
+    moves = []
+    for did, link in lead.moves:
+        if link.onto == BOX and did is not Did.REFUSE:
+            own = map(Link.of, links[(links["piece"] == link.piece) & (links["certainty"] > CERTAIN)])
+            usable = [each for each in own if each.onto in there or each.begins]
+            link = min(
+                usable, key=lambda each: each.begins, default=Link(link.piece, link.piece, link.matrix)
+            )
+        elif link.onto == BOX:
+            continue
+        moves.append(Move(did, link))
+        if did is Did.LAY:
+            there.add(link.piece)
+    lead.moves, lead.refusals = moves, [link for link in lead.refusals if link.onto != BOX]

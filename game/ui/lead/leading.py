@@ -1,0 +1,220 @@
+"""What Lead me has on show, and what the player's presses and taps do to that."""
+
+from dataclasses import replace
+
+from game.host.base import UserFile
+from game.lead.lead import Did
+from game.lead.links import BOX, Link
+from game.lead.route import Route
+from game.lead.sights import Sight, Sights
+from game.lead.solving import catching_up, newest_views, solving
+from game.sources.review import Review
+from game.ui.lead import words
+from game.ui.review_files import add_photos, full_photo
+from game.ui.shell import Shell
+from game.words import counted
+from solver.geometry import Box, encloses
+from solver.photo.segment import piece_at
+from solver.work import InputError, Work, portion
+
+GUESSING = "No certain step is left. What follows are guesses."
+
+
+class Leading:
+    """The answer to a tap lies over a photo by itself, which lies over the route's step or its end."""
+
+    def __init__(self, shell: Shell, review: Review) -> None:
+        self._shell, self.review = shell, review
+        self.revision = 0  # counts the changes to what is on show
+        self.looking: Sight | None = None
+        self.asked: int | None = None  # the piece that the answer is about
+        self.choices: list[Link] = []  # none for a piece that is placed already
+        self.chosen = 0
+        self._rebuild()
+
+    @property
+    def step(self) -> Link | None:
+        if self.asked is None:
+            return self.route.step
+        return self.choices[self.chosen] if self.choices else None
+
+    @property
+    def failing(self) -> bool:
+        return any(saver.failing and saver.review is self.review for saver in self._shell.reviews)
+
+    def last_sight(self) -> Sight:
+        """For the end: a hole that is left, or else what was built last."""
+        sights, laid = self.sights, self.route.laid
+        if holes := sights.unfilled():
+            return sights.of_photo(holes[-1])
+        if laid.last is None or not laid.placed[laid.last]:
+            return sights.of_photo(self.review.pages[0])
+        return sights.of_ground(laid.ground_of(laid.last))
+
+    def do(self, did: Did) -> None:
+        if not (step := self.step):
+            return
+        answering, others = self.asked is not None, [link for link in self.choices if link is not step]
+        self.route.do(did, step)
+        self._moved()
+        if did is Did.REFUSE and answering and others:
+            self._answer(others)
+        elif did is Did.REFUSE and not self.route.offers_instead:
+            self._shell.say("Noted. Jagsaw has no other guess for that piece or place.")
+        elif did is Did.REFUSE:
+            self.looking = None
+        elif step.certain and not self._sure and self.route.step and not (answering or self.unsolved):
+            self._shell.say(GUESSING)
+        if did is Did.LAY:
+            self._shell.sound("snap")
+        if did is not Did.REFUSE and not answering and self.unsolved and not self._sure:
+            self._shell.wait_for(self.solving())
+
+    def take_out(self) -> None:
+        assert self.asked is not None
+        self.route.do(Did.TAKE_OUT, Link(self.asked, self.asked, self.route.laid.poses[self.asked].copy()))
+        self._moved()
+
+    def back(self) -> None:
+        self.route.back()
+        self._moved()
+
+    def forget(self, did: Did) -> None:
+        self.route.forget(did)
+        self.looking = None
+        self._moved()
+
+    def choose(self, index: int) -> None:
+        self.chosen, self.asked = index, self.choices[index].piece
+        self.revision += 1
+
+    def close(self) -> None:
+        """Put away whatever lies on top."""
+        self.looking = None if self.asked is None else self.looking
+        self.asked, self.choices = None, []
+        self.revision += 1
+
+    def browse(self) -> None:
+        found = self.step and self.sights.newest.get(self.step.piece)
+        self.look_at(self.sights.of_photo(found[0] if found else self.review.pages[0]))
+
+    def look_at(self, sight: Sight) -> None:
+        self.looking, self.asked, self.choices = replace(sight, whole=True), None, []
+        self.revision += 1
+
+    def turn(self, step: int) -> None:
+        pages, shot = self.review.pages, self.looking and self.looking.shot
+        self.look_at(self.sights.of_photo(pages[(pages.index(shot) + step) % len(pages) if shot else 0]))
+
+    def tapped(self, sight: Sight, point: complex) -> None:
+        shot, lead = sight.shot, self.route.lead
+        if (piece := self.sights.piece_at(sight, point)) is not None:
+            self._ask(piece)
+        elif shot and any(
+            view not in lead.owners or lead.owners[view] in self.unsolved for view in shot.kept_built
+        ):
+            self._shell.wait_for(self.solving((sight, point)))
+        elif any(encloses(corners, point) for corners in sight.holes):
+            self._answer(self.sights.fillers(sight, point))
+            self._shell.say(
+                "None of the pieces shown fits this hole." + " These come nearest." * bool(self.choices)
+            )
+        elif links := self.sights.fillers(sight, point):
+            self._answer(links)
+        elif shot and not (sight.grounds and (BOX in sight.grounds or shot.built_at(point))):
+            if Box(0j, complex(*shot.size)).holds(point):
+                self._shell.wait_for(self._finding_missed(sight, point))
+        else:
+            self._shell.say("Jagsaw knows of no loose piece for that spot.")
+
+    def adding(self, files: list[UserFile]) -> Work[None]:
+        shots = yield from portion(add_photos(self._shell, self.review, files), 0, 0.5)
+        new = yield from portion(self._catching_up(), 0.5, 1)
+        seen = [self.route.lead.owners[view] for shot in shots for view in shot.kept]
+        again, built = len({*seen} - {*new}), any(shot.built for shot in shots)
+        if len({*seen}) == 1 and not built:
+            self._ask(seen[0])
+        else:
+            self.looking = None if seen else self.sights.of_photo(shots[-1])
+        if not (seen or built):
+            faults = " ".join(fault.value for shot in shots for fault in shot.faults)
+            self._shell.warn(f"No pieces were found in that photo. {faults}")
+        elif len({*seen}) > 1 and not self._shell.notice:
+            self._shell.say(f"{counted(len(new), 'new piece')}, and {again:,} seen before.")
+        if self.unsolved and not self._sure and self.asked is None:
+            yield from portion(self.solving(), 0.5, 1)
+
+    @property
+    def _sure(self) -> bool:
+        return bool(self.route.step and self.route.step.certain)
+
+    @property
+    def unsolved(self) -> set[int]:
+        """Those that solving could tell more about."""
+        route = self.route
+        return {n for n in route.lead.unsolved if route.shown[n] and not route.laid.placed[n]}
+
+    def _ask(self, piece: int) -> None:
+        if self.route.laid.placed[piece]:
+            self.asked, self.choices = piece, []
+            self.revision += 1
+        elif links := self.route.places(piece):
+            self._answer(links)
+        elif piece in self.unsolved:
+            self._shell.wait_for(self.solving(piece=piece))
+        else:
+            self._shell.say(f"Jagsaw finds no place for piece {words.number(self.sights, piece)} yet.")
+
+    def _answer(self, links: list[Link]) -> None:
+        self.asked, self.choices = None, links
+        if links:
+            self.choose(0)
+
+    def _finding_missed(self, sight: Sight, point: complex) -> Work[None]:
+        assert sight.shot
+        view = yield from piece_at(
+            (yield from full_photo(self._shell, sight.shot)), 0, (point.real, point.imag)
+        )
+        if view is None:
+            raise InputError("No piece stands out there, and Jagsaw knows of none that goes there.")
+        sight.shot.add(view)
+        self.review.edited()
+        yield from self._catching_up()
+        self._ask(self.route.lead.owners[view])
+
+    def _catching_up(self) -> Work[list[int]]:
+        try:
+            return (yield from catching_up(self.review, self.route.lead))
+        finally:  # after Cancel too, as the new photo stays
+            self._rebuild()
+
+    def solving(self, tap: tuple[Sight, complex] | None = None, piece: int | None = None) -> Work[None]:
+        """Then answer the tap, or the question about the piece, that called for it."""
+        yield from self._catching_up()
+        yield from solving(self.review, self.route.lead)
+        self._rebuild()
+        if tap and tap[0].shot:
+            self.tapped(self.sights.of_photo(tap[0].shot), tap[1])
+        elif piece is not None:
+            self._ask(piece)
+
+    def _rebuild(self) -> None:
+        lead = self.review.lead
+        assert lead
+        self.route = Route(lead, newest_views(self.review, lead))
+        self.sights = Sights(self.review, self.route)
+        self._refresh()
+
+    def _moved(self) -> None:
+        self.review.edits += 1
+        for saver in self._shell.reviews:
+            saver.hurry()
+        self._shell.notice = None
+        self._refresh()
+
+    def _refresh(self) -> None:
+        shot = self.looking and self.looking.shot
+        self.looking = self.sights.of_photo(shot) if shot else None
+        self.asked, self.choices = None, []
+        self.ending = ("", "") if self.route.step else words.ending(self.sights)
+        self.revision += 1

@@ -1,0 +1,98 @@
+"""What Lead me says, in a puzzler's words."""
+
+from typing import NamedTuple
+
+from game.lead.links import BOX, Link
+from game.lead.sights import Sight, Sights
+from game.sources.review import Review, Shot
+from game.words import counted
+
+
+class Words(NamedTuple):
+    find: str  # over the first pane
+    headline: str
+    detail: str
+    place: str  # over the second
+
+
+def number(sights: Sights, piece: int) -> str:
+    """As in the review, for as long as no photo is added."""
+    return f"{sights.route.laid.loose[: piece + 1].sum():,}"
+
+
+def photo_of(sights: Sights, thing: int) -> str:
+    if thing not in sights.newest:
+        return "a photo that was removed"
+    return f"photo {sights.review.shots.index(sights.newest[thing][0]) + 1}"
+
+
+def page(review: Review, shot: Shot | None) -> str:
+    if shot is None or shot is review.box:
+        return "The box picture" if shot else "The group"
+    return f"Photo {review.shots.index(shot) + 1} of {len(review.shots)}"
+
+
+def of_step(sights: Sights, link: Link, sight: Sight) -> Words:
+    laid, group = sights.route.laid, len(sight.moving)
+    find = f"Find piece {number(sights, link.piece)} in {photo_of(sights, link.piece)}"
+    if group > 1:
+        find = f"Take this group of {group:,} that you joined"
+    if link.begins:
+        detail = "Lay it on a clear spot, this way up."
+        if link.certain:
+            return Words(
+                find,
+                "Begin a new group" if laid.used.any() else "Begin here",
+                detail,
+                "Its neighbours come next",
+            )
+        return Words(
+            find, "Begin a guess", f"{detail} Another piece may join it.", "Try the next piece on it"
+        )
+    detail = "Turn it like this. The blue edge joins."
+    if sight.joining and not all(map(laid.used.__getitem__, sight.ghosts)):
+        detail = f"It joins piece {number(sights, link.onto)} in {photo_of(sights, link.onto)}, still loose."
+    elif not sight.joining:
+        detail = "Turn it like this. Nothing beside it is laid yet."
+    ground, goes = int(laid.grounds[link.onto]), "It goes" if link.certain else "It may go"
+    place = f"{goes} here in the group"
+    if sight.shot:
+        place = f"{goes} here on the box" if ground == BOX else f"{goes} here in {photo_of(sights, ground)}"
+    return Words(find, "Certain" if link.certain else "A guess", detail, place)
+
+
+def of_placed(sights: Sights, piece: int) -> Words:
+    find = f"Piece {number(sights, piece)} lay in {photo_of(sights, piece)}"
+    return Words(find, "Already placed", "Take it out if it does not belong there.", "You put it here")
+
+
+def ending(sights: Sights) -> tuple[str, str]:
+    """The headline, and what is left and why."""
+    route, laid = sights.route, sights.route.laid
+    left, holes = route.left, sights.unfilled()
+    skipped, groups = (
+        int((left & laid.skipped).sum()),
+        len({*laid.worlds[laid.placed & ~laid.fixed].tolist()}),
+    )
+    refused = int(left[[*{link.piece for link in route.lead.refused if not laid.skipped[link.piece]}]].sum())
+    unknown, facts = int(left.sum()) - skipped - refused, []
+    if skipped:
+        facts.append(f"You skipped {counted(skipped, 'piece')}.")
+    if refused:
+        facts.append(f"{counted(refused, 'piece')} did not fit where Jagsaw thought.")
+    if unknown and any(left[[*route.lead.unsolved]]):
+        facts.append("The newest pieces have not been compared with the rest yet.")
+    elif unknown:
+        facts.append(f"Jagsaw finds no place for {counted(unknown, 'piece')}.")
+        facts += ["A piece that two photos show may have been counted twice."] * sights.retaken
+    if holes:
+        photos = ", ".join(str(sights.review.shots.index(shot) + 1) for shot in dict.fromkeys(holes))
+        facts.append(f"No piece shown fits {counted(len(holes), 'hole')} (red, in photo {photos}).")
+    if groups > 1 or (groups and (laid.placed & laid.fixed).any()):
+        facts.append(f"Jagsaw finds nothing to join {counted(groups, 'group')} to.")
+    if refused or unknown:
+        more = "the built part or of more pieces" + ("" if sights.review.box else ", or the box picture,")
+        facts.append(f"A photo of {more} may help.")
+    if left.any():
+        return f"{counted(int(left.sum()), 'piece')} left", " ".join(facts)
+    return "Every piece is placed", " ".join(facts) or "If there are more, take another photo."
