@@ -1,7 +1,7 @@
 """What lies where on the real table, after the player's moves.
 
 Every thing has a pose in a *world*. The box picture is one, which the built parts that were found on it
-share. Any other built part is a world of its own. Those are *fixed*; a group that was begun on the bare table
+share. Any other built part has one that its photos share. Those are *fixed*; a group that was begun on the bare table
 is a free world, and moves as a whole when one of its pieces is laid elsewhere.
 """
 
@@ -32,10 +32,12 @@ class Laid:
         self.widths = np.array([abs(area(thing.outline)) ** 0.5 for thing in lead.things] + [1])
         self._first_poses = np.tile(np.eye(3), (len(self.loose), 1, 1))
         self._first_worlds = np.append(np.arange(len(lead.things)), BOX)
-        on_box = links[~self.loose[links["piece"]]]
-        self._first_worlds[on_box["piece"]] = BOX
-        for rows in (links[links["piece"] == links["onto"]], on_box):
-            self._first_poses[rows["piece"]] = rows["matrix"]
+        upright, parts = links[links["piece"] == links["onto"]], links[~self.loose[links["piece"]]]
+        self._first_poses[upright["piece"]] = upright["matrix"]
+        # A part goes onto an earlier photo of itself or, last and so by preference, onto the box.
+        for part, onto, matrix, *_ in map(Link.of, parts[np.lexsort((-parts["onto"], parts["piece"]))]):
+            self._first_poses[part] = self._first_poses[onto] @ matrix
+            self._first_worlds[part] = self._first_worlds[onto]
         self.replay(lead.moves)
 
     def replay(self, moves: Iterable[Move]) -> None:

@@ -1,12 +1,11 @@
 """Keeping a lead abreast of its review, with no more solving than it needs."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from game.lead.laid import Laid
 from game.lead.lead import Did, Lead, Move
 from game.lead.links import BOX, CERTAIN, Link, box_links, links_of, records
+from game.lead.retakes import redundant, ties
 from game.sources.review import Review, Shot
 from solver.photo.model import Built, Piece
 from solver.work import Progress, Work, portion, reporting
@@ -30,7 +29,7 @@ def catching_up(review: Review, lead: Lead) -> Work[list[int]]:
     if lead.box != _box_of(review) or not len(lead.links):
         yield from solving(review, lead)
     elif review.box and 0 < len(new) <= FEW:
-        places = yield from review.placing(_in_photos(review, lead, new))
+        places = yield from review.placing([review.in_photo(lead.things[number]) for number in new])
         lead.links, lead.record = np.concatenate([lead.links, records(box_links(places, new))]), ""
         review.edits += 1
     return new
@@ -41,31 +40,36 @@ def solving(review: Review, lead: Lead) -> Work[None]:
     yield from portion(review.comparing(), 0, 0)
     laid, shown, rebox = Laid(lead), sorted(newest_views(review, lead)), lead.box != _box_of(review)
     numbers, parts = ([each for each in shown if laid.loose[each] == loose] for loose in (True, False))
-    things = [*lead.things]
+    # A new photo of a built part may show the same gaps as an old one, so the old ones keep their links.
+    new_parts, twice = [part for part in parts if part in lead.unsolved], redundant(lead, laid, parts)
+    parts = new_parts or [part for part in parts if part not in twice]
     if rebox or lead.unsolved.intersection(numbers):
-        touched = {end for link in lead.refusals + [move.link for move in lead.moves] for end in link[:2]}
-        for view in review.best_views:  # a retaken photo may be the sharper
-            if view in lead.owners and lead.owners[view] not in touched:
-                things[lead.owners[view]] = view
+        things = lead.things if twice or (new_parts and len(lead.gaps)) else _sharpest(review, lead)
     else:
-        numbers, parts = [n for n in numbers if not laid.placed[n]], [n for n in parts if n in lead.unsolved]
+        things, numbers = lead.things, [number for number in numbers if not laid.placed[number]]
     if numbers:
-        seen = _in_photos(review, replace(lead, things=things), numbers + parts)
+        seen = [review.in_photo(things[number]) for number in numbers + parts]
         pieces, built = seen[: len(numbers)], [part for part in seen if isinstance(part, Built)]
         assembly = yield from portion(review.assembling(pieces, built), 0, SOLVED)
         links, gaps = yield from reporting(links_of(pieces, assembly, numbers, parts), Progress(SOLVED))
-        old, renewed = lead.links, [*numbers, *parts, BOX]
-        changed = [each for each, view in enumerate(things) if view is not lead.things[each]]
-        stale = np.isin(old["piece"], renewed) & np.isin(old["onto"], renewed)
-        stale |= (
-            np.isin(old["piece"], changed) | np.isin(old["onto"], changed) | (rebox & (old["onto"] == BOX))
-        )
+        old, changed = lead.links, [n for n, view in enumerate(things) if view is not lead.things[n]]
+        stale = np.isin(old["piece"], numbers) & np.isin(old["onto"], numbers + parts)
+        stale |= (old["onto"] == BOX) & (rebox | np.isin(old["piece"], numbers + parts))
+        stale |= np.isin(old["piece"], changed) | np.isin(old["onto"], changed)
         lead.things, lead.links, lead.record = things, np.concatenate([old[~stale], links]), ""
+        lead.links = np.concatenate([lead.links, records(ties(lead, new_parts))])
         lead.gaps = np.concatenate([lead.gaps[~np.isin(lead.gaps["part"], parts)], gaps])
     if rebox:
         _leave_old_box(lead)
     lead.box, lead.unsolved = _box_of(review), lead.unsolved - {*shown}
     review.edits += 1
+
+
+def _sharpest(review: Review, lead: Lead) -> list[Piece]:
+    """The things, each in its best view unless a move speaks of another."""
+    touched = {end for link in lead.refusals + [move.link for move in lead.moves] for end in link[:2]}
+    best = {lead.owners[view]: view for view in review.best_views if view in lead.owners}
+    return [thing if n in touched else best.get(n, thing) for n, thing in enumerate(lead.things)]
 
 
 def _recognising(review: Review, lead: Lead) -> Work[list[int]]:
@@ -91,13 +95,6 @@ def _recognising(review: Review, lead: Lead) -> Work[list[int]]:
 
 def _box_of(review: Review) -> bytes:
     return review.box.jpeg if review.box else b""
-
-
-def _in_photos(review: Review, lead: Lead, numbers: list[int]) -> list[Piece]:
-    """Things, each with the number of its photo. Those of photos that were removed count as one more."""
-    photos = {view: photo for photo, shot in enumerate(review.shots) for view in shot.views}
-    views = [lead.things[number] for number in numbers]
-    return [replace(view, photo=photos.get(view, len(review.shots))) for view in views]
 
 
 def _leave_old_box(lead: Lead) -> None:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from PIL import Image
@@ -28,6 +28,8 @@ ADVICE = (
 CROP_MARGIN = 0.1  # of a piece's extent
 RIGHT_SIZE = 0.5, 1.6  # times the usual area
 SAME_PLACE = 0.7  # widths between two middles, within which there is no room for two pieces
+
+_View = TypeVar("_View", bound=Piece)
 
 
 @dataclass(eq=False)
@@ -117,6 +119,7 @@ class Review:
     lead: Lead | None = None
     saved_at: float = 0  # by this window, or before it opened the review
     _best: dict[Piece, Piece] = field(default_factory=dict)  # for each view, the best one of its piece
+    _copies: dict[Piece, Piece] = field(default_factory=dict)
     _lost: dict[Shot, list[Floats]] = field(default_factory=dict)
 
     @property
@@ -186,22 +189,33 @@ class Review:
         if self.lead:
             self.lead.record = ""
 
+    def in_photo(self, view: _View) -> _View:
+        """A view with its photo's number; one past the last if that was removed.
+
+        It is the same object each time, by which the box picture remembers it.
+        """
+        photos = (number for number, shot in enumerate(self.shots) if view in shot.views)
+        photo, copy = next(photos, len(self.shots)), self._copies.get(view)
+        if copy is None or copy.photo != photo:
+            self._copies[view] = replace(view, photo=photo)
+        return cast(_View, self._copies[view])
+
     def placing(self, pieces: list[Piece]) -> Work[list[Place]]:
         yield Progress(0)
         return []
 
     def assembling(self, pieces: list[Piece], built: list[Built]) -> Work[Assembly]:
-        return assembling_pieces(pieces)
+        return assembling_pieces(pieces, built)
 
     def solving(self) -> Work[tuple[Puzzle, Floats]]:
         """The puzzle, and the angle at which each piece lay."""
         yield from self.comparing()
-        shots, pieces = self.shots, [replace(view, photo=photo) for view, photo in self._used().items()]
+        shots, pieces = self.shots, [*map(self.in_photo, self._used())]
         if not pieces:
             raise InputError(f"No pieces were found. {ADVICE}")
         if len(pieces) > MOST_PIECES:
             raise InputError(f"A game has at most {MOST_PIECES:,} pieces; these photos show {len(pieces):,}.")
-        built = [replace(part, photo=photo) for photo, shot in enumerate(shots) for part in shot.kept_built]
+        built = [self.in_photo(part) for shot in shots for part in shot.kept_built]
         assembly = yield from portion(self.assembling(pieces, built), 0, 0.9)
         jpegs, reductions = [shot.jpeg for shot in shots], [shot.reduction for shot in shots]
         return (yield from portion(lift_puzzle(pieces, assembly, jpegs, reductions), 0.9, 1))
