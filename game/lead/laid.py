@@ -1,8 +1,8 @@
 """What lies where on the real table, after the player's moves.
 
 Every thing has a pose in a *world*. The box picture is one, which the built parts that were found on it
-share. Any other built part has one that its photos share. Those are *fixed*; a group that was begun on the bare table
-is a free world, and moves as a whole when one of its pieces is laid elsewhere.
+share. Any other built part has one that its photos share. Those are *fixed*; a group that was begun on the
+bare table is a free world, and moves as a whole when one of its pieces is laid elsewhere.
 """
 
 from collections.abc import Iterable

@@ -41,10 +41,10 @@ def solving(review: Review, lead: Lead) -> Work[None]:
     laid, shown, rebox = Laid(lead), sorted(newest_views(review, lead)), lead.box != _box_of(review)
     numbers, parts = ([each for each in shown if laid.loose[each] == loose] for loose in (True, False))
     # A new photo of a built part may show the same gaps as an old one, so the old ones keep their links.
-    new_parts, twice = [part for part in parts if part in lead.unsolved], redundant(lead, laid, parts)
-    parts = new_parts or [part for part in parts if part not in twice]
+    new_parts = [part for part in parts if part in lead.unsolved]
+    parts = new_parts or sorted({*parts} - redundant(lead, laid, parts))
     if rebox or lead.unsolved.intersection(numbers):
-        things = lead.things if twice or (new_parts and len(lead.gaps)) else _sharpest(review, lead)
+        things = _sharpest(review, lead) if len(numbers + parts) == len(shown) else lead.things
     else:
         things, numbers = lead.things, [number for number in numbers if not laid.placed[number]]
     if numbers:
