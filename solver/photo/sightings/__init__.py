@@ -49,7 +49,7 @@ class Census(NamedTuple):
 def take_census(found: list[Piece], cut_off: list[list[Floats]]) -> Pausing[Census]:
     """`cut_off` has a list for each photo. Two pieces of one photo are never taken for one."""
     photos = [piece.photo for piece in found]
-    if not found or len(cut_off) < 2:
+    if len({*photos}) < 2:
         return Census(np.arange(len(found)), cut_off)
     shapes = yield from whitened(found)
     pairs = yield from alike(shapes)
