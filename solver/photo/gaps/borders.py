@@ -21,10 +21,10 @@ _STRAY = np.pad(
     [[0.04, 0.05, 0.06, 0.1, 0.06], [0.04, 0.055, 0.075, 0.11, 0.08]], ((0, 0), (0, 4)), "reflect"
 )
 _STIFFNESS = (0.5 / _STRAY**2).astype(np.float32)[..., None, None]
-_KNOB_SIZES, _SIZE_STRAY, _LOWEST_KNOB = (0.4, 1.3), 0.3, 0.06  # beside the mean knob; and its least height
+_KNOB_SIZES, _SIZE_STRAY, _LOWEST_KNOB = (0.4, 1.3), 0.3, 0.1  # beside the mean knob; and its least height
 _STOPS, _FINE = 20, 3  # places along a cell's width where a side may end, and samples for each
 _LENGTHS = np.arange(19, 56)  # of a side, in stops
-_REWARD, _BREAK = 12, 5  # for each side found, and the cost of each stretch that is passed over
+_REWARD, _BREAK = 8, 5  # for a cell's length of border that sides explain, and the cost of each stretch that is passed over
 _CORNER, _CORNER_REWARD = 1.3, 1.5  # radians that make a corner, and the reward for ending on one
 _SHORTEST, _LADDER, _STARTS = 24, 1.12, 24  # sides sought at any scale: least pixels, step, and starts in one
 _CONVINCING = 5  # the cost below which such a stretch has a say
@@ -79,7 +79,7 @@ def cut_loop(
     on_grid = project(to_cells, as_complex(np.vstack([loop, loop[:1]])))
     along = np.append(0, np.cumsum(np.abs(np.diff(on_grid))))
     count = round(along[-1] * _STOPS)
-    if count < 2 * _LENGTHS[-1]:
+    if count <= _LENGTHS[-1]:
         return [], []
     wanted = np.linspace(0, along[-1], _FINE * count, endpoint=False)
     line, shares = np.interp(wanted, along, on_grid), np.interp(wanted, along, np.linspace(0, 1, len(along)))
@@ -90,7 +90,7 @@ def cut_loop(
         shape, chords = _side_costs(line, starts, _LENGTHS)
         astray = np.log(np.abs(chords) + 1 / _STOPS**2) ** 2 + (np.angle(chords**4) / 4) ** 2
         corners = sharp[starts, None] + sharp.take(starts[:, None] + _LENGTHS, mode="wrap")
-        costs[part] = shape + astray / (2 * slack**2) - corners - _REWARD
+        costs[part] = shape + astray / (2 * slack**2) - corners - _REWARD * _LENGTHS / _STOPS
         yield
     # A loop has no start, so a first cut finds a good place for one.
     spans = yield from _cheapest(costs)

@@ -18,7 +18,7 @@ from solver.work import Pausing
 _SLACKS = 0.25, 0.13, 0.09  # of each cut of the borders, as the grid becomes known
 _NOISE, _OUTLIER = 0.05, 0.2  # cells by which a corner lies off the grid, and from which it hardly counts
 # Prior deviations of the log pitches across and down, the turn, the shear, and the perspective for a cell.
-_SPREADS = np.array([0.5, 0.5, 0.5, 0.03, 0.008, 0.008])
+_SPREADS = np.array([0.5, 0.5, 0.5, 0.06, 0.015, 0.015])
 _STEPS, _NUDGE = 3, 1e-5  # of Gauss-Newton, and of its finite differences
 _FLAT_SAMPLES = slice(None, None, 20)  # about one a cell
 _OFF_GRID, _DEVIATIONS = 0.25, 3  # cells, and standard errors, beyond both of which a shift is not believed

@@ -127,20 +127,23 @@ def find_part(built: Built) -> Pausing[Part | None]:
     votes = Counter(tile for tile, _ in sides)
     votes.subtract(tile + OUTWARD[way] for tile, way in sides)
     tiles = {cell for cell in _covered(lattice, loops) if votes[cell] >= 0} | set(+votes)
+    if not tiles:
+        return None
+    reach = (np.array(list(tiles))[:, None] / np.array(OUTWARD)).real.max(axis=0)
+    beyond = Counter(way for tile, way in sides if (tile / OUTWARD[way]).real == reach[way])
+    flat_lengths = np.zeros(len(DIRECTIONS))
+    for flat, line in lattice.flats:
+        way = SPINS.index(flat.heading)
+        if ((line * (1 + 1j) - MIDDLE) / OUTWARD[way]).real == reach[way] + 1 / 2:
+            flat_lengths[way] += np.ptp((project(lattice.to_cells, flat.points) / flat.heading).real)
+    bordered = flat_lengths > [beyond[way] for way in DIRECTIONS]
+    reach += ~bordered & [way in beyond for way in DIRECTIONS]
     sides = {
         (tile, way): side
         for (tile, way), side in sides.items()
-        if tile in tiles and tile + OUTWARD[way] not in tiles
+        if tile in tiles and tile + OUTWARD[way] not in tiles and (tile / OUTWARD[way]).real < reach[way]
     }
-    if not sides:
-        return None
-    known = np.array([*tiles, *(tile + OUTWARD[way] for tile, way in sides)])
-    reach = (known[:, None] / np.array(OUTWARD)).real.max(axis=0)
-    bordered = np.zeros(len(DIRECTIONS), bool)
-    for flat, line in lattice.flats:
-        way = SPINS.index(flat.heading)
-        bordered[way] |= reach[way] + 0.5 == ((line * (1 + 1j) - MIDDLE) / OUTWARD[way]).real
-    return Part(built, lattice, tiles, sides, reach, bordered)
+    return Part(built, lattice, tiles, sides, reach, bordered) if sides else None
 
 
 def _covered(lattice: Lattice, loops: list[Complexes]) -> list[complex]:
