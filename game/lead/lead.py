@@ -34,9 +34,14 @@ class Lead:
     record: str = ""  # where these very links and gaps are stored
     moves: list[Move] = field(default_factory=list)
     refusals: list[Link] = field(default_factory=list)  # those that going back no longer withdraws
+    whole: int = 0  # the puzzle's pieces, once the solver has put all of it together
     placed: int = 0  # pieces, for the shelf
     total: int = 0
-    finished: bool = False
+
+    @property
+    def finished(self) -> bool:
+        """Unless the puzzle is known to be whole, another photo may always bring more pieces."""
+        return 0 < self.whole <= self.placed
 
     @property
     def refused(self) -> list[Link]:

@@ -93,12 +93,11 @@ class Route:
     def _go_on(self, step: Link | None = None) -> None:
         rows = self._movable(self._links)
         rows = rows[~self.laid.skipped[rows["piece"]] & ~(self.laid.skipped & ~self.laid.used)[rows["onto"]]]
-        instead = None if step else self._next_best()
-        self.offers_instead = instead is not None  # of a step that was refused
-        self.step = step or instead or self._certain(rows) or self._guess(rows)
-        lead, left = self.lead, int(self.left.sum())
+        lead, instead = self.lead, None if step else self._next_best()
         lead.placed = int(self.laid.placed.sum())
-        lead.total, lead.finished = lead.placed + left, not (left or self.step)
+        lead.total = max(lead.placed, lead.whole or lead.placed + int(self.left.sum()))
+        self.offers_instead = instead is not None  # of a step that was refused
+        self.step = step or instead or self._certain(rows) or (None if lead.finished else self._guess(rows))
 
     def _next_best(self) -> Link | None:
         """After a refusal: another place for the piece in hand, or another piece for the place."""

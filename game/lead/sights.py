@@ -13,8 +13,6 @@ from solver.arrays import Complexes, Floats
 from solver.geometry import Box, as_complex, encloses, project
 from solver.photo.model import Piece
 
-AROUND = 2.1  # piece widths that show on each side of the piece in question
-
 
 @dataclass(eq=False)
 class Sight:
@@ -31,13 +29,6 @@ class Sight:
     joining: list[Complexes] = field(default_factory=list)
     sharp: Piece | None = None  # whose crop improves on the picture
     whole: bool = False  # whether all of it is to show at first
-
-    @property
-    def focus(self) -> Box | None:
-        if self.marked is None or self.whole:
-            return None
-        box = Box.around(self.marked)
-        return Box(box.centre, box.centre).grown(AROUND * (box.size.real + box.size.imag) / 2.6)
 
 
 class Sights:

@@ -58,6 +58,7 @@ def solving(review: Review, lead: Lead) -> Work[None]:
         stale |= np.isin(old["piece"], changed) | np.isin(old["onto"], changed)
         lead.things, lead.links, lead.record = things, np.concatenate([old[~stale], links]), ""
         lead.links = np.concatenate([lead.links, records(ties(lead, new_parts))])
+        lead.whole = len(numbers) if assembly.complete else lead.whole
         lead.gaps = np.concatenate([lead.gaps[~np.isin(lead.gaps["part"], parts)], gaps])
     if rebox:
         _leave_old_box(lead)

@@ -27,6 +27,7 @@ def lead_fields(review: Review, lead: Lead) -> dict[str, object]:
         "links": lead.record,
         "placed": lead.placed,
         "total": lead.total,
+        "whole": lead.whole,
         "finished": lead.finished,
         "same_box": bool(review.box and review.box.jpeg == lead.box),
         "had_box": bool(lead.box),
@@ -86,7 +87,7 @@ def read_lead(
     require((deeds < len(Did)).all() and loose[moves["piece"]].all(), "a move makes no sense")
     lead.moves = [Move(Did(did), Link.of(row)) for did, row in zip(deeds.tolist(), moves, strict=True)]
     lead.refusals = [*map(Link.of, refusals)]
-    lead.placed, lead.total, lead.finished = fields["placed"], fields["total"], fields["finished"]
+    lead.placed, lead.total, lead.whole = fields["placed"], fields["total"], fields["whole"]
     return lead
 
 

@@ -148,7 +148,7 @@ def read_review_summary(members: Members) -> dict[str, Any]:
     _check_version(members, "review.json")
     summary = read_json(members, "review.json", shots=list, pieces=int, played=bool, saved_at=NUMBER)
     if "links" in summary:
-        read_json(members, "review.json", links=str, placed=int, total=int, finished=bool)
+        read_json(members, "review.json", links=str, placed=int, total=int, whole=int, finished=bool)
     return summary
 
 

@@ -12,7 +12,6 @@ from game.sources.review import Review
 from game.ui.lead import words
 from game.ui.review_files import add_photos, full_photo
 from game.ui.shell import Shell
-from game.words import counted
 from solver.geometry import Box, encloses
 from solver.photo.segment import piece_at
 from solver.work import InputError, Work, portion
@@ -131,7 +130,7 @@ class Leading:
         shots = yield from portion(add_photos(self._shell, self.review, files), 0, 0.5)
         new = yield from portion(self._catching_up(), 0.5, 1)
         seen = [self.route.lead.owners[view] for shot in shots for view in shot.kept]
-        again, built = len({*seen} - {*new}), any(shot.built for shot in shots)
+        built = any(shot.built for shot in shots)
         if len({*seen}) == 1 and not built:
             self._ask(seen[0])
         else:
@@ -140,7 +139,7 @@ class Leading:
             faults = " ".join(fault.value for shot in shots for fault in shot.faults)
             self._shell.warn(f"No pieces were found in that photo. {faults}")
         elif len({*seen}) > 1 and not self._shell.notice:
-            self._shell.say(f"{counted(len(new), 'new piece')}, and {again:,} seen before.")
+            self._shell.say(words.of_photos(len({*seen}), len(new), bool(self.route.lead.whole)))
         if self.unsolved and not self._sure and self.asked is None:
             yield from portion(self.solving(), 0.5, 1)
 
@@ -152,7 +151,8 @@ class Leading:
     def unsolved(self) -> set[int]:
         """Those that solving could tell more about."""
         route = self.route
-        return {n for n in route.lead.unsolved if route.shown[n] and not route.laid.placed[n]}
+        waiting = set() if route.lead.finished else route.lead.unsolved
+        return {n for n in waiting if route.shown[n] and not route.laid.placed[n]}
 
     def _ask(self, piece: int) -> None:
         if self.route.laid.placed[piece]:

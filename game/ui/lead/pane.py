@@ -18,7 +18,8 @@ from solver.arrays import Complexes, Floats
 from solver.geometry import Box
 
 LINE, JOIN = 2.5, 5  # layout pixels
-GREY = (70, 72, 78, 215)
+AROUND, LEAST_ACROSS = 15, 1.9  # times a piece's bounds, in a pane's area and across its shorter side
+GREY = (112, 114, 120, 225)
 DIMMED = (150, 150, 150)  # multiplies the box picture, on which the pieces would not show
 GHOST = 110  # alpha
 VEIL_POINTS = 64  # of an outline that is only filled
@@ -44,7 +45,7 @@ class Pane(PictureView):
     def draw(self, sights: Sights, area: FRect) -> None:
         kit, sight = self._kit, self.sight
         if not self._framed or self.stage != kit.device(area):
-            self.frame(sights.extent(sight), kit.device(area), sight.focus, within=bool(sight.shot))
+            self.frame(sights.extent(sight), kit.device(area), self._focus(area), within=bool(sight.shot))
             self._framed = True
         kit.fill(area, theme.PANEL)
         kit.target.set_clip(self.stage)
@@ -96,6 +97,15 @@ class Pane(PictureView):
         spot = on_map(sight.marked.mean(keepdims=True))
         marks.dots(kit.target, spot, marks.CASING, 6 * kit.scale)
         marks.dots(kit.target, spot, theme.ACCENT, 4 * kit.scale)
+
+    def _focus(self, area: FRect) -> Box | None:
+        """The marked piece, with enough round it to find it by."""
+        if self.sight.marked is None or self.sight.whole:
+            return None
+        box = Box.around(self.sight.marked)
+        pixels = min((area.width * area.height / AROUND) ** 0.5, min(area.size) / LEAST_ACROSS)
+        half = complex(*area.size) / pixels * (box.size.real + box.size.imag) / 4
+        return Box(box.centre - half, box.centre + half)
 
     def _grey_out(self, outlines: list[Complexes]) -> None:
         seen = self.seen.grown(abs(outlines[0] - outlines[0][0]).max()) if outlines else None

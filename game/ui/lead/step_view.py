@@ -17,7 +17,7 @@ from game.view import marks, theme
 from game.view.surfaces import pixel
 from solver.arrays import Complexes, Floats
 
-CAPTION, GAP = 28, 8
+CAPTION, WORDS, GAP = 28, 84, 8  # WORDS is the height of a headline and three lines
 BAND, COLUMN, COLUMN_SHARE = 128, (176, 260), 0.2  # between the panes: its height, or its width
 ORDINALS = ("Best", "2nd", "3rd")
 
@@ -60,10 +60,9 @@ class StepView:
             face = FRect(band.topleft, (min(band.height, band.width / 3), band.height))
             text = FRect(face.right + 12, band.top, band.right - face.right - 12, band.height)
         else:
-            face = FRect(band.topleft, (band.width, min(band.width, band.height - 76 - rows)))
-            text = FRect(
-                band.left, face.bottom + 4, band.width, min(band.bottom - face.bottom - 4, 80 + rows)
-            )
+            side = min(band.width, band.height - WORDS - rows)
+            face = FRect(band.left, band.top + (band.height - side - WORDS - rows) / 2, band.width, side)
+            text = FRect(band.left, face.bottom, band.width, WORDS + rows)
         self._draw_turned(sights, face)
         lines = len(kit.wrap(said.detail, text.width, 13))
         top = text.top + max(0, text.height - rows - 26 - 18 * lines) / 2

@@ -69,6 +69,8 @@ def of_placed(sights: Sights, piece: int) -> Words:
 def ending(sights: Sights) -> tuple[str, str]:
     """The headline, and what is left and why."""
     route, laid = sights.route, sights.route.laid
+    if route.lead.finished:
+        return "Complete!", f"All {route.lead.placed:,} pieces are in place."
     left, holes = route.left, sights.unfilled()
     skipped, groups = (
         int((left & laid.skipped).sum()),
@@ -87,7 +89,9 @@ def ending(sights: Sights) -> tuple[str, str]:
         facts += ["A piece that two photos show may have been counted twice."] * sights.retaken
     if holes:
         photos = ", ".join(str(sights.review.shots.index(shot) + 1) for shot in dict.fromkeys(holes))
-        facts.append(f"No piece shown fits {counted(len(holes), 'hole')} (red, in photo {photos}).")
+        facts.append(
+            f"None of the pieces shown fits the red {'holes' if holes[1:] else 'hole'} in photo {photos}."
+        )
     if groups > 1 or (groups and (laid.placed & laid.fixed).any()):
         facts.append(f"Jagsaw finds nothing to join {counted(groups, 'group')} to.")
     if refused or unknown:
@@ -95,4 +99,13 @@ def ending(sights: Sights) -> tuple[str, str]:
         facts.append(f"A photo of {more} may help.")
     if left.any():
         return f"{counted(int(left.sum()), 'piece')} left", " ".join(facts)
-    return "Every piece is placed", " ".join(facts) or "If there are more, take another photo."
+    if holes:
+        return f"{counted(len(holes), 'hole')} left", " ".join(["Every piece shown is placed.", *facts])
+    return "Every piece is placed", " ".join([*facts, "If there are more, take another photo."])
+
+
+def of_photos(seen: int, new: int, whole: bool) -> str:
+    """What new photos hold. A whole puzzle can gain no piece."""
+    if whole or not new:
+        return f"Jagsaw knows {seen - new:,} of these {counted(seen, 'piece')} again."
+    return f"{counted(new, 'new piece')}" + f", and {seen - new:,} seen before" * (seen > new) + "."

@@ -53,7 +53,7 @@ def test_one_group_grows_from_a_corner_and_its_joining_sides_are_marked():
         assert marked == pytest.approx(sides / 4, abs=0.12)
         laid.add(step.piece)
         route.do(Did.LAY, step)
-    assert (len(laid), route.lead.placed, route.lead.finished) == (COUNT, COUNT, True)
+    assert (len(laid), route.lead.placed, route.lead.total) == (COUNT, COUNT, COUNT)
 
 
 def test_the_built_part_comes_first_then_other_groups_and_last_the_guess_that_moves_one():
