@@ -1,0 +1,98 @@
+"""The box and the shapes together: each settles what the other leaves open."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from solver.arrays import Ints
+from solver.geometry import Pose, as_complex, project, unit
+from solver.graph import ranked
+from solver.photo.box.align import through, turns_of
+from solver.photo.box.finder import Sought
+from solver.photo.box.parts import locating
+from solver.photo.box.picture import BoxPicture, looking
+from solver.photo.box.prints import usual_sides
+from solver.photo.box.verdict import Hunches, Verdict
+from solver.photo.grid.corners import find_corners
+from solver.photo.grid.match import pair_keys
+from solver.photo.grid.rounds import assemble_on_grid
+from solver.photo.model import Assembly, Piece, Seam
+from solver.photo.picture.upright import turned
+from solver.square import side_of
+from solver.work import Pausing, Work
+
+_MOST_ROUNDS = 2  # of joining: what the shapes add to the box's joins may place more
+_LIKELY_GUESS, _MOST_FAVOUR = 0.25, 3  # the certainty of a guess at even odds; log odds for the best guess
+
+
+def using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Work[Assembly]:
+    """The assembly with its places on the box and the joins that they show, the same way up as the box."""
+    return looking(_using_box(pieces, assembly, box), len(pieces))
+
+
+def _using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Pausing[Assembly]:
+    sought = yield from box.reading(pieces)
+    yield from box.seeking(sought, _members(assembly))
+    built, sides = [], usual_sides(pieces)
+    for part in assembly.built:
+        built.append(replace(part, on_box=(yield from locating(part, box.finder, sides.get(part.photo)))))
+    box.finder.cover([part for part in built if part.on_box is not None])
+    yield from box.seeking(sought, _members(assembly))
+    if not pieces:
+        return replace(assembly, built=built)
+    for done in range(_MOST_ROUNDS + 1):
+        hunches = _hunches(pieces, sought, assembly)
+        verdict = yield from box.judging(sought, _members(assembly), assembly.transforms, hunches)
+        if done == _MOST_ROUNDS or assembly.cells is None or not len(verdict.joins):
+            break
+        joined = yield from _rejoining(pieces, np.vstack([_sides(pieces, sought, assembly.seams), verdict.joins]))
+        if len(joined.seams) <= len(assembly.seams):
+            break
+        assembly = joined
+    places = yield from verdict.places([each.print for each in sought], box.finder.to_plane)
+    return replace(_upright(assembly, sought, verdict), on_box=places, built=built)
+
+
+def _members(assembly: Assembly) -> list[Ints]:
+    order = np.argsort(assembly.groups, kind="stable")
+    return np.split(order, np.cumsum(np.bincount(assembly.groups)))[:-1]
+
+
+def _sides(pieces: list[Piece], sought: list[Sought], seams: list[Seam]) -> Ints:
+    """The pairs of sides, (seams, 2), in which the seams have their middles."""
+    sides = []
+    for seam in seams:
+        for piece, (first, last) in ((seam.piece, seam.span), (seam.mate, seam.mate_span)):
+            count = len(pieces[piece].outline)
+            middle = (first + (last - first) % count / 2) % count
+            sides.append(side_of(piece, int(np.searchsorted(sought[piece].print.tips, middle)) - 1))
+    return np.array(sides, np.intp).reshape(-1, 2)
+
+
+def _hunches(pieces: list[Piece], sought: list[Sought], assembly: Assembly) -> Hunches:
+    likely = [guess for guess in assembly.guesses if guess.certainty > _LIKELY_GUESS]
+    keys = pair_keys(_sides(pieces, sought, likely))
+    weights = (np.array([guess.certainty for guess in likely]) / _LIKELY_GUESS - 1) * _MOST_FAVOUR
+    return Hunches(np.sort(keys), weights[np.argsort(keys)])
+
+
+def _rejoining(pieces: list[Piece], vouched: Ints) -> Pausing[Assembly]:
+    corners = []
+    for piece in pieces:
+        yield
+        corners.append(find_corners(piece.outline))
+    return (yield from assemble_on_grid(pieces, corners, vouched))
+
+
+def _upright(assembly: Assembly, sought: list[Sought], verdict: Verdict) -> Assembly:
+    """Each group that is sure of its place, turned as it lies there."""
+    pieces = verdict.pieces[verdict.sure]
+    poses = [sought[piece].print.to_own.inverse() for piece in pieces.tolist()]
+    frames = np.array([(turn, turn * 1j, at) for turn, at in poses]).reshape(-1, 3)
+    in_groups = turns_of(through(assembly.transforms[pieces, None], frames))
+    needed = np.zeros(assembly.groups.max() + 1, complex)
+    np.add.at(needed, assembly.groups[pieces], unit(turns_of(verdict.affines[verdict.sure]) / in_groups))
+    angles = np.angle(needed)[assembly.groups]
+    if assembly.cells is None:
+        return replace(assembly, transforms=Pose(np.exp(1j * angles), 0).matrix() @ assembly.transforms)
+    return turned(assembly, np.rint(angles / (np.pi / 2)).astype(np.intp))
