@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import length_hint
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -19,6 +19,9 @@ from solver.photo.picture.upright import upright
 from solver.photo.segment import find_pieces
 from solver.photo.sightings import COMPARING, take_census
 from solver.work import InputError, Progress, Work, blocking, portion, reporting
+
+if TYPE_CHECKING:
+    from solver.photo.box import BoxPicture
 
 MOST_PIECES = 6000
 _MOST_VIEWS = 2 * MOST_PIECES  # as every photo may be taken twice
@@ -38,7 +41,7 @@ _MOSTLY, _NEARLY_ALL = 0.7, 0.9  # shares of the pieces that chance does not joi
 # Fractions of progress: after finding the pieces; and within assembly, after corners and after the grid.
 _FOUND, _CORNERED, _GRID_HOPELESS, _GRID_TRIED = 0.7, 0.05, 0.3, 0.9
 _JOINED = 0.95  # of assembly; the rest sets the picture straight
-_BEFORE_GAPS = 0.6  # of assembly, where something is built
+_BEFORE_GAPS, _BEFORE_BOX = 0.6, 0.4  # of assembly, where something is built, and where there is a box
 _HALFWAY = 50, 2  # the grid's pauses: so many, and so many more for each piece
 
 
@@ -48,16 +51,21 @@ class Scan(NamedTuple):
     cut_off: list[list[Floats]]  # for each photo, the pieces that its frame cuts and no other shows whole
 
 
-def scanning_photos(photos: Iterable[Image.Image], count: int = 0) -> Work[Scan]:
+def scanning_photos(
+    photos: Iterable[Image.Image], count: int = 0, box: "BoxPicture | None" = None
+) -> Work[Scan]:
     """Find the pieces in upright RGB photos and assemble them.
 
     Given a generator, only one photo is in memory at a time; their `count` then makes the progress even.
     """
     # Unlike a loop's variable, `map` lets a photo go before the next is decoded.
-    return scanning_searches(map(find_pieces, photos, itertools.count()), max(count, length_hint(photos)))
+    searches = map(find_pieces, photos, itertools.count())
+    return scanning_searches(searches, max(count, length_hint(photos)), box)
 
 
-def scanning_searches(searches: Iterable[Work[Found]], count: int) -> Work[Scan]:
+def scanning_searches(
+    searches: Iterable[Work[Found]], count: int, box: "BoxPicture | None" = None
+) -> Work[Scan]:
     """Assemble what the search of each of `count` photos finds."""
     pieces: list[Piece] = []
     found: list[Found] = []
@@ -76,28 +84,36 @@ def scanning_searches(searches: Iterable[Work[Found]], count: int) -> Work[Scan]
     cut_off = [each.cut_off for each in found]
     census = yield from reporting(take_census(pieces, cut_off), Progress(_FOUND, COMPARING))
     pieces, built = census.pieces(pieces), [part for each in found for part in each.built]
-    assembly = yield from portion(assembling_pieces(pieces, built), _FOUND, 1)
+    assembly = yield from portion(assembling_pieces(pieces, built, box), _FOUND, 1)
     # If nothing is missing, then other photos show what was cut off, though perhaps in another place.
     nothing_lost = assembly.complete and len(cut_off) > 1
     return Scan(pieces, assembly, [[] for _ in cut_off] if nothing_lost else census.cut_off)
 
 
-def assembling_pieces(pieces: list[Piece], built: Sequence[Built] = ()) -> Work[Assembly]:
+def assembling_pieces(
+    pieces: list[Piece], built: Sequence[Built] = (), box: "BoxPicture | None" = None
+) -> Work[Assembly]:
     """Put together as much as is certain, and find what fits the gaps of what is already built."""
     if not built:
-        return (yield from _assembling_loose(pieces))
+        return (yield from _assembling_loose(pieces, [], box))
     from solver.photo.gaps import filling_gaps  # most scans never need it
 
+    assembly = yield from portion(_assembling_loose(pieces, list(built), box), 0, _BEFORE_GAPS)
+    return (yield from portion(filling_gaps(pieces, assembly), _BEFORE_GAPS, 1))
+
+
+def _assembling_loose(pieces: list[Piece], built: list[Built], box: "BoxPicture | None") -> Work[Assembly]:
+    """Join the pieces, set them square, and turn them up as the box shows, or else by a guess."""
     assembly = Assembly(np.zeros(0, np.intp), np.zeros((0, 3, 3)), np.zeros((0, 2), np.intp), [], [], False)
-    if pieces:
-        assembly = yield from portion(_assembling_loose(pieces), 0, _BEFORE_GAPS)
-    return (yield from portion(filling_gaps(pieces, replace(assembly, built=list(built))), _BEFORE_GAPS, 1))
+    if pieces or not built:
+        assembly = yield from portion(_joining(pieces), 0, _BEFORE_BOX if box else _JOINED)
+    assembly = replace(assembly, built=built)
+    if box:
+        from solver.photo.box import using_box
 
-
-def _assembling_loose(pieces: list[Piece]) -> Work[Assembly]:
-    """Join the pieces, set them square, and guess which way is up."""
-    assembly = yield from portion(_joining(pieces), 0, _JOINED)
-    for stage in (squared, upright):
+        assembly = yield from portion(using_box(pieces, assembly, box), _BEFORE_BOX, _JOINED)
+    placed = any(place.certain and not assembly.groups[place.piece] for place in assembly.on_box)
+    for stage in ((squared,) if placed else (squared, upright)) if pieces else ():
         assembly = yield from reporting(stage(pieces, assembly), Progress(_JOINED, "Setting it straight"))
     return assembly
 

@@ -47,11 +47,15 @@ def template_of(own: Print, pixels: int) -> Template:
     inside = cover >= min(_COVERED, cover.max())
     rows, columns = np.nonzero(inside)
     numbers = np.where(inside, np.cumsum(inside).reshape(inside.shape) - 1, -1)
-    pairs = np.hstack([[a.ravel(), b.ravel()] for a, b in ((numbers[1:], numbers[:-1]), (numbers[:, 1:], numbers[:, :-1]))])
+    pairs = np.hstack(
+        [[a.ravel(), b.ravel()] for a, b in ((numbers[1:], numbers[:-1]), (numbers[:, 1:], numbers[:, :-1]))]
+    )
     x, y = (np.array([columns, rows]) + 0.5) / pixels - REACH
     known, seen = np.where(cover > 0.1, values, np.nan) * SAY, values[:, None, rows, columns]
     shape, length = _standardised(seen)
-    down, across = np.nan_to_num(np.array(np.gradient(known, axis=(1, 2)))[..., rows, columns]) * pixels / length
+    down, across = (
+        np.nan_to_num(np.array(np.gradient(known, axis=(1, 2)))[..., rows, columns]) * pixels / length
+    )
     slopes = np.stack([across * x, down * x, across * y, down * y, across, down], axis=2)
     slopes -= slopes.mean(axis=1, keepdims=True)
     flat, along = slopes.reshape(-1, 6), shape.reshape(-1, 1)
@@ -59,7 +63,9 @@ def template_of(own: Print, pixels: int) -> Template:
     inverse = np.linalg.inv(flat.T @ flat + np.diag(_STIFFNESS))
     descent = (flat @ inverse).reshape(slopes.shape).astype(np.float32)
     points = np.array([x, y, np.ones_like(x)], np.float32)
-    return Template(pixels, points, seen, pairs[:, (pairs >= 0).all(axis=0)], descent, _STIFFNESS[:, None] * inverse)
+    return Template(
+        pixels, points, seen, pairs[:, (pairs >= 0).all(axis=0)], descent, _STIFFNESS[:, None] * inverse
+    )
 
 
 def sides_of(affines: Complexes) -> Floats:
@@ -76,7 +82,7 @@ def through(matrix: Floats, affines: Complexes) -> Complexes:
 
 def turns_of(affines: Complexes) -> Complexes:
     """The nearest rotation and scale to each of (..., 3) affines."""
-    return (affines[..., 0] - 1j * affines[..., 1]) / 2
+    return np.asarray((affines[..., 0] - 1j * affines[..., 1]) / 2)
 
 
 def moved(affines: Complexes, points: Complexes) -> Complexes:
@@ -117,7 +123,9 @@ FLOOR, BROAD = 0.1, 0.3
 def _seen(box: Pyramid, template: Template, affines: Complexes, step: float) -> Floats:
     """(3, places, points)."""
     rows = affines.astype(np.complex64)
-    return box.sample(rows[:, :1] * template.points[0] + rows[:, 1:2] * template.points[1] + rows[:, 2:], step)
+    return box.sample(
+        rows[:, :1] * template.points[0] + rows[:, 1:2] * template.points[1] + rows[:, 2:], step
+    )
 
 
 def _standardised(values: Floats) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""What the pieces that are sure say of the others' places: cells are taken, knobs need sockets, borders are flat."""
+"""What sure pieces say of the others' places: cells are taken, knobs need sockets, and borders are flat."""
 
 from typing import NamedTuple
 
@@ -33,13 +33,13 @@ def near_pairs(points: Complexes, others: Complexes, reach: float) -> tuple[Ints
 
 
 def meeting(spots: Spots, sure: Bools) -> Ints:
-    """(pairs, 2) sides of spots, numbered as pieces' sides are: any, and one of a sure neighbour that it meets."""
+    """(pairs, 2) sides of spots, numbered as pieces' are: any, and the sure neighbour's that it meets."""
     offered = sides_of(np.flatnonzero(sure))
     ours, theirs = near_pairs(spots.middles.ravel(), spots.middles.ravel()[offered], _SAME_SIDE)
     pairs = np.column_stack([ours, offered[theirs]])
     first, second = piece_of(pairs).T
     apart = np.abs(spots.centres[first] - spots.centres[second]) > SAME_CELL
-    return pairs[apart & (spots.groups[first] != spots.groups[second])]
+    return pairs.compress(apart & (spots.groups[first] != spots.groups[second]), axis=0)
 
 
 def log_priors(spots: Spots, sure: Bools, pairs: Ints) -> Floats:

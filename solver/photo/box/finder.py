@@ -7,19 +7,19 @@ from functools import partial
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import Box, Pose, as_complex, as_points, project, spin
+from solver.geometry import Box, Pose, as_points, project, spin
 from solver.photo.box.align import COARSE, template_of, through
 from solver.photo.box.context import TAKEN
 from solver.photo.box.matches import SHORTLIST, SURE, Matches, against_chance, log_odds, matching
 from solver.photo.box.plane import Lattice, fit_plane
-from solver.photo.box.prints import Print, print_of, usual_sides
+from solver.photo.box.prints import Print, mask_of
 from solver.photo.box.pyramid import Pyramid
 from solver.photo.box.survey import ALL_ANGLES, ROUGH, surveying
 from solver.photo.box.sweep import Sweep, stencils
 from solver.photo.box.tint import Tint
 from solver.photo.model import Built
 from solver.photo.rows import slices
-from solver.photo.segment.raster import blur, erode, nearest, paint
+from solver.photo.segment.raster import blur, erode, nearest
 from solver.work import Pausing
 
 _SURVEYED, _SURVEYS = 3, 3  # prints at a time, and times before the box is taken for a wrong one
@@ -46,7 +46,9 @@ class Sought:
     colour: Floats
     detail: float
     matches: Matches | None = None
-    weights: Floats = field(default_factory=lambda: np.zeros(0))  # of the matches, as `against_chance` gives them
+    weights: Floats = field(
+        default_factory=lambda: np.zeros(0)
+    )  # of the matches, as `against_chance` gives them
     tried: tuple[int, int] = (0, 0)  # how many anchors there were at the last close search, and wide one
     covers: int = 0
     surveyed: bool = False
@@ -107,20 +109,22 @@ class Finder:
 
     def cover(self, parts: list[Built]) -> None:
         """Take note of the built parts that have been found, where no loose piece can go."""
-        size, before = as_points(np.array(self.box.size * _COVER / self.box.longest)).astype(int).tolist(), self._covered
+        size, before = (
+            as_points(np.array(self.box.size * _COVER / self.box.longest)).astype(int).tolist(),
+            self._covered,
+        )
         self._covered = np.zeros(size[::-1] if parts else (1, 1), bool)
         for part in parts:
             assert part.on_box is not None
             to_cover = Pose(_COVER / self.box.longest, 0).matrix() @ part.on_box
-            outer, *holes = (as_points(project(to_cover, as_complex(line))) for line in (part.outline, *part.holes))
-            self._covered |= erode(paint([outer], size) & ~paint(holes, size), 1)
+            self._covered |= erode(mask_of(part, to_cover, size), 1)
         if not np.array_equal(before, self._covered):
             self._sweeps.clear()
             self._covers += 1
 
     def _if_free(self, points: Complexes) -> Floats:
         """The log prior of box points, by whether a built part lies there."""
-        return TAKEN * nearest(self._covered, points * (_COVER / self.box.longest))
+        return np.where(nearest(self._covered, points * (_COVER / self.box.longest)), float(TAKEN), 0)
 
     def _surveying(self, sought: list[Sought]) -> Pausing[None]:
         fresh = [each for each in sought if not each.surveyed and each.detail > _BLANK]
@@ -158,7 +162,9 @@ class Finder:
 
     def _weigh(self, sought: Sought) -> None:
         if sought.matches and sought not in self._anchors:
-            sought.weights = against_chance(sought.matches.evidence + self._log_priors(sought, sought.matches))
+            sought.weights = against_chance(
+                sought.matches.evidence + self._log_priors(sought, sought.matches)
+            )
             if sought.sure:
                 self._anchors[sought] = None
 

@@ -28,7 +28,9 @@ class Options(NamedTuple):
 
 def options_of(members: list[Sought], frames: Complexes, to_plane: Floats) -> Options:
     """`frames`, (members, 3), are the affines from each print to the group's frame."""
-    found = [(number, each.matches.affines, each.weights) for number, each in enumerate(members) if each.matches]
+    found = [
+        (number, each.matches.affines, each.weights) for number, each in enumerate(members) if each.matches
+    ]
     if not found:
         return Options(np.zeros((0, len(members), 3), complex), np.zeros(0))
     owners = np.concatenate([np.full(len(weights), number) for number, _, weights in found])
@@ -38,7 +40,8 @@ def options_of(members: list[Sought], frames: Complexes, to_plane: Floats) -> Op
         return _best(Options(affines[:, None], weights))
     order = np.argsort(-weights)[: max(_MOST_PLACES, int((weights > _FAINT).sum()))]
     owners, affines, gains = owners[order], affines[order], (weights[order] - _FAINT).clip(0)
-    places, totals, unused = [], [], np.ones(len(order), bool)
+    places: list[Complexes] = []
+    totals, unused = [], np.ones(len(order), bool)
     while unused.any() and len(places) < _MOST_SEEDS:
         agreeing = np.array([seed := unused.argmax()])
         for _ in range(_ROUNDS):
@@ -57,10 +60,10 @@ def options_of(members: list[Sought], frames: Complexes, to_plane: Floats) -> Op
 
 
 def _carried(frames: Complexes, known: Ints, affines: Complexes) -> Complexes:
-    """Every member's affine, given those of some: one motion, and what it misses by at the nearest of them."""
+    """Every member's affine, given some: one motion, and what it misses by at the nearest of those."""
     ours, theirs = (each[:, 2:] + turns_of(each)[:, None] * SQUARE for each in (frames[known], affines))
     turn = unit(Pose.fit(ours.ravel(), theirs.ravel()).rotation) / np.abs(turns_of(frames)).mean()
-    carried = frames * turn
+    carried: Complexes = frames * turn
     pulls = (np.abs(carried[:, 2:] - carried[known, 2]) ** 2 + _SLACK**2) ** -2
     carried[:, 2] += pulls @ (affines[:, 2] - carried[known, 2]) / pulls.sum(axis=1)
     carried[known] = affines

@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from solver.arrays import Ints
-from solver.geometry import Pose, as_complex, project, unit
-from solver.graph import ranked
+from solver.geometry import Pose, unit
 from solver.photo.box.align import through, turns_of
 from solver.photo.box.finder import Sought
 from solver.photo.box.parts import locating
@@ -45,7 +44,9 @@ def _using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Paus
         verdict = yield from box.judging(sought, _members(assembly), assembly.transforms, hunches)
         if done == _MOST_ROUNDS or assembly.cells is None or not len(verdict.joins):
             break
-        joined = yield from _rejoining(pieces, np.vstack([_sides(pieces, sought, assembly.seams), verdict.joins]))
+        joined = yield from _rejoining(
+            pieces, np.vstack([_sides(pieces, sought, assembly.seams), verdict.joins])
+        )
         if len(joined.seams) <= len(assembly.seams):
             break
         assembly = joined
@@ -55,7 +56,7 @@ def _using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Paus
 
 def _members(assembly: Assembly) -> list[Ints]:
     order = np.argsort(assembly.groups, kind="stable")
-    return np.split(order, np.cumsum(np.bincount(assembly.groups)))[:-1]
+    return [*np.split(order, np.cumsum(np.bincount(assembly.groups)))[:-1]]
 
 
 def _sides(pieces: list[Piece], sought: list[Sought], seams: list[Seam]) -> Ints:

@@ -46,7 +46,9 @@ class Matches(NamedTuple):
         return np.asarray(self.scores / max(spread, _LEAST_SPREAD))
 
 
-def matching(box: Pyramid, own: Print, affines: Complexes, usual: Callable[[Matches], Floats] | None = None) -> Pausing[Matches]:
+def matching(
+    box: Pyramid, own: Print, affines: Complexes, usual: Callable[[Matches], Floats] | None = None
+) -> Pausing[Matches]:
     """The best of some rough places, (places, 3), once the print is aligned with each."""
     for pixels, steps in zip((COARSE, FINE), _STEPS, strict=True):
         yield
@@ -79,4 +81,4 @@ def _distinct(affines: Complexes, scores: Floats) -> Ints:
     centres, turns = affines[order, 2], unit(turns_of(affines[order]))
     same = np.abs(centres - centres[:, None]) < _SAME_PLACE * sides_of(affines[order])
     same &= np.abs(turns - turns[:, None]) < _SAME_TURN
-    return order[~np.tril(same, -1).any(axis=1)]
+    return order.compress(~np.tril(same, -1).any(axis=1))

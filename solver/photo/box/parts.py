@@ -1,7 +1,6 @@
 """Finding a built part on the box, by patches of it that are sought as pieces are."""
 
 import numpy as np
-from PIL import Image
 
 from solver.arrays import Floats
 from solver.geometry import Box, Pose, area, as_complex, as_points, fit_homography, perimeter, project
@@ -9,9 +8,9 @@ from solver.photo.box.align import moved
 from solver.photo.box.finder import Finder, Sought
 from solver.photo.box.groups import options_of
 from solver.photo.box.matches import SURE, log_odds
-from solver.photo.box.prints import SQUARE, drawn
+from solver.photo.box.prints import SQUARE, drawn, mask_of
 from solver.photo.model import Built
-from solver.photo.segment.raster import blur, paint
+from solver.photo.segment.raster import blur
 from solver.work import Pausing
 
 _PATCHES = 24
@@ -22,7 +21,7 @@ _TELLING = 4  # sure patches, which need no help from the others
 
 
 def locating(part: Built, finder: Finder, side: float | None) -> Pausing[Floats | None]:
-    """The homography from the part's photo to the box, if it is certain. `side` is a piece's there, if known."""
+    """The homography from the part's photo to the box, if certain. `side` is a piece's there, if known."""
     if side is None:  # then what the finder has learnt of the scale does not hold
         finder, side = Finder(finder.box), _patch_side(part)
     patches = []
@@ -51,11 +50,11 @@ def _spread_over(part: Built, side: float) -> list[complex]:
     """Photo points well within the part, each as far as can be from those before it."""
     bounds, step = Box.around(as_complex(part.outline), side), side / _PIXELS
     size = np.ceil(as_points(np.array(bounds.size)) / step).astype(int).tolist()
-    outer, *holes = ((line - as_points(np.array(bounds.low))) / step for line in (part.outline, *part.holes))
-    cover = blur((paint([outer], size) & ~paint(holes, size)).astype(np.float32), _PIXELS)
+    cover = blur(mask_of(part, Pose(step, bounds.low).inverse().matrix(), size).astype(np.float32), _PIXELS)
     rows, columns = np.nonzero(cover >= _INSIDE * cover.max())
     points = bounds.low + (columns + 0.5 + 1j * (rows + 0.5)) * step
-    chosen, room = [], side + np.abs(points - bounds.centre)
+    chosen: list[complex] = []
+    room = side + np.abs(points - bounds.centre)
     while len(chosen) < _PATCHES and room.max() >= side:
         chosen.append(complex(points[room.argmax()]))
         room = np.minimum(room, np.abs(points - chosen[-1]))

@@ -24,7 +24,7 @@ _HALFWAY = 300, 8  # pauses: so many, and so many more for each piece
 
 
 class BoxPicture:
-    """An upright RGB picture of the puzzle: artwork, or a photo of the lid. It remembers each piece's places."""
+    """An upright RGB picture of the puzzle, artwork or a photo of the lid, that remembers pieces' places."""
 
     def __init__(self, image: Image.Image) -> None:
         self.image = image
@@ -67,7 +67,9 @@ class BoxPicture:
             yield
             own = [sought[number] for number in members.tolist()]
             poses = [each.print.to_own.inverse() for each in own]
-            frames = through(transforms[members, None], np.array([(turn, turn * 1j, at) for turn, at in poses]))
+            frames = through(
+                transforms[members, None], np.array([(turn, turn * 1j, at) for turn, at in poses])
+            )
             options.append(options_of(own, frames, self.finder.to_plane))
         return (yield from judging([each.print for each in sought], groups, options, hunches))
 

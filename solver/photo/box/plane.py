@@ -26,7 +26,7 @@ _OFF_LATTICE = 0.1  # the share of pieces whose corners mislead
 def fit_plane(affines: Complexes, cornered: Bools) -> Floats:
     """The homography from the box to the plane that leaves the (anchors, 3) most nearly square and alike.
 
-    Only the `cornered` ones say which way the rows run. Of the four ways, the nearest to the picture's is taken.
+    Only the `cornered` ones say which way the rows run. Of four ways, the picture's nearest is taken.
     """
     turns = unit(turns_of(affines))[cornered]
     heading = np.exp(1j * np.angle((turns**4).sum()) / 4)
@@ -71,7 +71,11 @@ class Lattice(NamedTuple):
         pitches = np.median(cells, axis=0) * _PITCHES[:, None]
         waves = np.cos(2 * np.pi * as_points(apart[near]) / pitches[:, None])
         coherence = weights[near] @ waves / (weights[near].sum() + 1)
-        return cls(centres, pitches[coherence.argmax(axis=0), [0, 1]]) if coherence.max(axis=0).min() > _COHERENT else None
+        return (
+            cls(centres, pitches[coherence.argmax(axis=0), [0, 1]])
+            if coherence.max(axis=0).min() > _COHERENT
+            else None
+        )
 
     def log_prior(self, points: Complexes) -> Floats:
         """How much likelier a centre is at each point than anywhere, by the anchors that are not there."""

@@ -1,16 +1,17 @@
 """A piece's print in the piece's own frame: its cell is centred there, square to the axes, and 1 wide."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from solver.arrays import Complexes, Floats, Ints
-from solver.geometry import Pose, area, areas, as_complex, as_points, centroid, unit
+from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.geometry import Pose, area, areas, as_complex, as_points, centroid, project, unit
 from solver.photo.box.pyramid import luma_and_chroma
 from solver.photo.grid.corners import find_corners
-from solver.photo.model import Piece, edge_indices
-from solver.photo.segment.raster import erode
+from solver.photo.model import Built, Piece, edge_indices
+from solver.photo.segment.raster import erode, paint
 from solver.square import SPINS
 
 REACH = 1  # sides from the centre to the edge of a print's picture
@@ -74,12 +75,21 @@ def drawn(piece: Piece, to_own: Pose, holes: tuple[Floats, ...] = ()) -> Print:
     to_drawn = Pose(_DRAWN, size / 2 * (1 + 1j)) @ to_own
     back = Pose(piece.scale, -piece.scale * complex(*piece.origin)) @ to_drawn.inverse()
     step = max(1, round(abs(back.rotation)))  # warping does not average
-    face, mask = _warped(picture.reduce(step), Pose(1 / step, 0) @ back, size), Image.new("1", (2 * size,) * 2)
+    face, mask = (
+        _warped(picture.reduce(step), Pose(1 / step, 0) @ back, size),
+        Image.new("1", (2 * size,) * 2),
+    )
     for number, line in enumerate([piece.outline, *holes]):
         points = 2 * as_points(to_drawn.apply(as_complex(line)))
         ImageDraw.Draw(mask).polygon(points.ravel().tolist(), number == 0)
     face.putalpha(Image.fromarray(erode(np.asarray(mask), _RIM + 1)).convert("L").reduce(2))
     return Print(to_own, face.convert("RGBa"))
+
+
+def mask_of(part: Built, matrix: Floats, size: Sequence[int]) -> Bools:
+    """What a part covers of a raster, (width, height), to which the matrix takes its photo's points."""
+    outer, *holes = (as_points(project(matrix, as_complex(line))) for line in (part.outline, *part.holes))
+    return paint([outer], size) & ~paint(holes, size)
 
 
 def usual_sides(pieces: list[Piece]) -> dict[int, float]:

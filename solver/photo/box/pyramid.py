@@ -8,8 +8,8 @@ from PIL import Image
 from solver.arrays import Bools, Complexes, Floats
 from solver.geometry import Pose, project
 from solver.photo.colour import TO_LUMA_AND_CHROMA
-from solver.photo.segment.raster import planes, sample
 from solver.photo.rows import slices
+from solver.photo.segment.raster import planes, sample
 from solver.work import Pausing
 
 _LONGEST = 2400  # pixels; finer than the smallest pieces are compared at

@@ -42,7 +42,9 @@ class Sweep:
         for rows in slices(height, max(4 * _SURROUND, _PRODUCTS // 300 // width)):
             above = min(rows.start, _SURROUND)
             band = _contrast(sweep.values[:, rows.start - above : rows.stop + _SURROUND])
-            sweep._pattern[:, margin:-margin, margin:-margin][:, rows] = band[:, above:][:, : rows.stop - rows.start]
+            sweep._pattern[:, margin:-margin, margin:-margin][:, rows] = band[:, above:][
+                :, : rows.stop - rows.start
+            ]
             yield
         return sweep
 
@@ -66,7 +68,9 @@ class Sweep:
             yield
         return best
 
-    def peaks(self, positions: Ints, scores: Floats, own: Floats, variants: Complexes, count: int) -> Complexes:
+    def peaks(
+        self, positions: Ints, scores: Floats, own: Floats, variants: Complexes, count: int
+    ) -> Complexes:
         """The affines, (places, 3), of a print's best few places, given its scores and its stencils."""
         best = np.argpartition(-scores, min(count * _BLOCK, len(scores) - 1))[: count * _BLOCK]
         best = best[np.argsort(-scores[best])]

@@ -36,7 +36,7 @@ class Tint(NamedTuple):
         return cls(terms, casts, np.maximum(spread, _LEAST))
 
     def log_prior(self, colour: Floats, photo: int, places: Floats) -> Floats:
-        """Up to a constant, that a piece of this colour goes where the box has each of (3, places) colours."""
+        """Up to a constant, that a piece of this colour goes where the box has (3, places) colours."""
         expected = colour + np.append(colour - _GREY, 1) @ self.terms + self.casts.get(photo, 0)
         spread = self.spread if photo in self.casts else np.maximum(self.spread, _UNKNOWN / 2)
         misses = (places - expected.astype(np.float32)[:, None]) / spread.astype(np.float32)[:, None]

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import as_complex, project
 from solver.photo.box.align import matrix_of, moved, through, turns_of
 from solver.photo.box.context import Spots, log_priors, meeting
 from solver.photo.box.groups import Options
@@ -49,13 +48,23 @@ class Verdict(NamedTuple):
                 to_own, affine, odds = prints[piece].to_own, on_box[row], self.odds[row : row + 1]
                 turn = float(np.angle(turns_of(affine) * to_own.rotation, deg=True) % 360)
                 at, (certainty,) = (affine[2].real, affine[2].imag), certainties(odds - SURE, odds[0] > SURE)
-                places.append(Place(piece, matrix_of(affine) @ to_own.matrix(), (float(at[0]), float(at[1])), turn, certainty))
+                places.append(
+                    Place(
+                        piece,
+                        matrix_of(affine) @ to_own.matrix(),
+                        (float(at[0]), float(at[1])),
+                        turn,
+                        certainty,
+                    )
+                )
             if row % _BATCH == 0:
                 yield
         return places
 
 
-def judging(prints: list[Print], groups: list[Ints], options: list[Options], hunches: Hunches) -> Pausing[Verdict]:
+def judging(
+    prints: list[Print], groups: list[Ints], options: list[Options], hunches: Hunches
+) -> Pausing[Verdict]:
     """Each of the groups lists its pieces."""
     counts = np.array([len(each.weights) for each in options], np.intp)
     starts, owners = np.cumsum(counts) - counts, np.repeat(np.arange(len(groups)), counts)

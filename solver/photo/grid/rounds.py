@@ -5,6 +5,7 @@ No join passes from one round to the next, so later evidence can take any of the
 
 import numpy as np
 
+from solver.arrays import Ints
 from solver.geometry import areas
 from solver.photo.grid.corners import Corners
 from solver.photo.grid.match import NO_PAIRS, PAIRS_AT_ONCE, compare, pair_keys, seam_gaps, shortlist
@@ -29,14 +30,20 @@ _SHORTLISTED, _SHORTLIST = 20_000, (6, 20)  # candidates for all the open sides 
 _RIVALS = 1 / 2  # of a first shortlist: the best, which are always compared again to show what chance can do
 _CLEAR_LEAD, _LOOP_LEAD = 3, 0  # log odds over its rivals, of a seam to learn from: by itself, and in a loop
 _FEW_SEAMS = 12  # to learn from only some of so few would cast doubt on the other true ones
+_VOUCHED = 10  # log odds, which outweigh bad tracing but not a knob against a knob
 _MOSTLY_SURE = 0.5  # the share of inner sides from which every loop is trusted
 _LIKELY, _UNLIKELY = 2, -5  # log odds: enough to learn from, and too little to compare again
 # The share of inner sides with no mate. Kept low even for a heap of strays, or no first loop would ever form.
 _FIRST_UNMATED, _UNMATED = 0.15, (0.05, 0.3)
 
 
-def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Assembly]:
-    """Put together as much as is certain of pieces that have four corners each."""
+def assemble_on_grid(
+    pieces: list[Piece], corners: list[Corners], vouched: Ints = NO_PAIRS
+) -> Pausing[Assembly]:
+    """Put together as much as is certain of pieces that have four corners each.
+
+    The (pairs, 2) sides that are `vouched` for, as by the box picture, are joined unless their shapes object.
+    """
     traced = []
     for piece, own in zip(pieces, corners, strict=True):
         yield
@@ -45,7 +52,11 @@ def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Ass
     traced.clear()
     cells = areas(tracing.points[:, 0].reshape(len(pieces), -1))
     calibration, odds, unmated = Calibration.guess(pieces, cells), None, _FIRST_UNMATED
-    sure = carried = clear = NO_PAIRS  # likely pairs that close a loop; to compare again; to learn from
+    sure, carried, clear = (
+        NO_PAIRS,
+        vouched,
+        NO_PAIRS,
+    )  # likely pairs that close a loop; to compare again; to learn from
     counts: list[int] = []
     costs, recut = np.array([own.cost for own in corners]), False
     while True:
@@ -56,7 +67,7 @@ def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Ass
         odds = odds or first_odds(compared)
         if (mated := np.isin(pair_keys(compared.pairs), pair_keys(clear))).any():
             odds = yield from learn_odds(compared, mated, odds)
-        alone = odds.of(compared)
+        alone = odds.of(compared) + _VOUCHED * np.isin(pair_keys(compared.pairs), pair_keys(vouched))
         log_odds, looped, implied = yield from propagate(sides, compared, alone, unmated, odds.hopeless)
         believed = np.flatnonzero(log_odds > 0)
         layout, seams = yield from place(
@@ -72,7 +83,9 @@ def assemble_on_grid(pieces: list[Piece], corners: list[Corners]) -> Pausing[Ass
         counts.append(len(sure))
         if _settled(counts, len(sides.inner) // 2):
             last = Round(sides, compared, odds, log_odds)
+            granted = seams[np.isin(pair_keys(seams), pair_keys(vouched))]
             joins = yield from certain_joins(last, layout, seams)
+            joins = np.vstack([joins, granted[~np.isin(pair_keys(granted), pair_keys(joins))]])
             moves = corner_moves(sides, compared, seams, costs)
             moved = np.setdiff1d(np.flatnonzero(moves.any(axis=1)), piece_of(joins))
             if not len(moved) or recut or 2 * len(joins) < _MOSTLY_SURE * sides.choices:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from solver.arrays import Floats
+from solver.arrays import Floats, Ints
 from solver.geometry import Pose
 from solver.photo.model import Assembly, Piece
 from solver.photo.picture.faces import bleed, core, placed_outline, usual_side
@@ -50,8 +50,8 @@ def likeliest_turn(picture: Image.Image) -> int:
     return int(np.argmax(cues @ _WEIGHTS))
 
 
-def turned(assembly: Assembly, turns: int) -> Assembly:
-    """Every group after so many clockwise quarter turns, with its cells numbered anew."""
+def turned(assembly: Assembly, turns: int | Ints) -> Assembly:
+    """The groups after clockwise quarter turns, of all or of each piece, with cells numbered anew."""
     cells, rotation = assembly.cells, 1j ** (turns % 4)
     if cells is not None:
         places = cells @ np.array([1j, 1]) * rotation
