@@ -56,7 +56,11 @@ def options_of(members: list[Sought], frames: Complexes, to_plane: Floats) -> Op
             # The more members there are, the more of them chance will favour.
             totals.append(gains[agreeing].sum() + _FAINT - np.log(len(found)) * len(agreeing) ** 0.5)
         unused[close] = False
-    return _best(Options(np.array(places), np.array(totals)))
+    options = _best(Options(np.array(places), np.array(totals)))
+    for number, each in enumerate(members):
+        if each.matches and each.sure:  # then it knows best, should its group be wrongly joined
+            options.affines[:, number] = through(to_plane, each.matches.affines[each.best])
+    return options
 
 
 def _carried(frames: Complexes, known: Ints, affines: Complexes) -> Complexes:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.geometry import as_points
 from solver.photo.box.align import matrix_of, moved, through, turns_of
 from solver.photo.box.context import Spots, log_priors, meeting
 from solver.photo.box.groups import Options
@@ -16,6 +17,7 @@ from solver.square import direction_of, piece_of, side_of
 from solver.work import Pausing
 
 _ROUNDS = 4  # in each of which the groups that have become sure speak for their neighbours
+_SQUARE = 0.25  # sides by which a true corner may miss that of a square cell
 _BATCH = 100  # groups between pauses
 
 
@@ -57,7 +59,8 @@ class Verdict(NamedTuple):
                         certainty,
                     )
                 )
-            if row % _BATCH == 0:
+            if row % _SQUARE = 0.25  # sides by which a true corner may miss that of a square cell
+_BATCH == 0:
                 yield
         return places
 
@@ -79,7 +82,8 @@ def judging(
     for done in range(_ROUNDS + 1):
         for number, (start, count) in enumerate(zip(starts.tolist(), counts.tolist(), strict=True)):
             odds[start : start + count] = log_odds(weights[start : start + count])
-            if number % _BATCH == 0:
+            if number % _SQUARE = 0.25  # sides by which a true corner may miss that of a square cell
+_BATCH == 0:
                 yield
         sure = odds[choices] > SURE
         pairs = meeting(spots, sure)
@@ -89,5 +93,8 @@ def judging(
             favour = np.append(hunches.weights, 0)[look_up(hunches.keys, pair_keys(sides))]
             priors = log_priors(spots, sure, pairs) + np.bincount(piece_of(pairs[:, 0]), favour, len(pieces))
             weights = alone + np.bincount(choices, priors, len(alone))
-    joins = sides[sure[piece_of(pairs[:, 0])] & (sides[:, 0] < sides[:, 1])]
+    # Wrong corners would set a piece askew in its group, though it be in the right place.
+    askew = np.abs(as_points(corners - affines[:, 2:])) - 1 / 2
+    square = sure & (np.abs(askew).max(axis=(1, 2)) < _SQUARE)
+    joins = sides[square[piece_of(pairs)].all(axis=1) & (sides[:, 0] < sides[:, 1])]
     return Verdict(pieces, affines, odds[choices], joins)
