@@ -59,8 +59,7 @@ class Verdict(NamedTuple):
                         certainty,
                     )
                 )
-            if row % _SQUARE = 0.25  # sides by which a true corner may miss that of a square cell
-_BATCH == 0:
+            if row % _BATCH == 0:
                 yield
         return places
 
@@ -82,8 +81,7 @@ def judging(
     for done in range(_ROUNDS + 1):
         for number, (start, count) in enumerate(zip(starts.tolist(), counts.tolist(), strict=True)):
             odds[start : start + count] = log_odds(weights[start : start + count])
-            if number % _SQUARE = 0.25  # sides by which a true corner may miss that of a square cell
-_BATCH == 0:
+            if number % _BATCH == 0:
                 yield
         sure = odds[choices] > SURE
         pairs = meeting(spots, sure)

@@ -24,7 +24,10 @@ _STIFFNESS = (0.5 / _STRAY**2).astype(np.float32)[..., None, None]
 _KNOB_SIZES, _SIZE_STRAY, _LOWEST_KNOB = (0.4, 1.3), 0.3, 0.1  # beside the mean knob; and its least height
 _STOPS, _FINE = 20, 3  # places along a cell's width where a side may end, and samples for each
 _LENGTHS = np.arange(19, 56)  # of a side, in stops
-_REWARD, _BREAK = 8, 5  # for a cell's length of border that sides explain, and the cost of each stretch that is passed over
+_REWARD, _BREAK = (
+    8,
+    5,
+)  # for a cell's length of border that sides explain, and the cost of each stretch that is passed over
 _CORNER, _CORNER_REWARD = 1.3, 1.5  # radians that make a corner, and the reward for ending on one
 _SHORTEST, _LADDER, _STARTS = 24, 1.12, 24  # sides sought at any scale: least pixels, step, and starts in one
 _CONVINCING = 5  # the cost below which such a stretch has a say
