@@ -1,10 +1,15 @@
 """Drive long work behind a progress bar."""
 
+import time
+
 from tqdm import tqdm
 
 from solver.work import Progress, T, Work, finish, relay
 
 BAR = "{desc:<28} {percentage:3.0f}% {bar} {elapsed}"
+NAP = 0.02  # seconds, while other processes work
+
+tqdm.monitor_interval = 0  # every update redraws, so its watching thread would only keep workers from forking
 
 
 def show_progress(work: Work[T]) -> T:
@@ -14,5 +19,7 @@ def show_progress(work: Work[T]) -> T:
         def show(progress: Progress) -> None:
             bar.set_description_str(progress.label, refresh=False)
             bar.update(min(progress.fraction, 1) - bar.n)
+            if progress.waiting:
+                time.sleep(NAP)
 
         return finish(relay(work, show))

@@ -1,7 +1,6 @@
 """`jagsaw scan`: solve a real jigsaw from photos of its loose pieces."""
 
 import argparse
-import json
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -11,7 +10,7 @@ from PIL import Image
 
 from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
-from game.cli.scan_json import document
+from game.cli.scan_json import document, written
 from game.cli.searching import search_file
 from game.host.own_pictures import write_picture
 from game.host.pictures import open_photo
@@ -67,7 +66,7 @@ def _solve(options: argparse.Namespace) -> None:
     # Drawn before anything is written, as --force lets an output take a photo's place.
     sheet = options.guide and show_progress(_guide(options, result, tiled, sizes, None))
     if options.json:
-        options.json.write_text(json.dumps(document(result, tiled, 1), separators=(",", ":")) + "\n")
+        options.json.write_text(written(document(result, tiled, 1)))
     if options.picture:
         write_picture(show_progress(stitch(tiled.pieces, tiled.assembly)), options.picture)
     if options.guide:

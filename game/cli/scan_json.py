@@ -1,5 +1,6 @@
 """What `jagsaw scan --json` writes, as docs/photo-solver.md describes it."""
 
+import json
 from collections import defaultdict
 
 import numpy as np
@@ -9,6 +10,11 @@ from solver.photo import Scan
 from solver.photo.model import GUESSES, Assembly, Place
 from solver.photo.picture.faces import placed_outline
 from solver.photo.tiled import Tiled
+
+
+def written(document: dict[str, object]) -> str:
+    """Arrays become lists one at a time, as all of them would take more memory than the scan does."""
+    return json.dumps(document, separators=(",", ":"), default=_rounded) + "\n"
 
 
 def document(scan: Scan, tiled: Tiled, box_factor: float) -> dict[str, object]:
@@ -28,7 +34,7 @@ def document(scan: Scan, tiled: Tiled, box_factor: float) -> dict[str, object]:
             {
                 **_seen(piece.photo, piece.outline),
                 "group": int(whole.groups[index]),
-                "placed": _rounded(placed_outline(piece, whole.transforms[index])),
+                "placed": placed_outline(piece, whole.transforms[index]),
                 "cell": None if whole.cells is None else whole.cells[index].tolist(),
                 "sightings": [_seen(*sighting) for sighting in piece.sightings],
                 "box": boxes[0] if boxes else None,
@@ -45,7 +51,7 @@ def document(scan: Scan, tiled: Tiled, box_factor: float) -> dict[str, object]:
         "built": [
             {
                 **_seen(part.photo, part.outline),
-                "holes": [*map(_rounded, part.holes)],
+                "holes": part.holes,
                 "pieces": len(part.tiles),
             }
             for part in found.built
@@ -53,7 +59,7 @@ def document(scan: Scan, tiled: Tiled, box_factor: float) -> dict[str, object]:
         "gaps": [
             {
                 "photo": found.built[gap.part].photo,
-                "at": _rounded(gap.corners.mean(axis=0)),
+                "at": gap.corners.mean(axis=0),
                 "pieces": [place.piece for place in fitting[number][:GUESSES]],
                 "unfilled": gap.unfilled,
             }
@@ -77,12 +83,12 @@ def _guesses(assembly: Assembly, loose: int) -> list[dict[str, object]]:
 
 
 def _pose(place: Place, factor: float = 1) -> dict[str, object]:
-    at, turn = _rounded(np.multiply(place.at, factor)), round(float(place.turn), 1) % 360
+    at, turn = np.multiply(place.at, factor), round(float(place.turn), 1) % 360
     return {"at": at, "turn": turn, "certain": bool(place.certain)}
 
 
 def _seen(photo: int, outline: Floats) -> dict[str, object]:
-    return {"photo": photo, "outline": _rounded(outline)}
+    return {"photo": photo, "outline": outline}
 
 
 def _rounded(points: Floats) -> object:

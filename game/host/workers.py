@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
@@ -33,7 +34,9 @@ def in_parallel(
     if workers < 2:
         yield from map(here, jobs)
         return
-    context = multiprocessing.get_context("spawn")  # a fork would copy the window and its threads' locks
+    # A fork shares what is imported already, but would copy a window, and the locks of other threads.
+    alone = sys.platform == "linux" and threading.active_count() == 1 and "pygame" not in sys.modules
+    context = multiprocessing.get_context("fork") if alone else multiprocessing.get_context("spawn")
     fractions = context.RawArray("d", len(jobs) + 1)
     pool = ProcessPoolExecutor(workers, context, _begin, (fractions,))
 
