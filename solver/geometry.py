@@ -100,10 +100,8 @@ def smooth(values: Floats, sigma: float) -> Floats:
 
 
 def normals(outline: Floats) -> Floats:
-    """Unit vectors, (points, 2), that point out of a clockwise outline."""
-    dx, dy = (np.roll(outline, -1, axis=0) - np.roll(outline, 1, axis=0)).T
-    outward: Floats = np.stack([dy, -dx], axis=1) / np.maximum(np.hypot(dx, dy), _TINY)[:, None]
-    return outward
+    """Unit vectors, (points, ..., 2), that point out of clockwise outlines."""
+    return as_points(unit(as_complex(np.roll(outline, -1, axis=0) - np.roll(outline, 1, axis=0))) * -1j)
 
 
 def bends(points: Complexes, reach: int) -> Floats:
@@ -165,14 +163,23 @@ def project(matrix: Floats, points: Complexes) -> Complexes:
 
 
 def fit_homography(points: Complexes, targets: Complexes) -> Floats:
-    """The (3, 3) matrix that best takes four or more (points,) to their targets: the normalised DLT."""
-    before, after = (Pose(each.std(), each.mean()) for each in (points, targets))
-    ours, theirs = as_points(before.inverse().apply(points)), as_points(after.inverse().apply(targets))
-    rows = np.zeros((len(points), 2, 8))
-    rows[:, 0, :2], rows[:, 1, 3:5], rows[:, 0, 2], rows[:, 1, 5] = ours, ours, 1, 1
-    rows[..., 6:] = -theirs[:, :, None] * ours[:, None]
-    terms = np.linalg.lstsq(rows.reshape(-1, 8), theirs.ravel())[0]
-    matrix: Floats = after.matrix() @ np.append(terms, 1).reshape(3, 3) @ before.inverse().matrix()
+    """The (3, 3) matrix that best takes four or more (points,) to their targets: the normalised DLT.
+
+    (sets, points) give (sets, 3, 3).
+    """
+    before, after = (Pose(each.std(axis=-1), each.mean(axis=-1)) for each in (points, targets))
+    ours, theirs = (
+        as_points(pose.inverse().apply(each.T.astype(complex)).T)
+        for pose, each in ((before, points), (after, targets))
+    )
+    rows = np.zeros((*points.shape, 2, 9))
+    rows[..., 0, :2], rows[..., 1, 3:5], rows[..., 0, 2], rows[..., 1, 5] = ours, ours, 1, 1
+    rows[..., 6:8], rows[..., 8] = -theirs[..., None] * ours[..., None, :], theirs
+    rows = rows.reshape(*points.shape[:-1], -1, 9)
+    normal = rows[..., :8].swapaxes(-1, -2) @ rows
+    terms = np.ones((*points.shape[:-1], 9))
+    terms[..., :8] = np.linalg.solve(normal[..., :8] + _TINY * np.eye(8), normal[..., 8:])[..., 0]
+    matrix: Floats = after.matrix() @ terms.reshape(*terms.shape[:-1], 3, 3) @ before.inverse().matrix()
     return matrix
 
 

@@ -12,7 +12,7 @@ from solver.geometry import Box, areas, as_complex, as_points, shelve
 from solver.photo.model import Assembly, Piece, Seam
 from solver.photo.picture.faces import rim_of
 from solver.photo.picture.light import even_light
-from solver.photo.stitch import arrange, cut_out, placed_outline
+from solver.photo.stitch import arrange, cut_outs, placed_outline
 from solver.photo.tiled import tiling
 from solver.work import InputError, Progress, Work, portion, reporting
 
@@ -103,8 +103,8 @@ def _sheet(
     anchors = np.zeros(len(pieces), complex)
     levels = yield from reporting(even_light(pieces, assembly), Progress(0, _LIFTING))
     rim = yield from reporting(rim_of(pieces), Progress(0, _LIFTING))
-    for index, (piece, box) in enumerate(zip(pieces, boxes, strict=True)):
-        picture, origin = cut_out(piece, assembly.transforms[index], unit / side, rim, levels[index])
+    pictures = cut_outs(pieces, assembly.transforms, unit / side, rim, levels)
+    for index, ((picture, origin), box) in enumerate(zip(pictures, boxes, strict=True)):
         centre = (centres[index] - complex(*origin)) * unit / side
         low, size = centre + box.low * unit, box.size * unit
         left, top = round(low.real), round(low.imag)

@@ -3,8 +3,10 @@
 import numpy as np
 
 from solver.arrays import Floats
-from solver.geometry import area, normals, smooth
+from solver.geometry import areas, as_complex, normals, smooth
 from solver.photo.model import Piece
+from solver.photo.pixels import colours_at
+from solver.photo.segment.raster import smooth_all
 
 # In piece widths. The shallow sample tells more; the deep one is clear of shadow and bare cardboard.
 DEPTHS = (0.022, 0.052)
@@ -31,16 +33,19 @@ _LUMA_OR_CHROMA = np.array([[1, 0, 0], [0, 0.5, 0.5]], np.float32)
 TO_LUMA_AND_CHROMA = np.array([[0.3, 0.59, 0.11], [-0.17, -0.33, 0.5], [0.5, -0.42, -0.08]], np.float32)
 
 
-def rim_colours(piece: Piece) -> Floats:
-    """Luma and two chromas under each outline point, at each depth: (points, depths, 3), from 0 to 255."""
-    outline = (piece.outline - piece.origin) * piece.scale
-    width = abs(area(outline)) ** 0.5
-    step = max(1, round(width / _PIXELS_PER_WIDTH))
-    pixels = np.asarray(piece.picture.reduce(step))
-    inward = -normals(smooth(outline, len(outline) / _NORMAL_BLUR))
-    spots = (outline[:, None] + inward[:, None] * (width * np.array(DEPTHS))[:, None]) / step
-    x, y = np.clip(spots.astype(np.intp), 0, (pixels.shape[1] - 1, pixels.shape[0] - 1)).transpose(2, 0, 1)
-    return smooth(pixels[y, x] @ TO_LUMA_AND_CHROMA.T, len(outline) / _COLOUR_BLUR).astype(np.float32)
+def rim_colours(pieces: list[Piece]) -> Floats:
+    """Luma and two chromas, from 0 to 255, at each depth under each outline point of a batch of pieces.
+
+    The shape is (pieces, points, depths, 3).
+    """
+    outlines = np.stack([piece.outline for piece in pieces], axis=1)
+    lines, count = as_complex(outlines).T, len(outlines)
+    widths = np.abs(areas(lines)) ** 0.5
+    inward = -as_complex(normals(smooth(outlines, count / _NORMAL_BLUR))).T * widths[:, None]
+    spots = lines[..., None] + inward[..., None] * DEPTHS
+    pixels = np.stack([*map(colours_at, pieces, spots, (widths / _PIXELS_PER_WIDTH).tolist())], axis=1)
+    colours = (pixels.reshape(-1, 3) @ TO_LUMA_AND_CHROMA.T).reshape(pixels.shape)
+    return smooth_all(colours, count / _COLOUR_BLUR).swapaxes(0, 1)
 
 
 def colour_clash(ours: Floats, theirs: Floats) -> Floats:

@@ -10,12 +10,14 @@ import numpy as np
 from PIL import Image
 
 from solver.arrays import Floats
-from solver.photo.grid.corners import Corners, find_corners
+from solver.photo.grid.corners import Corners, corners_of
 from solver.photo.grid.rounds import assemble_on_grid
 from solver.photo.model import Assembly, Built, Found, Piece, Seam
 from solver.photo.pacing import paced
 from solver.photo.picture.frame import squared
 from solver.photo.picture.upright import upright
+from solver.photo.pixels import PIECES_AT_ONCE
+from solver.photo.rows import slices
 from solver.photo.segment import find_pieces
 from solver.photo.sightings import COMPARING, take_census
 from solver.work import InputError, Progress, Work, blocking, portion, reporting
@@ -42,7 +44,7 @@ _MOSTLY, _NEARLY_ALL = 0.7, 0.9  # shares of the pieces that chance does not joi
 _FOUND, _CORNERED, _GRID_HOPELESS, _GRID_TRIED = 0.7, 0.05, 0.3, 0.9
 _JOINED = 0.95  # of assembly; the rest sets the picture straight
 _BEFORE_GAPS, _BEFORE_BOX = 0.6, 0.4  # of assembly, where something is built, and where there is a box
-_HALFWAY = 50, 2  # the grid's pauses: so many, and so many more for each piece
+_HALFWAY = 50, 1  # the grid's pauses: so many, and so many more for each piece
 
 
 class Scan(NamedTuple):
@@ -122,8 +124,8 @@ def _joining(pieces: list[Piece]) -> Work[Assembly]:
     count, corners = len(pieces), []
     if not 0 < count <= MOST_PIECES:
         raise InputError(TOO_MANY if pieces else NO_PIECES)
-    for piece in pieces:
-        corners.append(find_corners(piece.outline))
+    for part in slices(count, PIECES_AT_ONCE):
+        corners += corners_of([piece.outline for piece in pieces[part]])
         yield Progress(_CORNERED * len(corners) / count, "Finding corners")
     odd = np.array([own.cost > _NO_RECTANGLE for own in corners])
     shapeless = odd.sum() >= max(_ODD_SHARE * count, min(_SEVERAL, count / 2)) and count <= _MOST_SHAPELESS

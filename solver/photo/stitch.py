@@ -1,12 +1,14 @@
 """Pictures of an assembly: each piece warped into its group's frame, and all the groups side by side."""
 
+from collections.abc import Iterator
+
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from solver.arrays import Floats, Ints
-from solver.geometry import as_points, shelve
+from solver.geometry import Pose, as_complex, as_points, shelve
 from solver.photo.model import Assembly, Piece
-from solver.photo.picture.faces import USUAL_RIM, bleed, core, rim_of, usual_side
+from solver.photo.picture.faces import USUAL_RIM, bleed, cores, rim_of, usual_side
 from solver.photo.picture.faces import placed_outline as placed_outline
 from solver.photo.picture.frame import border, box_of
 from solver.photo.picture.light import even_light, span_of
@@ -24,16 +26,21 @@ _PASTING = 0.8  # of the time
 _STITCHING = "Stitching the picture"
 
 
-def cut_out(
-    piece: Piece, transform: Floats, scale: float, rim: float = USUAL_RIM, levels: Ints | None = None
-) -> tuple[Image.Image, tuple[float, float]]:
-    """The piece's RGB picture in its group's frame, where a point p lies at pixel (p - origin) * scale.
+def cut_outs(
+    pieces: list[Piece], transforms: Floats, scale: float, rim: float = USUAL_RIM, levels: Ints | None = None
+) -> Iterator[tuple[Image.Image, tuple[float, float]]]:
+    """Each piece's RGB picture in its group's frame, where a point p lies at pixel (p - origin) * scale.
 
-    The origin, which is returned too, is a whole number of pixels from the frame's own. The print runs on
+    The origin, which comes with it, is a whole number of pixels from the frame's own. The print runs on
     past the outline, in place of the table. `rim_of` and `even_light` give the last two arguments.
     """
-    face, low = core(piece, placed_outline(piece, transform) * scale, rim, levels)
-    return bleed(face), (float(low[0] / scale), float(low[1] / scale))
+    for face, mask, (x, y) in cores(pieces, Pose(scale, 0).matrix() @ transforms, rim, levels):
+        yield bleed(face, mask), (x / scale, y / scale)
+
+
+def cut_out(piece: Piece, transform: Floats, scale: float) -> tuple[Image.Image, tuple[float, float]]:
+    """`cut_outs` for one piece."""
+    return next(cut_outs([piece], transform[None], scale))
 
 
 def drawing_assembly(pieces: list[Piece], assembly: Assembly) -> Work[Image.Image]:
@@ -56,12 +63,13 @@ def drawing_sheet(pieces: list[Piece], assembly: Assembly) -> Work[tuple[Image.I
     side = usual_side(placed)
     scale = min(1, _WIDEST_PIECE / side, float(_MOST_PIXELS / extent.prod()) ** 0.5)
     placed = [(outline + offset) * scale for outline, offset in zip(placed, offsets, strict=True)]
-    cores = Image.new("RGBA", (int(extent[0] * scale), int(extent[1] * scale)))
-    covered = Image.new("L", cores.size, 255 if edges else 0)
+    sheet = Image.new("RGB", (int(extent[0] * scale), int(extent[1] * scale)))
+    known, covered = Image.new("1", sheet.size), Image.new("L", sheet.size, 255 if edges else 0)
     pen = ImageDraw.Draw(covered)
-    for index, piece in enumerate(pieces):
-        face, corner = core(piece, placed[index], rim, levels[index])
-        cores.paste(face, tuple(corner.tolist()), face)
+    to_sheet = Pose(scale, scale * as_complex(offsets)).matrix() @ assembly.transforms
+    for index, (face, mask, corner) in enumerate(cores(pieces, to_sheet, rim, levels)):
+        sheet.paste(face, corner, mask)
+        known.paste(255, corner, mask)
         if not edges:
             pen.polygon(placed[index].ravel().tolist(), 255)
         yield Progress(_PASTING * index / len(pieces), _STITCHING)
@@ -71,7 +79,7 @@ def drawing_sheet(pieces: list[Piece], assembly: Assembly) -> Work[tuple[Image.I
         for end in line[[0, -1]].tolist():  # where worn corners leave a hole
             pen.circle(end, gap / 2, 255)
         yield Progress(_PASTING, _STITCHING)
-    return (yield from _filled(cores, covered)), placed
+    return (yield from _filled(sheet, known, covered)), placed
 
 
 draw_assembly = blocking(drawing_assembly)
@@ -89,13 +97,15 @@ def arrange(placed: list[Floats], groups: Ints) -> tuple[Floats, Floats]:
     return (corners - low + margin)[groups], extent + margin
 
 
-def _filled(cores: Image.Image, covered: Image.Image) -> Work[Image.Image]:
-    """The sheet: the pieces' cores, with their print carried on over all that the puzzle covers."""
-    sheet = Image.new("RGB", cores.size, SHEET_COLOUR)
+def _filled(sheet: Image.Image, known: Image.Image, covered: Image.Image) -> Work[Image.Image]:
+    """The sheet, with the print that is `known` carried on over all that the puzzle covers."""
     for top in range(0, sheet.height, _BAND):
-        mask = covered.crop((0, top, sheet.width, min(top + _BAND, sheet.height))).filter(_SMOOTHING)
-        above = min(top, _REACH)
-        wider = bleed(cores.crop((0, top - above, sheet.width, min(top + _BAND + _REACH, sheet.height))))
-        sheet.paste(wider.crop((0, above, sheet.width, above + mask.height)), (0, top), mask)
+        box, above = (0, top, sheet.width, min(top + _BAND, sheet.height)), min(top, _REACH)
+        around = 0, top - above, sheet.width, min(top + _BAND + _REACH, sheet.height)
+        mask, wider = covered.crop(box), bleed(sheet.crop(around), known.crop(around))
+        band = wider.crop((0, above, sheet.width, above + mask.height))
+        if mask.getextrema() != (255, 255):
+            band.paste(SHEET_COLOUR, mask=ImageOps.invert(mask.filter(_SMOOTHING)))
+        sheet.paste(band, box)
         yield Progress(_PASTING + (1 - _PASTING) * top / sheet.height, _STITCHING)
     return sheet

@@ -36,7 +36,7 @@ class Photographed(NamedTuple):
     def of(cls, piece: Piece, width: float) -> "Photographed":
         spacing = perimeter(piece.outline) / len(piece.outline) / width
         outline = as_complex(smooth(piece.outline, _TRACING_BLUR * STEP / spacing))
-        return cls(outline, complex(*centroid(piece.outline)), rim_colours(piece))
+        return cls(outline, complex(*centroid(piece.outline)), rim_colours([piece])[0])
 
 
 @dataclass(frozen=True, eq=False)

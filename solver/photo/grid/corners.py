@@ -3,17 +3,18 @@
 A cost is roughly minus the log likelihood of a set of corners, and about 0 for a rectangle with knobs.
 """
 
-from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from solver.arrays import Complexes, Floats, Ints
-from solver.geometry import area, areas, as_complex, bends, resample, smooth, unit
+from solver.geometry import areas, as_complex
+from solver.photo.segment.raster import resample_all, smooth_all
 
 _POINTS, _BLUR = 256, 0.8  # round the outline, and how many of them noise is smoothed over
 _MOST_BENDS = 14  # four corners, and two bends for each knob or socket, with two to spare
+_SETS = np.array(list(combinations(range(_MOST_BENDS), 4)), np.intp).T  # (4, sets)
 _NEAR, _FAR = (
     0.05,
     0.14,
@@ -35,36 +36,61 @@ class Corners(NamedTuple):
 
 def find_corners(outline: Floats) -> Corners:
     """The likeliest set of corners of an evenly spaced, clockwise (points, 2) outline."""
-    line = as_complex(smooth(resample(outline, _POINTS), _BLUR)) / max(abs(area(outline)), _TINY) ** 0.5
-    step = float(np.abs(line - np.roll(line, 1)).mean())
-    near, far = bends(line, max(1, round(_NEAR / step))), bends(line, max(2, round(_FAR / step)))
+    return corners_of([outline])[0]
+
+
+def corners_of(outlines: list[Floats]) -> list[Corners]:
+    """`find_corners` for several outlines at once."""
+    even = resample_all([as_complex(outline - outline[0]) for outline in outlines], _POINTS)
+    widths = np.abs(areas(even.T)).clip(_TINY) ** 0.5
+    lines, rows = (smooth_all(even, _BLUR) / widths).T.copy(), np.arange(len(outlines))[:, None]
+    steps = np.abs(lines - np.roll(lines, 1, axis=1)).mean(axis=1, keepdims=True)
+    near, far = (
+        _bends(lines, np.rint(reach / steps).clip(least)) for reach, least in ((_NEAR, 1), (_FAR, 2))
+    )
     strength = near + far / 2
-    peaks = np.flatnonzero((strength >= np.roll(strength, 1)) & (strength > np.roll(strength, -1)))
-    if len(peaks) < 4:
-        peaks = np.arange(4) * (_POINTS // 4)
-    tips = np.sort(peaks[np.argsort(-strength[peaks])[:_MOST_BENDS]])
-    bluntness = _BLUNT_COST * (_SHARP - np.column_stack([near, far])[tips]).clip(0).sum(axis=1)
-    sets = _sets_of_four(len(tips))
-    costs = (bluntness[sets] + _side_costs(line, tips, step)[sets, np.roll(sets, -1, axis=1)]).sum(axis=1)
-    costs += _shape_costs(line[tips][sets.T.copy()])
-    return Corners(tips[sets[costs.argmin()]] / _POINTS, float(costs.min()))
+    peaks = (strength >= np.roll(strength, 1, axis=1)) & (strength > np.roll(strength, -1, axis=1))
+    peaks[peaks.sum(axis=1) < 4] = np.arange(_POINTS) % (_POINTS // 4) == 0
+    tips = np.sort(np.argpartition(np.where(peaks, -strength, np.inf), _MOST_BENDS)[:, :_MOST_BENDS])
+    bluntness = _BLUNT_COST * sum(
+        (sharp - bend[rows, tips]).clip(0) for sharp, bend in zip(_SHARP, (near, far), strict=True)
+    )
+    sides = _side_costs(lines, tips, steps) + np.where(peaks[rows, tips], bluntness, np.inf)[..., None]
+    costs = (
+        sides.reshape(len(lines), -1).take(_SETS * _MOST_BENDS + np.roll(_SETS, -1, axis=0), 1).sum(axis=1)
+    )
+    # Branch and bound: only the sets whose sides cost less than all of the likeliest one need their shapes.
+    places = lines[rows, tips]
+    bounds = costs.min(axis=1) + _shape_costs(places[rows.T, _SETS[:, costs.argmin(axis=1)]])
+    own, sets = np.nonzero(costs <= bounds[:, None])
+    costs[own, sets] += _shape_costs(places[own, _SETS[:, sets]])
+    best = tips[rows, _SETS.T[costs.argmin(axis=1)]]
+    return [*map(Corners, best / _POINTS, costs.min(axis=1).tolist())]
 
 
-@cache
-def _sets_of_four(count: int) -> Ints:
-    return np.array(list(combinations(range(count), 4)), np.intp)
+def _at(lines: Complexes, places: Floats | Ints) -> Complexes:
+    """The points at (pieces, ...) places along (pieces, points) lines."""
+    starts = np.arange(len(lines)).reshape(-1, *[1] * (places.ndim - 1)) * _POINTS
+    return lines.take(starts + places.astype(np.intp) % _POINTS)
 
 
-def _side_costs(line: Complexes, tips: Ints, step: float) -> Floats:
+def _bends(lines: Complexes, reaches: Floats) -> Floats:
+    """`geometry.bends` for (pieces, points), each piece with a reach of its own."""
+    before, after = (_at(lines, np.arange(_POINTS) + way * reaches) for way in (-1, 1))
+    return np.angle((after - lines) * (lines - before).conj())
+
+
+def _side_costs(lines: Complexes, tips: Ints, steps: Floats) -> Floats:
     """How unlike a side the stretch from each tip to each other is: a side starts and ends on its chord."""
-    places, reach = line[tips, None], np.rint(_SHOULDERS / step).astype(np.intp)
-    heading = unit(places.T - places).conj()[..., None]
-    leaving = (line[(tips[:, None] + reach) % _POINTS] - places)[:, None]
-    arriving = (places - line[(tips[:, None] - reach) % _POINTS])[None]
-    astray = [np.mean(np.angle(shoulder * heading) ** 2, axis=2) for shoulder in (leaving, arriving)]
-    share = (tips - tips[:, None]) % _POINTS / _POINTS
-    costs: Floats = _SHARE_COST * np.abs(share - share.clip(*_SHARES))
-    costs += np.log1p(_ASTRAY_COST * np.array(astray)).sum(axis=0)
+    places, reach = _at(lines, tips)[:, None], np.rint(_SHOULDERS / steps)[..., None]
+    headings = np.angle(places[..., None, :] - places[..., None])
+    leaving = np.angle(_at(lines, tips[:, None] + reach) - places)[..., None]
+    arriving = np.angle(places - _at(lines, tips[:, None] - reach))[..., None, :]
+    share = (tips[:, None] - tips[..., None]) % _POINTS / _POINTS
+    costs: Floats = (_SHARE_COST * np.abs(share - share.clip(*_SHARES))).astype(np.float32)
+    for shoulders in (leaving, arriving):
+        astray = np.pi - np.abs(np.abs(shoulders - headings) - np.pi)
+        costs += np.log1p(_ASTRAY_COST * np.mean(astray**2, axis=1))
     return costs
 
 

@@ -11,7 +11,7 @@ from solver.photo.grid.sides import PROBES, SAMPLES, Sides
 from solver.photo.register.calibration import SeamGaps
 from solver.photo.register.icp import Correspondences, icp
 from solver.photo.rows import slices, stacked
-from solver.square import piece_of
+from solver.square import following, piece_of
 from solver.work import Pausing
 
 NO_PAIRS: Ints = np.zeros((0, 2), np.intp)
@@ -47,6 +47,17 @@ class Comparisons(NamedTuple):
 def indices_cancel(sides: Sides, own: Ints | int, others: Ints) -> Bools:
     """Whether the edge index lets these sides be mates."""
     return np.abs(sides.indices[own] + sides.indices[others]) <= _INDEX_TOLERANCE
+
+
+def index_counts(sides: Sides) -> tuple[Ints, Ints]:
+    """For each side, how many inner sides other pieces have, and how many of them the edge index leaves."""
+    every, wanted = np.arange(len(sides.flat))[:, None], np.sort(-sides.indices[sides.inner])
+    low, high = (np.searchsorted(wanted, sides.indices + way * _INDEX_TOLERANCE) for way in (-1, 1))
+    own = following(every, np.arange(4))
+    inner = ~sides.flat[own]
+    return len(wanted) - inner.sum(axis=1), high - low - (inner & indices_cancel(sides, every, own)).sum(
+        axis=1
+    )
 
 
 def shortlist(sides: Sides, seekers: Ints, offered: Ints, count: int) -> Pausing[Ints]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from solver.arrays import Ints
 from solver.geometry import Pose, unit
-from solver.photo.grid.match import PAIRS_AT_ONCE, indices_cancel, look_up, pair_keys, seam_gaps
+from solver.photo.grid.match import PAIRS_AT_ONCE, index_counts, look_up, pair_keys, seam_gaps
 from solver.photo.grid.sides import Sides
 from solver.photo.grid.verify import Round, is_closed
 from solver.photo.model import GUESSES, Assembly, Seam, certainties
@@ -20,7 +20,6 @@ _SPOILT, _LEAST_TRUST = (
     1e-4,
 )  # times the median gap, from which a seam hardly pulls; and what it still does
 _STEPS = 3  # of Gauss-Newton, from square cells
-_SKY_SAMPLES = slice(None, None, 8)
 
 
 def report(
@@ -28,7 +27,6 @@ def report(
 ) -> Pausing[Assembly]:
     """The assembly, at about the photos' own scale. `spans`, (sides, 2), are the sides' outline points."""
     yield
-    layout = layout.turned(_likely_upright(last.sides, layout))
     poses = Pose(calibration.width, 0) @ (yield from _poses(last.sides, layout, seams))
     joins = yield from _records(last, seams, spans, certain=True)
     guesses = yield from _records(last, _guesses(last, layout, seams), spans, certain=False)
@@ -36,18 +34,6 @@ def report(
     return Assembly(
         layout.groups, poses.matrix() @ calibration.matrices, layout.cells, joins, guesses, complete
     )
-
-
-def _likely_upright(sides: Sides, layout: Layout) -> Ints:
-    """The turns that leave each group lying on its long side, with its lighter, bluer half on top."""
-    sky = sides.colours[:, _SKY_SAMPLES, -1, :2].reshape(len(layout.groups), -1).mean(axis=1)
-    sky -= (np.bincount(layout.groups, sky) / np.bincount(layout.groups))[layout.groups]
-    down, right = (np.bincount(layout.groups, sky * along) for along in layout.cells.T)
-    extents = np.zeros((len(down), 2), np.intp)
-    np.maximum.at(extents, layout.groups, layout.cells)
-    tall = np.sign(extents[:, :1] - extents[:, 1:]) * np.array([1, -1, 1, -1])
-    turns: Ints = np.where(tall > 0, -np.inf, np.column_stack([-down, -right, down, right])).argmax(axis=1)
-    return turns
 
 
 def _poses(sides: Sides, layout: Layout, seams: Ints) -> Pausing[Pose]:
@@ -87,10 +73,9 @@ def _records(last: Round, pairs: Ints, spans: Ints, certain: bool) -> Pausing[li
     order = np.argsort(tails)
     starts, others = np.searchsorted(tails[order], np.arange(len(spans) + 1)), piece_of(heads[order])
     log_odds = np.append(last.beliefs, 0)[look_up(pair_keys(compared), pair_keys(pairs))]
-    records, inner = [], last.sides.inner
+    records, searched, indexed = [], *(counts.tolist() for counts in index_counts(last.sides))
     for (side, mate), certainty in zip(pairs.tolist(), certainties(log_odds, certain), strict=True):
         candidates = others[starts[side] : starts[side + 1]].tolist()
-        offered = inner[piece_of(inner) != piece_of(side)]
         records.append(
             Seam(
                 piece=piece_of(side),
@@ -102,8 +87,8 @@ def _records(last: Round, pairs: Ints, spans: Ints, certain: bool) -> Pausing[li
                 compared=len(candidates),
                 possible=len(spans) - len(DIRECTIONS),
                 certainty=certainty,
-                searched=len(offered),
-                indexed=int(indices_cancel(last.sides, side, offered).sum()),
+                searched=searched[side],
+                indexed=indexed[side],
             )
         )
         if len(records) % PAIRS_AT_ONCE == 0:

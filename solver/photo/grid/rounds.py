@@ -14,10 +14,11 @@ from solver.photo.grid.place import place
 from solver.photo.grid.propagate import propagate
 from solver.photo.grid.recut import corner_moves
 from solver.photo.grid.report import report
-from solver.photo.grid.sides import describe, trace_sides
+from solver.photo.grid.sides import describe, trace_batch, trace_sides
 from solver.photo.grid.standing import margins
 from solver.photo.grid.verify import Round, certain_joins
 from solver.photo.model import Assembly, Piece
+from solver.photo.pixels import batches
 from solver.photo.ranking import best_ranks
 from solver.photo.register.calibration import Calibration
 from solver.photo.rows import slices, stacked
@@ -45,9 +46,9 @@ def assemble_on_grid(
     The (pairs, 2) sides that are `vouched` for, as by the box picture, are joined unless their shapes object.
     """
     traced = []
-    for piece, own in zip(pieces, corners, strict=True):
+    for part in batches(pieces):
         yield
-        traced.append(trace_sides(piece, own.places))
+        traced.append(trace_batch(pieces[part], np.array([own.places for own in corners[part]])))
     tracing = stacked(traced)
     traced.clear()
     cells = areas(tracing.points[:, 0].reshape(len(pieces), -1))
@@ -102,8 +103,8 @@ def assemble_on_grid(
         carried = np.vstack([compared.pairs[kept], implied, seams])
         unmated = float(np.clip(1 - 2 * len(sure) / sides.choices, *_UNMATED))
         if len(clear):
-            batches = (seam_gaps(sides, clear[part]) for part in slices(len(clear), PAIRS_AT_ONCE // 2))
-            calibration = yield from calibration.refined(batches)
+            gaps = (seam_gaps(sides, clear[part]) for part in slices(len(clear), PAIRS_AT_ONCE // 2))
+            calibration = yield from calibration.refined(gaps)
     layout, seams = yield from place(len(pieces), joins)
     return (yield from report(last, layout, seams, calibration, tracing.spans))
 

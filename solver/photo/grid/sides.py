@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import Pose, area, as_complex, perimeter, smooth, unit
+from solver.arrays import Bools, Complexes, Floats, Ints, expand_ranges
+from solver.geometry import Pose, areas, as_complex, smooth, unit
 from solver.photo.colour import rim_colours
 from solver.photo.model import Piece, edge_indices
 from solver.photo.register.calibration import Calibration
@@ -86,35 +86,55 @@ def describe(tracing: Tracing, calibration: Calibration) -> Pausing[Sides]:
 
 def trace_sides(piece: Piece, places: Floats) -> Tracing:
     """Cut a piece at four corners, given as shares of the way round it."""
-    outline, count = piece.outline, len(piece.outline)
-    line = as_complex(smooth(outline, count * _BLUR))
-    per_width = abs(area(outline)) ** 0.5 / perimeter(outline) * count
+    return trace_batch([piece], places[None])
+
+
+def trace_batch(pieces: list[Piece], places: Floats) -> Tracing:
+    """`trace_sides` for one of `pixels.batches`, with (pieces, 4) places."""
+    outlines = np.stack([piece.outline for piece in pieces], axis=1)
+    count, raw = len(outlines), as_complex(outlines).T
+    lines = as_complex(smooth(outlines, count * _BLUR)).T
+    per_width = np.abs(areas(raw)) ** 0.5 / np.abs(raw - np.roll(raw, 1, axis=1)).mean(axis=1)
     tips = np.rint(places * count).astype(np.intp)
-    worn = max(1, round(_WORN * per_width))
-    corners = _sharpen(line, tips, np.arange(worn, max(worn + 2, round(_STRAIGHT * per_width))))
-    spans = np.column_stack([tips, np.append(tips[1:], tips[0] + count)])
-    points, sources = [], []
-    for side, (first, last) in enumerate(spans):
-        kept = np.concatenate([[first], np.arange(first + worn, last - worn + 1), [last]])
-        path = line[kept % count]
-        path[[0, -1]] = corners[side], corners[following(side)]
-        along = np.concatenate([[0], np.cumsum(np.abs(np.diff(path)))])
-        wanted = np.linspace(0, along[-1], SAMPLES)
-        points.append(np.interp(wanted, along, path))
-        sources.append(np.rint(np.interp(wanted, along, kept)).astype(np.intp))
-    return Tracing(np.array(points), rim_colours(piece)[np.array(sources) % count], spans % count)
+    worn = np.rint(_WORN * per_width).clip(1).astype(np.intp)
+    corners = _sharpen(lines, tips, worn, np.rint(_STRAIGHT * per_width).clip(worn + 2)).ravel()
+    spans = np.dstack([tips, np.column_stack([tips[:, 1:], tips[:, 0] + count])]).reshape(-1, 2)
+    # The sides' paths stand end to end: a corner, the points that are not worn, and the next corner.
+    every, worn = np.arange(len(spans)), worn.repeat(4)
+    lengths = (spans[:, 1] - spans[:, 0] + 1 - 2 * worn).clip(0) + 2
+    sides, kept = expand_ranges(spans[:, 0] + worn - 1, lengths)
+    ends = np.column_stack([lengths.cumsum() - lengths, lengths.cumsum() - 1])
+    kept[ends] = spans
+    path = lines[piece_of(sides), kept % count]
+    path[ends] = corners[np.column_stack([every, following(every)])]
+    steps = np.abs(np.diff(path, prepend=0))
+    steps[ends[:, 0]] = 1
+    along = steps.cumsum()
+    wanted = np.linspace(along[ends[:, 0]], along[ends[:, 1]], SAMPLES, axis=1)
+    sources = np.rint(np.interp(wanted, along, kept)).astype(np.intp) % count
+    colours = rim_colours(pieces).reshape(len(pieces) * count, -1, 3)
+    colours = colours.take(piece_of(every)[:, None] * count + sources, axis=0)
+    return Tracing(np.interp(wanted, along, path), colours, spans % count)
 
 
-def _sharpen(line: Complexes, tips: Ints, arm: Ints) -> Complexes:
-    """Where the two sides would meet at each tip, were it not worn."""
-    before, after = line[(tips[:, None] - arm) % len(line)], line[(tips[:, None] + arm) % len(line)]
-    worn = line[tips % len(line)]
-    back, ahead = unit(before @ (arm - arm.mean())), unit(after @ (arm - arm.mean()))
-    crossing = (back.conj() * ahead).imag
-    reach = ((after.mean(axis=1) - before.mean(axis=1)).conj() * ahead).imag
-    meeting = before.mean(axis=1) + back * reach / np.where(np.abs(crossing) > _PARALLEL, crossing, _PARALLEL)
+def _sharpen(lines: Complexes, tips: Ints, near: Ints, far: Floats) -> Complexes:
+    """Where sides would meet at (pieces, 4) tips, were they not worn, by the points from `near` to `far`."""
+
+    def points(steps: Ints) -> Complexes:
+        return np.take_along_axis(lines[:, None], (tips[..., None] + steps) % lines.shape[1], axis=2)
+
+    arm, near, far = np.arange(int(far.max())), near[:, None, None], far[:, None, None]
+    shares = ((arm >= near) & (arm < far)) / (far - near)
+    leverage = shares * (arm - (near + far - 1) / 2)
+    (before, back), (after, ahead) = (
+        ((arms * shares).sum(axis=2), unit((arms * leverage).sum(axis=2)))
+        for arms in map(points, (-arm, arm))
+    )
+    crossing, reach = (back.conj() * ahead).imag, ((after - before).conj() * ahead).imag
+    meeting = before + back * reach / np.where(np.abs(crossing) > _PARALLEL, crossing, _PARALLEL)
+    worn = points(0 * near)[..., 0]
     move = meeting - worn
-    corners: Complexes = worn + unit(move) * np.minimum(np.abs(move), np.abs(after[:, 0] - worn))
+    corners: Complexes = worn + unit(move) * np.minimum(np.abs(move), np.abs(points(near)[..., 0] - worn))
     return corners
 
 

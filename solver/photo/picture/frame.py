@@ -9,9 +9,10 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from solver.arrays import Complexes, Floats
-from solver.geometry import Box, area, as_complex, fit_homography, project, resample, unit
+from solver.geometry import Box, area, as_complex, as_points, fit_homography, project, resample, unit
 from solver.photo.model import Assembly, Piece
 from solver.photo.picture.faces import placed_outline
+from solver.photo.rows import slices
 from solver.work import Pausing
 
 _OUTWARD = (-1j, 1, 1j, -1)  # top, right, bottom and left
@@ -20,6 +21,7 @@ _FACING, _OUTERMOST = 0.95, 0.2  # a cosine, and piece widths, within which a po
 _SHORTEST, _STRAIGHT = 0.5, 0.012  # piece widths: a flat side's length, and its mean distance from a line
 _MOSTLY = 0.7  # of the cells along each edge, that must have a flat side
 _MOST_BENDS, _PIECES_PER_BEND = 6, 2  # the degree of an edge's curve
+_FITS_AT_ONCE = 200
 
 
 def border(pieces: list[Piece], assembly: Assembly) -> Pausing[list[Complexes] | None]:
@@ -49,18 +51,18 @@ def squared(pieces: list[Piece], assembly: Assembly) -> Pausing[Assembly]:
     """The same assembly, with any rectangular border straight and level."""
     if not (edges := (yield from border(pieces, assembly))):
         return assembly
-    members = np.flatnonzero(assembly.groups == 0).tolist()
-    seen = [as_complex(pieces[i].outline[:: len(pieces[i].outline) // _WARP_POINTS + 1]) for i in members]
-    placed = np.concatenate(
-        [project(assembly.transforms[i], own) for i, own in zip(members, seen, strict=True)]
+    members = np.flatnonzero(assembly.groups == 0)
+    outlines = [pieces[index].outline for index in members.tolist()]
+    seen = as_complex(
+        np.array([line[np.arange(_WARP_POINTS) * len(line) // _WARP_POINTS] for line in outlines])
     )
     assert assembly.cells is not None
     counts = (np.ptp(assembly.cells[members], axis=0) + 1).tolist()
-    targets = np.split(_coons(placed, edges, counts[::-1] * 2), np.cumsum([len(own) for own in seen])[:-1])
+    targets = _coons(project(assembly.transforms[members, None], seen), edges, counts[::-1] * 2)
     transforms = assembly.transforms.copy()
-    for index, own, target in zip(members, seen, targets, strict=True):
-        transforms[index] = fit_homography(own, target)
+    for part in slices(len(members), _FITS_AT_ONCE):
         yield
+        transforms[members[part]] = fit_homography(seen[part], targets[part])
     return replace(assembly, transforms=transforms)
 
 
@@ -71,8 +73,9 @@ def _flat_side(outline: Floats, outward: complex) -> Complexes:
     side: Complexes = points[facing & (points.real > points.real.max() - _OUTERMOST * width)]
     if len(side) * np.abs(np.diff(points)).mean() < _SHORTEST * width:
         return side[:0]
-    line = Polynomial.fit(side.imag, side.real, 1)
-    return side if np.abs(line(side.imag) - side.real).mean() < _STRAIGHT * width else side[:0]
+    across, along = as_points(side - side.mean()).T
+    misses = across - along * (along @ across) / (along @ along)
+    return side if np.abs(misses).mean() < _STRAIGHT * width else side[:0]
 
 
 def _coons(points: Complexes, edges: list[Complexes], counts: list[int]) -> Complexes:

@@ -8,6 +8,7 @@ import numpy as np
 from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import area, as_complex, project, unit
 from solver.photo.model import Assembly, Piece, Seam
+from solver.photo.pixels import colours_at
 from solver.photo.rows import slices
 from solver.work import Pausing
 
@@ -30,8 +31,9 @@ def even_light(pieces: list[Piece], assembly: Assembly) -> Pausing[Ints]:
         colours = yield from _facing_colours(pieces, assembly, ends)
         for tolerance in _TOLERANCES:
             terms = yield from _balanced(terms, ends, colours, tolerance)
-    levels = np.arange(256)
-    return np.asarray((levels + terms @ _basis(levels).T).round().clip(0, 255).astype(np.uint8))
+    levels = np.arange(256, dtype=np.float32)
+    changes = terms.reshape(-1, 2).astype(np.float32) @ _basis(levels).T
+    return np.asarray((levels + changes).round().clip(0, 255).astype(np.uint8).reshape(len(pieces), 3, -1))
 
 
 def span_of(outline: Floats, seam: Seam) -> Floats:
@@ -47,26 +49,23 @@ def _basis(levels: Floats | Ints) -> Floats:
 def _facing_colours(pieces: list[Piece], assembly: Assembly, ends: Ints) -> Pausing[Floats]:
     """The colours on either side of each seam: (2, seams, 3, probes)."""
     widths = np.array([abs(area(piece.outline)) ** 0.5 for piece in pieces])
+    counts = np.array([len(piece.outline) for piece in pieces])
     spots: Complexes = np.zeros((*ends.shape, _PROBES), complex)
     along = np.linspace(_CORNERS, 1 - _CORNERS, _PROBES)[:, None] + [-0.01, 0, 0.01]
     for part in slices(len(assembly.seams), _SEAMS_AT_ONCE):
-        lines = [as_complex(span_of(pieces[seam.piece].outline, seam)) for seam in assembly.seams[part]]
-        before, points, after = np.array([line[(along * len(line)).astype(np.intp)] for line in lines]).T
-        own, mate = ends[:, part]
+        (own, mate), (first, last) = ends[:, part], np.array([seam.span for seam in assembly.seams[part]]).T
+        steps = (along.T[..., None] * ((last - first) % counts[own] + 1)).astype(np.intp)
+        starts = np.cumsum(counts[own]) - counts[own]
+        lines = np.concatenate([pieces[index].outline for index in own.tolist()])
+        before, points, after = as_complex(lines[starts + (first + steps) % counts[own]])
         outward = unit(after - before) * -1j * _DEPTH * widths[own]
         across = np.linalg.inv(assembly.transforms[mate]) @ assembly.transforms[own]
         spots[:, part] = (points - outward).T, project(across, points + outward).T
         yield
     colours = np.zeros((*spots.shape, 3), np.float32)
     for index in np.unique(ends).tolist():
-        piece, sides = pieces[index], ends == index
-        step = max(1, round(widths[index] * piece.scale / _PIXELS_PER_WIDTH))
-        pixels = np.asarray(piece.picture.reduce(step))
-        at = (spots[sides] - complex(*piece.origin)) * piece.scale / step
-        colours[sides] = pixels[
-            at.imag.astype(np.intp).clip(0, len(pixels) - 1),
-            at.real.astype(np.intp).clip(0, pixels.shape[1] - 1),
-        ]
+        sides = np.nonzero(ends == index)
+        colours[sides] = colours_at(pieces[index], spots[sides], widths[index] / _PIXELS_PER_WIDTH)
         yield
     return colours.swapaxes(2, 3)
 
@@ -80,13 +79,19 @@ def _balanced(terms: Floats, ends: Ints, colours: Floats, tolerance: float) -> P
     yield
     weighed = (basis * weights[..., None]).swapaxes(2, 3)
     springs, pulls = weighed @ basis, (weighed @ steps[..., None])[..., 0]
+    pulls = np.stack([pulls, -pulls])
     stiffness = np.zeros((*terms.shape, 2)) + _PRIOR
     np.add.at(stiffness, ends, springs)
     compliance = np.linalg.inv(stiffness)
     slots = (ends[..., None] * terms[0].size + np.arange(terms[0].size)).ravel()
     for _ in range(_SWEEPS):
         yield
-        forces = np.einsum("scij,escj->esci", springs, terms[ends[::-1]]) + np.stack([pulls, -pulls])
-        totals = np.bincount(slots, forces.ravel(), terms.size).reshape(terms.shape)
-        terms = terms + _DAMPING * (np.einsum("pcij,pcj->pci", compliance, totals) - terms)
+        forces = _times(springs, terms[ends[::-1]]) + pulls
+        totals = np.bincount(slots, forces.ravel(), terms.size).astype(float).reshape(terms.shape)
+        terms = terms + _DAMPING * (_times(compliance, totals) - terms)
     return terms
+
+
+def _times(matrices: Floats, vectors: Floats) -> Floats:
+    """(..., 2, 2) times (..., 2), which `matmul` is slow at."""
+    return matrices[..., 0] * vectors[..., :1] + matrices[..., 1] * vectors[..., 1:]

@@ -6,13 +6,14 @@ import numpy as np
 from PIL import Image
 
 from solver.arrays import Floats, Ints
-from solver.geometry import Pose
+from solver.geometry import Box, Pose, areas, as_complex, as_points, project
 from solver.photo.model import Assembly, Piece
-from solver.photo.picture.faces import bleed, core, placed_outline, usual_side
+from solver.photo.picture.faces import bleed, cores
 from solver.work import Pausing
 
 _SIDE = 48  # pixels of the square in which the cues are measured
 _PIECE_PIXELS = 12  # at least, while it is drawn
+_POINTS = 48  # of an outline, that show its extent
 _FEWEST, _MOST_OF_IT = 4, 0.5  # pieces, and their share of all, that show enough of a picture
 _NOISE = 3, 0.2  # levels of colour, and their root for busyness: a blank picture varies as much
 _SQUARISH = 0.05  # the logarithm of an aspect that is neither wide nor tall
@@ -26,19 +27,20 @@ def upright(pieces: list[Piece], assembly: Assembly) -> Pausing[Assembly]:
     members = np.flatnonzero(assembly.groups == 0).tolist()
     if len(members) < max(_FEWEST, _MOST_OF_IT * len(pieces)):
         return assembly
-    placed = []
-    for index in members:
-        placed.append(placed_outline(pieces[index], assembly.transforms[index]))
+    group, transforms = [pieces[index] for index in members], assembly.transforms[members]
+    yield
+    few = [piece.outline[np.arange(_POINTS) * len(piece.outline) // _POINTS] for piece in group]
+    placed = project(transforms[:, None], as_complex(np.array(few)))
+    box = Box.around(placed)
+    extent = as_points(np.array(box.size))
+    scale = max(_PIECE_PIXELS / np.median(np.abs(areas(placed))) ** 0.5, 2 * _SIDE / extent.min())
+    sketch = Image.new("RGB", tuple(np.ceil(extent * scale).astype(int).tolist()))
+    known = Image.new("1", sketch.size)
+    for face, mask, corner in cores(group, Pose(scale, -scale * box.low).matrix() @ transforms):
+        sketch.paste(face, corner, mask)
+        known.paste(255, corner, mask)
         yield
-    points = np.concatenate([outline[::8] for outline in placed])
-    low, extent = points.min(axis=0), np.ptp(points, axis=0)
-    scale = max(_PIECE_PIXELS / usual_side(placed), 2 * _SIDE / extent.min())
-    sketch = Image.new("RGBA", tuple(np.ceil(extent * scale).astype(int).tolist()))
-    for index, outline in zip(members, placed, strict=True):
-        face, corner = core(pieces[index], (outline - low) * scale)
-        sketch.paste(face, tuple(corner.tolist()), face)
-        yield
-    return turned(assembly, likeliest_turn(bleed(sketch)))
+    return turned(assembly, likeliest_turn(bleed(sketch, known)))
 
 
 def likeliest_turn(picture: Image.Image) -> int:
