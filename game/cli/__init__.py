@@ -99,6 +99,7 @@ def _parser() -> argparse.ArgumentParser:
 
     scan = command("scan", "solve a real jigsaw from photos of its loose pieces")
     scan.add_argument("photos", type=Path, nargs="+", metavar="PHOTO")
+    scan.add_argument("--box", type=Path, metavar="PICTURE", help="the artwork, or a photo of the box's lid")
     _add_result_options(scan)
     scan.add_argument(
         "--guide",

@@ -18,6 +18,7 @@ from solver.square import OUTWARD
 from solver.work import Progress, Work, portion
 
 IN_SOLUTION, IN_PHOTO = 14 * mm, 10 * mm  # the least width of a piece that holds its label
+PAPER = (255, 255, 255)
 SIDES = ("Top", "Right", "Bottom", "Left")
 SOLUTION_NOTE = "These joins are certain. Each piece shows its {place}, over its number and (photo)."
 PHOTO_NOTE = "A piece shows its {place}, if it has one, over its number. The arrow points to its top side."
@@ -37,7 +38,7 @@ def printing_guide(
     """A PDF. `found` is the assembly of the loose pieces, and `tiled` the same with the built parts."""
     pieces, assembly, parts = tiled
     booklet, loose, (places, meaning) = Booklet(), np.flatnonzero(parts == 0).tolist(), _places(assembly)
-    sheet, placed = yield from portion(drawing_sheet(pieces, assembly), 0, 0.5)
+    sheet, placed = yield from portion(drawing_sheet(pieces, assembly, PAPER), 0, 0.5)
     marks = [
         Mark(as_complex(placed[i]), [*filter(None, [places[i]]), _name(pieces, i)])
         for i in loose

@@ -1,41 +1,39 @@
 """`jagsaw scan`: solve a real jigsaw from photos of its loose pieces."""
 
 import argparse
-from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from game.cli.outputs import check_outputs
 from game.cli.progress import show_progress
 from game.cli.scan_json import document, written
+from game.cli.scan_summary import summary
 from game.cli.searching import search_file
 from game.host.own_pictures import write_picture
 from game.host.pictures import open_photo
 from game.host.refusals import picture_format, undecodable
 from game.host.workers import in_parallel
-from game.words import counted
 from solver.photo import Scan
 from solver.photo.guide import Entry, guide
 from solver.photo.model import Fault, Found
 from solver.photo.picture.upright import turned
-from solver.photo.pipeline import scanning_searches
+from solver.photo.pipeline import NO_PIECES, scanning_searches
 from solver.photo.stitch import placed_outline, stitch
 from solver.photo.tiled import Tiled, tiling
-from solver.work import Work, finish
-
-_MOST_GROUPS_NAMED = 8
+from solver.work import InputError, Work, finish
 
 
 def run(options: argparse.Namespace) -> int:
+    inputs = [*options.photos, *filter(None, [options.box])]
     check_outputs(
         [(options.json, "JSON result"), (options.picture, "picture"), (options.guide, "picture")],
-        options.photos,
+        inputs,
         options.force,
     )
-    for path in options.photos:
+    for path in inputs:
         if not picture_format(path):
             raise undecodable(path.name, path)
     if options.json or options.picture or options.guide or not options.play:
@@ -43,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
     if options.play:
         from game.cli.play import play_photos  # brings pygame
 
-        return play_photos(options.photos, options.turn // 90)
+        return play_photos(options.photos, options.turn // 90, options.box)
     return 0
 
 
@@ -58,15 +56,25 @@ def _solve(options: argparse.Namespace) -> None:
         faults.append(found.faults)
         return found
 
+    lid, factor = open_photo(options.box) if options.box else (None, 1)
+    box = None
+    if lid:
+        from solver.photo.box import BoxPicture  # most scans never need it
+
+        box = BoxPicture(lid)
     with closing(in_parallel(search_file, list(enumerate(paths)), search_file, "Finding pieces")) as searches:
-        result = show_progress(scanning_searches(map(noted, searches), len(paths)))
+        result = show_progress(scanning_searches(map(noted, searches), len(paths), box))
+    on_box = [replace(each, at=(each.at[0] * factor, each.at[1] * factor)) for each in result.assembly.on_box]
+    result = result._replace(assembly=replace(result.assembly, on_box=on_box))  # in the file's own pixels
     tiled = finish(tiling(result.pieces, result.assembly))
+    if not tiled.pieces:
+        raise InputError(NO_PIECES)
     tiled = tiled._replace(assembly=turned(tiled.assembly, options.turn // 90))
-    print("\n".join(_summary(result, tiled, paths, faults)))
+    print("\n".join(summary(result, tiled, paths, faults, options.box)))
     # Drawn before anything is written, as --force lets an output take a photo's place.
-    sheet = options.guide and show_progress(_guide(options, result, tiled, sizes, None))
+    sheet = options.guide and show_progress(_guide(options, result, tiled, sizes, lid))
     if options.json:
-        options.json.write_text(written(document(result, tiled, 1)))
+        options.json.write_text(written(document(result, tiled)))
     if options.picture:
         write_picture(show_progress(stitch(tiled.pieces, tiled.assembly)), options.picture)
     if options.guide:
@@ -94,34 +102,3 @@ def _guide(
         )
     ]
     return guide((open_photo(path)[0] for path in paths), sizes, entries)
-
-
-def _summary(result: Scan, tiled: Tiled, paths: list[Path], faults: list[list[Fault]]) -> Iterator[str]:
-    assembly = tiled.assembly
-    sizes = np.bincount(assembly.groups)
-    joined = sizes[sizes > 1].tolist()
-    yield f"Found {counted(len(result.pieces), 'piece')} in {counted(len(paths), 'photo')}."
-    shown = {piece.photo for piece in result.pieces}
-    shown |= {sighting.photo for piece in result.pieces for sighting in piece.sightings}
-    if repeats := sum(bool(piece.sightings) for piece in result.pieces):
-        yield f"Seen in more than one photo, and counted once: {counted(repeats, 'piece')}."
-    for number, (path, cut_off) in enumerate(zip(paths, result.cut_off, strict=True)):
-        if cut_off:
-            yield f"{path.name}: left out {counted(len(cut_off), 'piece')} cut off by the edge of the photo."
-        elif number not in shown:
-            yield f"{path.name}: no pieces found."
-        if not assembly.complete:
-            yield from (f"{path.name}: {fault.value}" for fault in faults[number])
-    if assembly.complete and assembly.cells is not None:
-        rows, columns = assembly.cells.max(axis=0) + 1
-        yield f"Complete: {rows} rows of {columns}."
-    elif assembly.complete:
-        yield "Complete."
-    elif joined:
-        named = ", ".join(map(str, joined[:_MOST_GROUPS_NAMED])) + ", ..." * (
-            len(joined) > _MOST_GROUPS_NAMED
-        )
-        loose = counted(len(sizes) - len(joined), "loose piece")
-        yield f"Not complete: {counted(len(joined), 'certain group')} ({named} pieces) and {loose}."
-    else:
-        yield "Not complete: no two pieces fit for certain."

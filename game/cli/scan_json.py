@@ -17,8 +17,7 @@ def written(document: dict[str, object]) -> str:
     return json.dumps(document, separators=(",", ":"), default=_rounded) + "\n"
 
 
-def document(scan: Scan, tiled: Tiled, box_factor: float) -> dict[str, object]:
-    """`box_factor` is the box file's pixels to one of the picture that was searched."""
+def document(scan: Scan, tiled: Tiled) -> dict[str, object]:
     found, whole = scan.assembly, tiled.assembly
     on_box, in_gaps, fitting = (defaultdict[int | None, list[Place]](list) for _ in range(3))
     for place in found.on_box:
@@ -28,7 +27,7 @@ def document(scan: Scan, tiled: Tiled, box_factor: float) -> dict[str, object]:
         fitting[place.gap].append(place)
     pieces = []
     for index, piece in enumerate(scan.pieces):
-        boxes = [_pose(place, box_factor) for place in on_box[index][:GUESSES]]
+        boxes = [_pose(place) for place in on_box[index][:GUESSES]]
         gaps = [{"photo": found.photo_of(place), **_pose(place)} for place in in_gaps[index][:GUESSES]]
         pieces.append(
             {
@@ -82,8 +81,8 @@ def _guesses(assembly: Assembly, loose: int) -> list[dict[str, object]]:
     ]
 
 
-def _pose(place: Place, factor: float = 1) -> dict[str, object]:
-    at, turn = np.multiply(place.at, factor), round(float(place.turn), 1) % 360
+def _pose(place: Place) -> dict[str, object]:
+    at, turn = np.array(place.at), round(float(place.turn), 1) % 360
     return {"at": at, "turn": turn, "certain": bool(place.certain)}
 
 

@@ -19,6 +19,7 @@ from solver.geometry import Box, spin
 
 BATCH_PIXELS = 24_000
 BATCH_PIECES = 20
+TILE_OVERLAP = 2.5  # pixels
 CACHED_PIXELS = 12_000_000
 
 
@@ -63,6 +64,9 @@ class Sprites:
         pieces, angles, selected = keys // 7200, keys // 2 % 3600 / 10, (keys % 2).tolist()
         outlines = self._puzzle.outlines[pieces]
         turned = outlines * (spin(angles) * self.zoom).astype(np.complex64)[:, None]
+        # A built part's photo shows its real seams, so its tiles overlap, and are not pressed.
+        built = np.flatnonzero(self._puzzle.parts[pieces])
+        turned[built] *= 1 + TILE_OVERLAP / self.zoom
         reach = max(
             np.abs(turned.view(np.float32)).max(), np.abs(outlines.view(np.float32)).max() * self.zoom
         )
@@ -73,7 +77,10 @@ class Sprites:
         yield
         height = self._cardboard.soften(mask)
         faces = yield from self._pictures(pieces, angles, side)
-        yield from self._cardboard.press(faces, height)
+        level = height.copy() if len(built) else height
+        for index in built.tolist():
+            level.paste(255, (0, index * side, side, (index + 1) * side))
+        yield from self._cardboard.press(faces, level)
         faces.putalpha(mask)
         sheet = to_surface(faces)
         yield

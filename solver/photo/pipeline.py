@@ -78,7 +78,7 @@ def scanning_searches(
         if len(found[-1].pieces) > MOST_PIECES or len(pieces) > _MOST_VIEWS:
             raise InputError(TOO_MANY)
     faults = [each.faults for each in found]
-    if not pieces and any(faults):
+    if not pieces and any(faults) and not any(each.built for each in found):
         reasons = dict.fromkeys(fault.value for each in faults for fault in each)
         raise InputError(
             f"No pieces found in {'these photos' if found[1:] else 'this photo'}. {' '.join(reasons)}"

@@ -14,6 +14,8 @@ from solver.photo.picture.frame import border, box_of
 from solver.photo.picture.light import even_light, span_of
 from solver.work import Progress, Work, blocking, reporting
 
+Colour = tuple[int, int, int]
+
 SHEET_COLOUR = (30, 33, 38)
 _MOST_PIXELS = 16e6  # bounds the memory
 _WIDEST_PIECE = 220  # pixels; a piece's own picture holds little more
@@ -48,7 +50,9 @@ def drawing_assembly(pieces: list[Piece], assembly: Assembly) -> Work[Image.Imag
     return (yield from drawing_sheet(pieces, assembly))[0]
 
 
-def drawing_sheet(pieces: list[Piece], assembly: Assembly) -> Work[tuple[Image.Image, list[Floats]]]:
+def drawing_sheet(
+    pieces: list[Piece], assembly: Assembly, colour: Colour = SHEET_COLOUR
+) -> Work[tuple[Image.Image, list[Floats]]]:
     """That picture, and each piece's outline on it."""
     placed, begun = [], Progress(0, _STITCHING)
     for piece, transform in zip(pieces, assembly.transforms, strict=True):
@@ -79,7 +83,7 @@ def drawing_sheet(pieces: list[Piece], assembly: Assembly) -> Work[tuple[Image.I
         for end in line[[0, -1]].tolist():  # where worn corners leave a hole
             pen.circle(end, gap / 2, 255)
         yield Progress(_PASTING, _STITCHING)
-    return (yield from _filled(sheet, known, covered)), placed
+    return (yield from _filled(sheet, known, covered, colour)), placed
 
 
 draw_assembly = blocking(drawing_assembly)
@@ -97,7 +101,9 @@ def arrange(placed: list[Floats], groups: Ints) -> tuple[Floats, Floats]:
     return (corners - low + margin)[groups], extent + margin
 
 
-def _filled(sheet: Image.Image, known: Image.Image, covered: Image.Image) -> Work[Image.Image]:
+def _filled(
+    sheet: Image.Image, known: Image.Image, covered: Image.Image, colour: Colour
+) -> Work[Image.Image]:
     """The sheet, with the print that is `known` carried on over all that the puzzle covers."""
     for top in range(0, sheet.height, _BAND):
         box, above = (0, top, sheet.width, min(top + _BAND, sheet.height)), min(top, _REACH)
@@ -105,7 +111,7 @@ def _filled(sheet: Image.Image, known: Image.Image, covered: Image.Image) -> Wor
         mask, wider = covered.crop(box), bleed(sheet.crop(around), known.crop(around))
         band = wider.crop((0, above, sheet.width, above + mask.height))
         if mask.getextrema() != (255, 255):
-            band.paste(SHEET_COLOUR, mask=ImageOps.invert(mask.filter(_SMOOTHING)))
+            band.paste(colour, mask=ImageOps.invert(mask.filter(_SMOOTHING)))
         sheet.paste(band, box)
         yield Progress(_PASTING + (1 - _PASTING) * top / sheet.height, _STITCHING)
     return sheet

@@ -52,11 +52,17 @@ def tiling(pieces: list[Piece], assembly: Assembly) -> Pausing[Tiled]:
     guesses = assembly.guesses + (yield from board.guesses())
     guesses = [each for each in guesses if board.groups[each.piece] != board.groups[each.mate]]
     groups = ranked(board.groups - board.groups.min())
-    layout = Layout(board.rows_and_columns, 0 * groups, groups).turned(0 * groups)  # numbers cells from 0
+    turns = np.zeros(groups.max() + 1, np.intp)
+    for number, part in enumerate(assembly.built, 1):
+        if part.tiles and part.on_box is not None:
+            seen = as_complex(part.tiles[0].outline)
+            turn = _turns(project(part.tiles[0].transform, seen), project(part.on_box, seen))
+            turns[groups[parts.index(number)]] = turn
+    layout = Layout(board.rows_and_columns, 0 * groups, groups).turned(turns)
     whole = replace(
         assembly,
         groups=layout.groups,
-        transforms=board.transforms,
+        transforms=Pose(np.take(SPINS, turns[groups]), 0).matrix() @ board.transforms,
         cells=None if assembly.cells is None else layout.cells,
         seams=seams,
         guesses=sorted(guesses, key=lambda guess: -guess.certainty),
@@ -66,11 +72,11 @@ def tiling(pieces: list[Piece], assembly: Assembly) -> Pausing[Tiled]:
     return Tiled(everything, replace(whole, complete=complete), board.parts)
 
 
-def _as_piece(part: Built, picture: Image.Image, tile: Tile) -> Piece:
+def _as_piece(part: Built, picture: Image.Image, tile: Tile) -> Built:
     outline = (tile.outline - part.origin) * part.scale
     box = bounds(outline, picture.size, _CROP_MARGIN * abs(area(outline)) ** 0.5)
     x, y = np.divide(box[:2], part.scale) + part.origin
-    return Piece(part.photo, tile.outline, picture.crop(box), (x, y), part.scale)
+    return Built(part.photo, tile.outline, picture.crop(box), (x, y), part.scale)
 
 
 class _Board:
@@ -99,8 +105,7 @@ class _Board:
         (group, cell), piece = self._spot(place), place.piece
         members = np.flatnonzero(self.groups == self.groups[piece])
         there = self._transform(place)
-        rotation = Pose.fit(self._probes(piece), self._probes(piece, there)).rotation
-        spin = SPINS[round(np.angle(rotation) / (np.pi / 2))]
+        spin = SPINS[_turns(self._probes(piece), self._probes(piece, there))]
         cells = cell + (self._cells[members] - self._cells[piece]) * spin
         if self.groups[piece] < 0 or any((group, each) in self._lying for each in cells):
             return members[:0]
@@ -168,6 +173,10 @@ class _Board:
         ]
         index = float(edge_indices(stretch / width))
         return Seam(piece, spans[0], mate, spans[1], index, (mate,), 0, 0, certainty, 0, 0)
+
+
+def _turns(points: Complexes, targets: Complexes) -> int:
+    return round(float(np.angle(Pose.fit(points, targets).rotation)) / (np.pi / 2)) % len(SPINS)
 
 
 def _meeting(apart: Floats, spacing: float) -> tuple[int, int]:

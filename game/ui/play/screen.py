@@ -132,7 +132,9 @@ class PlayScreen(Screen):
         self.framing.measure()
         area, mode, commands = self.framing.area, self.play.mode, self.commands.offered()
         self.scene.draw(kit.target)
-        untouched = not (self.table.history.begun or self.scene.hand or self.game.hints)
+        untouched = not (
+            self.table.history.begun or self.scene.hand or self.game.hints or self.table.puzzle.parts.any()
+        )
         if untouched and isinstance(mode, Playing) and not self.game.for_child:
             draw_welcome(kit, self.scene)
         self.effects.draw(kit)

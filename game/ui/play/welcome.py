@@ -23,8 +23,6 @@ def draw_welcome(kit: Kit, scene: Scene) -> None:
         )
     elif source.fiendish:
         lines.append("Take care: wrong pieces fit too.")
-    if puzzle.parts.any():
-        return
     width = puzzle.board.size.real * camera.zoom / kit.scale - 16
     if width > 110 and scene.resting.backdrop.ghost is None:
         x, y = kit.layout(camera.to_screen(0j))

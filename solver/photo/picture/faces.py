@@ -18,7 +18,7 @@ from solver.geometry import (
     project,
     resample,
 )
-from solver.photo.model import Piece
+from solver.photo.model import Built, Piece
 from solver.photo.pixels import pixels_at, reduced_picture
 from solver.photo.rows import slices
 from solver.photo.segment.raster import planes, resample_all, sample, smooth_all
@@ -99,6 +99,7 @@ def cores(
         steps = np.abs(np.roll(colours, 1, axis=1) - np.roll(colours, -1, axis=1)).max(axis=0)
         steps = np.maximum(np.roll(steps, 1, axis=0), np.roll(steps, -1, axis=0))
         depths = np.interp(steps, _LINE_STEPS, (rim, _RIMS[0]))
+        depths *= [not isinstance(piece, Built) for piece in batch]  # a tile's print runs on into the next
         insets = points + across * depths - outward / 2  # Pillow fills every pixel that it touches
         for face, (x, y), inset in zip(faces, lows.tolist(), as_points(insets.T), strict=True):
             mask = Image.new("1", face.size)

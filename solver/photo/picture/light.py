@@ -5,9 +5,9 @@ This is a panorama's gain compensation (Brown and Lowe, 2007). The offset takes 
 
 import numpy as np
 
-from solver.arrays import Complexes, Floats, Ints
+from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.geometry import area, as_complex, project, unit
-from solver.photo.model import Assembly, Piece, Seam
+from solver.photo.model import Assembly, Built, Piece, Seam
 from solver.photo.pixels import colours_at
 from solver.photo.rows import slices
 from solver.work import Pausing
@@ -29,8 +29,9 @@ def even_light(pieces: list[Piece], assembly: Assembly) -> Pausing[Ints]:
     if assembly.seams:
         ends = np.array([(seam.piece, seam.mate) for seam in assembly.seams]).T
         colours = yield from _facing_colours(pieces, assembly, ends)
+        loose = np.array([not isinstance(piece, Built) for piece in pieces])  # a built part has one light
         for tolerance in _TOLERANCES:
-            terms = yield from _balanced(terms, ends, colours, tolerance)
+            terms = yield from _balanced(terms, ends, colours, tolerance, loose)
     levels = np.arange(256, dtype=np.float32)
     changes = terms.reshape(-1, 2).astype(np.float32) @ _basis(levels).T
     return np.asarray((levels + changes).round().clip(0, 255).astype(np.uint8).reshape(len(pieces), 3, -1))
@@ -70,7 +71,7 @@ def _facing_colours(pieces: list[Piece], assembly: Assembly, ends: Ints) -> Paus
     return colours.swapaxes(2, 3)
 
 
-def _balanced(terms: Floats, ends: Ints, colours: Floats, tolerance: float) -> Pausing[Floats]:
+def _balanced(terms: Floats, ends: Ints, colours: Floats, tolerance: float, loose: Bools) -> Pausing[Floats]:
     """One round of reweighted least squares on (pieces, 3, 2) offsets and gains."""
     # Both gains act on the two sides' mean, or fading every piece to grey would seem to help.
     basis, steps = _basis(colours.mean(axis=0)), colours[1] - colours[0]
@@ -82,7 +83,7 @@ def _balanced(terms: Floats, ends: Ints, colours: Floats, tolerance: float) -> P
     pulls = np.stack([pulls, -pulls])
     stiffness = np.zeros((*terms.shape, 2)) + _PRIOR
     np.add.at(stiffness, ends, springs)
-    compliance = np.linalg.inv(stiffness)
+    compliance = np.linalg.inv(stiffness) * loose[:, None, None, None]
     slots = (ends[..., None] * terms[0].size + np.arange(terms[0].size)).ravel()
     for _ in range(_SWEEPS):
         yield

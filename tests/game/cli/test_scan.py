@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pypdfium2
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from benchmarks.photos import Result, agreement, misfit
 from game.cli import main
@@ -152,3 +152,17 @@ def test_a_pdf_guide_names_its_photos_and_gives_places_and_guesses(rendering, tm
     assert {
         guess["piece"] + guess["mate"] for guess in json.loads(Path("a.json").read_text())["guesses"]
     } == {1}
+
+
+def test_the_box_places_each_piece_and_is_never_overwritten(rendering, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rendering.photos[0].save("pieces.png")
+    with Image.open(ROOT / "assets" / "gallery" / "drum.jpg") as picture:
+        ImageOps.fit(picture, (600, 400)).save("box.png")
+    assert main(["scan", "pieces.png", "--box", "box.png", "--picture", "box.png"]) == 2
+    assert main(["scan", "pieces.png", "--box", "box.png", "--json", "a.json", "--guide", "a.pdf"]) == 0
+    assert "On the box: 6 of 6 pieces for certain" in capsys.readouterr().out
+    for piece in json.loads(Path("a.json").read_text())["pieces"]:
+        row, column = divmod(rendering.identify(0, np.array(piece["outline"])), 3)
+        assert piece["box"]["at"] == pytest.approx([200 * column + 100, 200 * row + 100], abs=30)
+        assert (piece["cell"], piece["gap"]) == ([row, column], None)
