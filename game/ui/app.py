@@ -26,6 +26,7 @@ from solver.work import InputError, Work
 FRAME_SECONDS = 0.0015  # what a frame aims to take, drawing included; the rest is for painting and saving
 WAITED_WORK_SECONDS = 0.04  # when the player can only wait
 PATIENCE = 0.25  # seconds before a wait gets a progress bar
+BAR_SECONDS, BAR_SHARE = (0.12, 1), 0.04  # between drawings of that bar; the share of the time they may take
 AWAY_SECONDS = 90
 RESCUE_SECONDS = 10  # the longest that a game which has failed goes on saving
 
@@ -39,7 +40,7 @@ class App(Shell):
         self.kit.touch = host.touch_first
         self.running = self.focused = True
         self._screenshot = launch.screenshot
-        self._last_input = self._drawn_at = self._drawing_took = 0.0
+        self._last_input = self._bar_due = self._drawing_took = 0.0
         self._quitting = self._warned_of_loss = self._guarding = False
         self._clock = time.perf_counter()
         self._measure()
@@ -87,7 +88,7 @@ class App(Shell):
         self._background = [job for job in self._background if not job.done]
         if job := self._waited:
             job.run(start + WAITED_WORK_SECONDS)
-            self.stale |= job.done or self.now - self._drawn_at > 0.12
+            self.stale |= job.done or self.now > self._bar_due
             if job.done and self._waited is job:
                 self._waited = None
         self.pointer.aim_at(self.screen, self.waiting)
@@ -181,7 +182,7 @@ class App(Shell):
     def _draw(self) -> None:
         kit = self.kit
         kit.begin()
-        self.stale, self._drawn_at = False, self.now
+        self.stale = False
         start = time.perf_counter()
         self.field = None
         self.screen.draw(kit)
@@ -203,6 +204,8 @@ class App(Shell):
             self.notice.draw(kit, *self.screen.notice_room(kit))
         kit.tooltip()
         self.host.present()
+        took = time.perf_counter() - start if self._waited and slow else 0
+        self._bar_due = self.now + min(max(BAR_SECONDS[0], took / BAR_SHARE), BAR_SECONDS[1])
         if slow or not self._waited:
             self._travel.follow()
             self._narrator.follow(kit)
