@@ -34,6 +34,8 @@ NO_PIECES = (
 TOO_MANY = f"There are more than {MOST_PIECES:,} pieces, which is the most that Jagsaw can assemble at once."
 _NO_RECTANGLE = 7  # a cost of corners that few four-cornered pieces reach
 _ODD_SHARE, _LEFT_SHARE = 0.15, 0.1  # of pieces with no corners, or left over, that bad tracing explains
+# A fifth of a grid's pieces may be odd if its corners are far from square, but few of them plainly so.
+_MANY_ODD, _PLAINLY_NONE, _PLAINLY_ODD_SHARE = 0.3, 10, 0.12
 _SEVERAL = 4  # pieces; fewer may be strays
 # Free-form is some twenty times slower, so the more pieces there are, the better its reason must be.
 _MOST_SHAPELESS, _MOST_WITH_LEFTOVERS, _MOST_UNEXPLAINED = 300, 120, 60
@@ -127,15 +129,18 @@ def _joining(pieces: list[Piece]) -> Work[Assembly]:
     for part in slices(count, PIECES_AT_ONCE):
         corners += corners_of([piece.outline for piece in pieces[part]])
         yield Progress(_CORNERED * len(corners) / count, "Finding corners")
-    odd = np.array([own.cost > _NO_RECTANGLE for own in corners])
+    costs = np.array([own.cost for own in corners])
+    odd, few = costs > _NO_RECTANGLE, count <= _MOST_UNEXPLAINED
     shapeless = odd.sum() >= max(_ODD_SHARE * count, min(_SEVERAL, count / 2)) and count <= _MOST_SHAPELESS
+    shapeless &= few or odd.mean() >= _MANY_ODD or np.mean(costs > _PLAINLY_NONE) >= _PLAINLY_ODD_SHARE
     middle, halfway = _GRID_HOPELESS if shapeless else _GRID_TRIED, _HALFWAY[0] + _HALFWAY[1] * count
     on_grid = yield from portion(
         paced(assemble_on_grid(pieces, corners), "Matching sides", halfway), _CORNERED, middle
     )
     left = on_grid.groups > 0
     leftovers = (odd & left).sum() >= _SEVERAL and count <= _MOST_WITH_LEFTOVERS
-    unexplained = left.sum() >= max(_SEVERAL, _LEFT_SHARE * count) and count <= _MOST_UNEXPLAINED
+    leftovers &= few or 2 * (left & ~odd).sum() < (~odd).sum()  # in part of a puzzle, any piece may be left
+    unexplained = left.sum() >= max(_SEVERAL, _LEFT_SHARE * count) and few
     if on_grid.complete or not (shapeless or leftovers or unexplained):
         return on_grid
     from solver.photo.freeform import solving_freeform  # most puzzles never need it
