@@ -17,7 +17,9 @@ from PIL import Image
 import solver.photo.segment.parameters as p
 from solver.arrays import Floats
 from solver.geometry import area, as_complex, centroid, resample, smooth
-from solver.photo.model import Found, Piece
+from solver.photo.model import Built, Found, Piece
+from solver.photo.segment.built import find_built, loose_beside, traced
+from solver.photo.segment.built.survey import Survey
 from solver.photo.segment.faults import faults_of, faults_without_pieces
 from solver.photo.segment.joined import halve
 from solver.photo.segment.passes import Segmentation
@@ -31,15 +33,15 @@ _SEARCH_PAUSES, _PIECE_PAUSES = 80, 4  # about half of those in a search, and in
 
 
 def extracting_pieces(image: Image.Image, photo: int = 0, place: Floats | None = None) -> Work[Found]:
-    """The pieces in an upright RGB photo, or within the outline `place`; none in an ordinary picture."""
-    results = yield from _estimated(search(image, place), 0, _SEARCH_SHARE, _SEARCH_PAUSES)
-    if not results:
-        return Found(
-            [], [], (yield from _estimated(faults_without_pieces(image), _SEARCH_SHARE, 1, _SEARCH_PAUSES))
-        )
-    pauses = _PIECE_PAUSES * sum(len(seen.pieces) for seen in results)
-    faults = yield from _estimated(faults_of(results), _SEARCH_SHARE, _SEARCH_SHARE, 1)
-    return replace((yield from _estimated(_lift(results, photo), _SEARCH_SHARE, 1, pauses)), faults=faults)
+    """The pieces and built parts in an upright RGB photo; none in an ordinary picture.
+
+    Given the outline `place`, just the pieces within it.
+    """
+    results, survey = yield from _estimated(_searched(image, place), 0, _SEARCH_SHARE, _SEARCH_PAUSES)
+    pauses = _PIECE_PAUSES * sum(len(seen.pieces) for seen in results) + _SEARCH_PAUSES * (
+        bool(survey) or not results
+    )
+    return (yield from _estimated(_found(image, photo, results, survey), _SEARCH_SHARE, 1, pauses))
 
 
 def extracting_piece_at(image: Image.Image, photo: int, point: tuple[float, float]) -> Work[Piece | None]:
@@ -78,6 +80,36 @@ def _estimated(stage: Pausing[T], start: float, end: float, pauses: float) -> Wo
     """Run a stage of unknown length, nearing the fraction `end` with each pause."""
     fractions = (end - (end - start) * exp(-done / pauses) for done in count())
     return relay(stage, lambda _: Progress(next(fractions), "Finding pieces"))
+
+
+def _searched(image: Image.Image, place: Floats | None) -> Pausing[tuple[list[Segmentation], Survey | None]]:
+    results = yield from search(image, place)
+    if place is None and (survey := (yield from find_built(image, results))):
+        return (yield from loose_beside(survey, results)), survey
+    return results, None
+
+
+def _found(
+    image: Image.Image, photo: int, results: list[Segmentation], survey: Survey | None
+) -> Pausing[Found]:
+    built = (yield from _lift_built(survey, photo)) if survey else []
+    if not results:
+        return Found([], [], [] if built else (yield from faults_without_pieces(image)), built)
+    faults = yield from faults_of(results)
+    return replace((yield from _lift(results, photo)), faults=faults, built=built)
+
+
+def _lift_built(survey: Survey, photo: int) -> Pausing[list[Built]]:
+    image, shrink, parts = yield from traced(survey)
+    built = []
+    for outline, *holes in parts:
+        yield
+        box = bounds(outline, image.size, 2 + survey.side * survey.source.step / shrink / p.CROP_MARGIN)
+        crop, origin = _packed(image.crop(box)), (box[0] * shrink, box[1] * shrink)
+        built.append(
+            Built(photo, outline * shrink, crop, origin, 1 / shrink, holes=tuple(h * shrink for h in holes))
+        )
+    return sorted(built, key=lambda part: -area(part.outline))
 
 
 def _lift(results: list[Segmentation], photo: int) -> Pausing[Found]:

@@ -50,7 +50,7 @@ def search(image: Image.Image, place: Floats | None = None) -> Pausing[list[Segm
     # A glare may be explained better as light on this background, or as another one.
     best = max(found, key=credit)
     rivals = [best, *(seen for seen in found if best.background.relit and not seen.background.relit)][:2]
-    taken = [dilate(seen.background.bare | _on_cells(seen, seen.pieces), 1) | outside for seen in rivals]
+    taken = [dilate(seen.background.bare | cells_under(seen, seen.pieces), 1) | outside for seen in rivals]
     backgrounds.rule_out(taken[-1])
     others = [*filter(None, [*tried, (yield from backgrounds.next())])]
     accounts = [[seen] for seen in rivals]
@@ -146,7 +146,7 @@ def _look_closer(coarse: Segmentation) -> Pausing[Segmentation]:
     """The fine pass, on a larger copy if the pieces are small, against a background that they do not tint."""
     image, background = coarse.source.image, coarse.background
     sized = [region for region in coarse.candidates if within(region.area / coarse.usual, p.SUSPECT_AREA)]
-    bare = background.bare & ~_on_cells(coarse, [r for r in sized if r.flaws < p.SUSPECT_FLAWS])
+    bare = background.bare & ~cells_under(coarse, [r for r in sized if r.flaws < p.SUSPECT_FLAWS])
     if bare.any():
         background = replace(background, bare=bare)
     step = max(round(coarse.side / p.FINE_SIDE), _step(image, p.FINE_PIXELS))
@@ -210,7 +210,7 @@ def _strays(source: Reduction, other: Background, side: float, taken: Bools) -> 
     return results
 
 
-def _on_cells(seen: Segmentation, regions: list[Region]) -> Bools:
+def cells_under(seen: Segmentation, regions: list[Region]) -> Bools:
     """The background's cells that regions cover."""
     grid = seen.background.bare.shape[::-1]
     scale = np.array(grid) * seen.source.step / seen.source.image.size
