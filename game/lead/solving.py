@@ -28,11 +28,19 @@ def catching_up(review: Review, lead: Lead) -> Work[list[int]]:
     new = yield from portion(_recognising(review, lead), 0, 0)
     if lead.box != _box_of(review) or not len(lead.links):
         yield from solving(review, lead)
-    elif review.box and 0 < len(new) <= FEW:
-        places = yield from review.placing([review.in_photo(lead.things[number]) for number in new])
+    elif (box := review.kept_box) and 0 < len(new) <= FEW:
+        places = yield from box.take().placing([review.in_photo(lead.things[number]) for number in new])
         lead.links, lead.record = np.concatenate([lead.links, records(box_links(places, new))]), ""
         review.edits += 1
     return new
+
+
+def warming(review: Review, lead: Lead) -> Work[None]:
+    """Ready the box for the next photo, with a few pieces that it is known to place."""
+    links = lead.links[(lead.links["onto"] == BOX) & (lead.links["certainty"] > CERTAIN)]
+    views = [lead.things[number] for number in links["piece"][np.argsort(-links["certainty"])].tolist()]
+    if box := review.kept_box:
+        yield from box.warming([review.in_photo(view) for view in views[:FEW] if not isinstance(view, Built)])
 
 
 def solving(review: Review, lead: Lead) -> Work[None]:

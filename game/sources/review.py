@@ -10,12 +10,13 @@ import numpy as np
 from PIL import Image
 
 from game.lead.lead import Lead
+from game.sources.box import KeptBox
 from game.sources.lifting import lift_puzzle
 from game.table.puzzle import MOST_PIECES, Puzzle
 from solver.arrays import Complexes, Floats
 from solver.geometry import area, as_complex, as_points, encloses
 from solver.photo import Piece, assembling_pieces
-from solver.photo.model import Assembly, Built, Fault, Place
+from solver.photo.model import Assembly, Built, Fault
 from solver.photo.segment import extracting_pieces, splitting_piece
 from solver.photo.sightings import COMPARING, take_census
 from solver.work import InputError, Progress, Work, portion, reporting
@@ -119,6 +120,7 @@ class Review:
     lead: Lead | None = None
     saved_at: float = 0  # by this window, or before it opened the review
     _best: dict[Piece, Piece] = field(default_factory=dict)  # for each view, the best one of its piece
+    _kept_box: KeptBox | None = None
     _copies: dict[Piece, Piece] = field(default_factory=dict)
     _lost: dict[Shot, list[Floats]] = field(default_factory=dict)
 
@@ -200,12 +202,14 @@ class Review:
             self._copies[view] = replace(view, photo=photo)
         return cast(_View, self._copies[view])
 
-    def placing(self, pieces: list[Piece]) -> Work[list[Place]]:
-        yield Progress(0)
-        return []
+    @property
+    def kept_box(self) -> KeptBox | None:
+        if not (self.box and self._kept_box and self._kept_box.jpeg is self.box.jpeg):
+            self._kept_box = KeptBox(self.box.jpeg) if self.box else None
+        return self._kept_box
 
     def assembling(self, pieces: list[Piece], built: list[Built]) -> Work[Assembly]:
-        return assembling_pieces(pieces, built)
+        return assembling_pieces(pieces, built, box.take() if (box := self.kept_box) else None)
 
     def solving(self) -> Work[tuple[Puzzle, Floats]]:
         """The puzzle, and the angle at which each piece lay."""

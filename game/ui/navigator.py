@@ -104,7 +104,7 @@ class Navigator:
 
     def lead(self, review: "Review") -> Work[None]:
         from game.lead.lead import Lead
-        from game.lead.solving import catching_up, solving
+        from game.lead.solving import catching_up, solving, warming
 
         yield Progress(0)  # a browser compiles each import, which takes a frame's time
         from game.ui.lead.screen import LeadScreen
@@ -118,6 +118,7 @@ class Navigator:
         if not any(saver.review is review for saver in self._shell.reviews):
             self._keep_saved(review, keep=True)
         self._previous = self._show(LeadScreen(self._shell, review))
+        self._shell.start(warming(review, lead))
 
     def reopen_lead(self, record: str) -> Work[None]:
         review = yield from self._saved_review(record)

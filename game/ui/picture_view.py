@@ -15,6 +15,7 @@ from solver.geometry import Box, as_complex
 
 UNITS = 12  # along the longer side of the whole; the camera's zoom is in pixels to one of these
 MOST_ZOOM = 8  # times that of the whole
+FILLED = 0.92  # of the stage, by a picture whose edge is in view
 TAP_SLOP = 8  # layout pixels
 
 
@@ -48,15 +49,14 @@ class PictureView(Hands):
         self.stage, self._whole = stage, whole
         self._unit = max(whole.size.real, whole.size.imag) / UNITS
         far, near = self._in_units(whole), self._in_units(part or whole)
-        least, first = fitting_zoom(far, stage), fitting_zoom(near, stage)
-        self.camera.limits = min(least, first), max(MOST_ZOOM * least, MOST_ZOOM * first // 2)
-        slack = (far.size - complex(*stage.size) / first) / 2
-        shift, slack = near.centre - far.centre, slack if within else complex(math.inf, math.inf)
-        x, y = (
-            np.clip(by, -max(0, most), max(0, most))
-            for by, most in ((shift.real, slack.real), (shift.imag, slack.imag))
-        )
-        self.camera.look_at(far.centre + complex(x, y), first, stage)
+        least = fitting_zoom(far, stage)
+        first = max(fitting_zoom(near, stage), least * within)
+        self.camera.limits = min(least, first), MOST_ZOOM * max(least, first // 2)
+        shift, slack = near.centre - far.centre, (far.size - FILLED * complex(*stage.size) / first) / 2
+        if within and part:
+            across, down = max(0, slack.real), max(0, slack.imag)
+            shift = complex(np.clip(shift.real, -across, across), np.clip(shift.imag, -down, down))
+        self.camera.look_at(far.centre + shift, first, stage)
         self.camera.advance(math.inf)
 
     def advance(self, seconds: float) -> None:

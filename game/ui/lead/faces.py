@@ -8,6 +8,7 @@ import pygame
 
 from game.storage.jpegs import from_jpeg
 from game.storage.shots import KEPT_SIDE
+from game.ui.widgets import Kit
 from game.view.surfaces import to_surface
 from solver.arrays import Floats
 from solver.geometry import Box, area
@@ -15,7 +16,7 @@ from solver.photo.model import Piece
 from solver.photo.picture.faces import core, placed_outline
 
 SMALLEST, LARGEST = 16, 256  # pixels along a piece
-MOST_PIXELS = 6_000_000  # of all the faces that are kept
+SCREENS = 8  # the faces that are kept fill so many windows at most: more than can show at once
 RIM = 0.012  # piece widths that are left off, so that the seams show
 
 
@@ -38,7 +39,8 @@ def crop(view: Piece) -> tuple[pygame.Surface, Box]:
 class Faces:
     """Pieces cut out of their photos, and warped into poses."""
 
-    def __init__(self) -> None:
+    def __init__(self, kit: Kit) -> None:
+        self._kit = kit
         self._made: dict[tuple[Piece, bytes, int], tuple[pygame.Surface, Box]] = {}
         self._pixels = 0
 
@@ -56,7 +58,7 @@ class Faces:
             self._made[key] = to_surface(face), Box(corner / scale, (corner + complex(*face.size)) / scale)
             self._pixels += math.prod(face.size)
         self._made[key] = self._made.pop(key)  # so that the one least lately used is first
-        while self._pixels > MOST_PIXELS:
+        while self._pixels > SCREENS * math.prod(self._kit.target.size):
             self._pixels -= math.prod(self._made.pop(next(iter(self._made)))[0].size)
         return self._made[key]
 

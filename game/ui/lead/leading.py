@@ -10,7 +10,7 @@ from game.lead.sights import Sight, Sights
 from game.lead.solving import catching_up, newest_views, solving
 from game.sources.review import Review
 from game.ui.lead import words
-from game.ui.review_files import add_photos, full_photo
+from game.ui.review_files import add_photos, full_photo, read_box
 from game.ui.shell import Shell
 from solver.geometry import Box, encloses
 from solver.photo.segment import piece_at
@@ -42,10 +42,12 @@ class Leading:
         return any(saver.failing and saver.review is self.review for saver in self._shell.reviews)
 
     def last_sight(self) -> Sight:
-        """For the end: a hole that is left, or else what was built last."""
+        """For the end: a hole or a piece that is left, or else what was built last."""
         sights, laid = self.sights, self.route.laid
         if holes := sights.unfilled():
             return sights.of_photo(holes[-1])
+        if self.route.left.any() and not self.route.lead.finished:
+            return replace(sights.in_photo(int(self.route.left.argmax())), whole=True)
         if laid.last is None or not laid.placed[laid.last]:
             return sights.of_photo(self.review.pages[0])
         return sights.of_ground(laid.ground_of(laid.last))
@@ -143,6 +145,11 @@ class Leading:
         if self.unsolved and not self._sure and self.asked is None:
             yield from portion(self.solving(), 0.5, 1)
 
+    def adding_box(self, file: UserFile) -> Work[None]:
+        self.review.box = yield from read_box(self._shell, file)
+        self.review.edited()
+        yield from self._catching_up()
+
     @property
     def _sure(self) -> bool:
         return bool(self.route.step and self.route.step.certain)
@@ -216,5 +223,9 @@ class Leading:
         shot = self.looking and self.looking.shot
         self.looking = self.sights.of_photo(shot) if shot else None
         self.asked, self.choices = None, []
-        self.ending = ("", "") if self.route.step else words.ending(self.sights)
+        self.ending = (
+            ("", "")
+            if self.route.step
+            else words.ending(self.sights, "tap" if self._shell.kit.touch else "click")
+        )
         self.revision += 1

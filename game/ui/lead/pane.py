@@ -20,7 +20,8 @@ from solver.geometry import Box
 LINE, JOIN = 2.5, 5  # layout pixels
 AROUND, LEAST_ACROSS = 15, 1.9  # times a piece's bounds, in a pane's area and across its shorter side
 GREY = (112, 114, 120, 225)
-DIMMED = (150, 150, 150)  # multiplies the box picture, on which the pieces would not show
+TABLE = theme.HOVER  # on which dark pieces show too
+DIMMED = (170, 170, 170)  # multiplies the box picture, on which the pieces would not show
 GHOST = 110  # alpha
 VEIL_POINTS = 64  # of an outline that is only filled
 FACES_SECONDS = 0.04  # of a frame that may go into new faces; the rest come in the next
@@ -47,7 +48,7 @@ class Pane(PictureView):
         if not self._framed or self.stage != kit.device(area):
             self.frame(sights.extent(sight), kit.device(area), self._focus(area), within=bool(sight.shot))
             self._framed = True
-        kit.fill(area, theme.PANEL)
+        kit.fill(area, theme.BACKDROP if sight.shot else TABLE)
         kit.target.set_clip(self.stage)
         if sight.shot:
             self.draw_picture(faces.photo(sight.shot.jpeg), self._whole)

@@ -51,6 +51,7 @@ class LeadScreen(Screen):
         self._panes: list[Pane] = []
         self._held: Hands = Hands()
         self._dialog: Dialog | None = None
+        self._box_asked = False  # whether the next file is the box picture
 
     @property
     def busy(self) -> bool:
@@ -70,7 +71,8 @@ class LeadScreen(Screen):
         if opening.are_saves(files):
             return False
         self._dialog = None
-        self.shell.wait_for(self.leading.adding(files))
+        as_box, self._box_asked = self._box_asked and not files[1:], False
+        self.shell.wait_for(self.leading.adding_box(files[0]) if as_box else self.leading.adding(files))
         return True
 
     def key(self, event: pygame.Event) -> None:
@@ -183,6 +185,8 @@ class LeadScreen(Screen):
         offered = self._commands()
         names = "Compare the new pieces", "Try skipped pieces", "Take another photo"
         last = next(offered[name] for name in names if offered[name].action)
+        if self.leading.route.lead.finished:
+            last = Command("All puzzles", "sort", self._back)
         kit.commands([offered["Step back"], last], row, accent=last.name)
 
     def _draw_whole(self, kit: Kit, area: FRect, advice: str, top: float) -> None:
@@ -217,10 +221,13 @@ class LeadScreen(Screen):
         commands = [
             Command("Step back", "back", leading.back if route.lead.moves else None, "Left", label="Back"),
             Command("Photos", "picture", leading.browse, "P"),
-            Command("Take another photo", "camera", partial(shell.host.choose_files, shell.host.has_camera)),
+            Command("Take another photo", "camera", partial(self._choose, camera=shell.host.has_camera)),
             Command("More", "more", self._open_menu),
-            Command("Add photos from files", "import", shell.host.choose_files),
-            Command("Review, box picture", "rename", self._review),
+            Command("Add photos from files", "import", self._choose),
+            Command(
+                "Add the box picture", "plus", None if leading.review.box else partial(self._choose, box=True)
+            ),
+            Command("Review the photos", "rename", self._review),
             Command("Compare the new pieces", "alike", self._solve if leading.unsolved else None),
             Command("Try skipped pieces", "redo", partial(leading.forget, Did.SKIP) if skipped else None),
             Command(
@@ -229,6 +236,10 @@ class LeadScreen(Screen):
             Command("Save as a file", "download", lambda: shell.wait_for(saving_file(shell, leading.review))),
         ]
         return {command.name: command for command in commands}
+
+    def _choose(self, camera: bool = False, box: bool = False) -> None:
+        self._box_asked = box
+        self.shell.host.choose_files(camera)
 
     def _solve(self) -> None:
         self.shell.wait_for(self.leading.solving())

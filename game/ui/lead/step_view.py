@@ -11,7 +11,7 @@ from game.lead.links import Link
 from game.lead.sights import Sight, Sights
 from game.ui.lead import words
 from game.ui.lead.faces import Faces
-from game.ui.lead.pane import JOIN, Pane
+from game.ui.lead.pane import JOIN, TABLE, Pane
 from game.ui.widgets import TARGET, Kit, split
 from game.view import marks, theme
 from game.view.surfaces import pixel
@@ -26,7 +26,7 @@ class StepView:
     def __init__(
         self, kit: Kit, tapped: Callable[[Sight, complex], None], enlarge: Callable[[Sight], None]
     ) -> None:
-        self._kit, self._faces, self._enlarge = kit, Faces(), enlarge
+        self._kit, self._faces, self._enlarge = kit, Faces(kit), enlarge
         self.find, self.place = Pane(kit, self._faces, tapped), Pane(kit, self._faces, tapped)
         self.whole = Pane(kit, self._faces, tapped)  # for a photo by itself
         self.words = words.Words("", "", "", "")
@@ -78,7 +78,8 @@ class StepView:
     def _draw_turned(self, sights: Sights, rect: FRect) -> None:
         sight = self.place.sight
         if (pose := (sight.laid | sight.moving).get(self._piece)) is not None:
-            self._draw_face(sights, self._piece, pose, rect.inflate(-8, -8), sight.joining)
+            self._kit.panel(rect, TABLE)
+            self._draw_face(sights, self._piece, pose, rect.inflate(-14, -14), sight.joining)
 
     def _draw_choices(
         self, sights: Sights, row: FRect, choices: Sequence[Link], chosen: int, choose: Callable[[int], None]

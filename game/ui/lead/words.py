@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from game.lead.links import BOX, Link
+from game.lead.route import WORTH_TRYING
 from game.lead.sights import Sight, Sights
 from game.sources.review import Review, Shot
 from game.words import counted
@@ -58,7 +59,12 @@ def of_step(sights: Sights, link: Link, sight: Sight) -> Words:
     place = f"{goes} here in the group"
     if sight.shot:
         place = f"{goes} here on the box" if ground == BOX else f"{goes} here in {photo_of(sights, ground)}"
-    return Words(find, "Certain" if link.certain else "A guess", detail, place)
+    return Words(
+        find,
+        "Certain" if link.certain else "A guess" if link.certainty >= WORTH_TRYING else "A long shot",
+        detail,
+        place,
+    )
 
 
 def of_placed(sights: Sights, piece: int) -> Words:
@@ -66,8 +72,8 @@ def of_placed(sights: Sights, piece: int) -> Words:
     return Words(find, "Already placed", "Take it out if it does not belong there.", "You put it here")
 
 
-def ending(sights: Sights) -> tuple[str, str]:
-    """The headline, and what is left and why."""
+def ending(sights: Sights, verb: str) -> tuple[str, str]:
+    """The headline, and what is left and why. `verb` is tap or click."""
     route, laid = sights.route, sights.route.laid
     if route.lead.finished:
         return "Complete!", f"All {route.lead.placed:,} pieces are in place."
@@ -85,7 +91,9 @@ def ending(sights: Sights) -> tuple[str, str]:
     if unknown and any(left[[*route.lead.unsolved]]):
         facts.append("The newest pieces have not been compared with the rest yet.")
     elif unknown:
-        facts.append(f"Jagsaw finds no place for {counted(unknown, 'piece')}.")
+        facts.append(
+            f"Jagsaw finds no likely place for {counted(unknown, 'piece')}; {verb} one for its long shots."
+        )
         facts += ["A piece that two photos show may have been counted twice."] * sights.retaken
     if holes:
         photos = ", ".join(str(sights.review.shots.index(shot) + 1) for shot in dict.fromkeys(holes))

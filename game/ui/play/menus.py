@@ -34,7 +34,8 @@ MENUS = {
     "Lead me": (
         "Photos",
         "Add photos from files",
-        "Review, box picture",
+        "Add the box picture",
+        "Review the photos",
         "Try skipped pieces",
         "Forget what didn’t fit",
         "Save as a file",

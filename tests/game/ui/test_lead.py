@@ -5,12 +5,13 @@ import json
 import numpy as np
 import pygame
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from game.assets import ASSETS
 from game.storage import archive
 from game.storage.jpegs import from_jpeg
 from game.storage.privacy import BLANK
+from game.ui.header import LOOSE
 from solver.geometry import centroid
 from solver.photo.render import Scene, grid_cut, photograph
 from solver.work import finish
@@ -101,7 +102,7 @@ def test_it_outlasts_a_restart_a_second_window_a_file_and_the_loss_of_its_first_
 
     rendering.photos[0].rotate(180).save(tmp_path / "moved.png", compress_level=1)
     player.drop_files(tmp_path / "moved.png")
-    for name in ("More", "Review, box picture", "Remove this photo", "Back", "More", "Save as a file"):
+    for name in ("More", "Review the photos", "Remove this photo", "Back", "More", "Save as a file"):
         player.press(name)
     (file,) = (tmp_path / "downloads").iterdir()
     assert b"moved" not in file.read_bytes()
@@ -139,3 +140,45 @@ def test_a_tap_asks_about_any_piece_and_escape_goes_back_a_level_at_a_time(playe
         for finger, way in enumerate((-1, 1)):
             player.finger(kind, middle + way * reach, finger)
     assert view.find.zoom == pytest.approx(3 * zoom, rel=0.05)
+
+
+def test_the_box_is_kept_without_its_metadata_and_places_one_more_piece_by_itself(start, rendering, tmp_path):
+    exif = Image.Exif()
+    exif[0x010F] = "Secret camera"
+    PICTURE.save(tmp_path / "box.jpg", exif=exif)
+    for number in (5, 6):
+        outline = rendering.laid[number].outline
+        near = Image.new("L", rendering.photos[0].size)
+        ImageDraw.Draw(near).polygon(outline.ravel().tolist(), 255)
+        alone = Image.composite(rendering.photos[0], Image.new("RGB", near.size, "#206030"), near)
+        alone.crop(
+            (*(outline.min(axis=0) - 60).clip(0), *np.minimum(outline.max(axis=0) + 60, near.size))
+        ).save(tmp_path / f"{number}.png")
+    player = start(PHONE)
+    player.host.choose_files = lambda *_: None
+    player.drop_files(tmp_path / "5.png")
+    if player.app.kit.named("Draw") is None:
+        player.press(LOOSE)
+    player.press("Add the box picture")
+    player.drop_files(tmp_path / "box.jpg")
+    player.press("Remove the box picture")
+    assert player.screen.review.box is None
+    player.press("Put the photo back")
+    await_save(player)
+    assert not any(b"Secret" in path.read_bytes() for path in (tmp_path / "data").iterdir())
+
+    player = reopen(start)
+    player.press("Lead me")
+    for number in (5, 6):
+        if number == 6:
+            player.drop_files(tmp_path / "6.png")
+            assert lead(player).unsolved == {1}
+        middle = (
+            player.screen.view.place.sight.marked.mean() / (PICTURE.height / 3)
+            - PICTURE.width / PICTURE.height * 1.5
+            + 2
+        )
+        assert (int(middle.imag), int(middle.real)) == tuple(CUT.cells[number])
+        assert player.screen.view.words.place == "It goes here on the box"
+        player.press("Next")
+    assert player.screen.leading.ending[0] == "Every piece is placed"
