@@ -29,6 +29,8 @@ PATIENCE = 0.25  # seconds before a wait gets a progress bar
 BAR_SECONDS, BAR_SHARE = (0.12, 1), 0.04  # between drawings of that bar; the share of the time they may take
 AWAY_SECONDS = 90
 RESCUE_SECONDS = 10  # the longest that a game which has failed goes on saving
+# Alone they do nothing, or the first key of the browser's Back would already close the help.
+MODIFIER_KEYS = (pygame.K_LSHIFT, pygame.K_RSHIFT, pygame.K_LALT, pygame.K_LGUI)
 
 
 class App(Shell):
@@ -173,7 +175,7 @@ class App(Shell):
                 self._cancel()
         elif event.key == pygame.K_o and event.mod & COMMAND:
             self.host.choose_files()
-        elif event.key not in (pygame.K_LSHIFT, pygame.K_RSHIFT):
+        elif event.key not in MODIFIER_KEYS:
             kit.focus = ""
             if self.notice and event.key == pygame.K_ESCAPE:
                 self.notice.dismiss()

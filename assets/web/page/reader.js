@@ -12,6 +12,13 @@ export function showTitle(json) {
   canvas.setAttribute("aria-label", document.title);
 }
 
+// Chromium puts the title that a history entry last had on the tab, until the page's own changes.
+addEventListener("popstate", () => {
+  const { title } = document;
+  document.title = "";
+  document.title = title;
+});
+
 export function announce(json) {
   log.append(Object.assign(document.createElement("p"), { textContent: JSON.parse(json) }));
   if (log.children.length > MOST_KEPT) log.firstChild.remove();

@@ -39,7 +39,8 @@ def test_back_goes_one_step_at_a_time_and_forward_returns_to_the_game(start):
         player.press(button)
     assert travel(player, BACK) == "PlayScreen"
     player.press("More")
-    player.press("Rename")
+    player.press("How to play")
+    player.key(pygame.K_LALT)
     assert travel(player, BACK) == "PlayScreen"
     assert player.screen.commands.dialog is None
     player.drag(player.spot(0), player.spot(0) + 30, release=False)
