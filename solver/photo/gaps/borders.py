@@ -64,7 +64,7 @@ def usual_chord(loops: list[Floats]) -> Pausing[complex | None]:
             costs, own = _side_costs(line, np.arange(len(line) // _FINE), np.array([_STARTS]))
             good = costs < _CONVINCING
             chords[-1] = np.append(chords[-1], own[good])
-            says[-1] = np.append(says[-1], (_CONVINCING - costs[good]) * length**0.5)
+            says[-1] = np.append(says[-1], (_CONVINCING - costs[good]) * good.mean())
         length *= _LADDER
         yield
     if not any(map(len, says)):
