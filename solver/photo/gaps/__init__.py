@@ -1,27 +1,29 @@
 """What fits here? The gaps of built parts, and the loose pieces that go in them.
 
-`borders` cuts a part's borders into sides, `lattice` fits a grid to them, and `parts` names the cells.
-`seams` measures how sides fit, `board` proposes moves, and `beliefs` weighs them against each other.
+`borders` cuts a part's borders into sides, `lattice` fits a grid to those, and `parts` names its cells. `views`
+and `seams` measure how sides fit, `board` proposes moves, and `beliefs` weighs them against each other.
 """
 
 import numpy as np
 
 from solver.photo.gaps.beliefs import believe
 from solver.photo.gaps.board import NONE, Board
-from solver.photo.gaps.boxed import box_odds
+from solver.photo.gaps.boxed import read_box
+from solver.photo.gaps.holes import with_holes
 from solver.photo.gaps.parts import Part, find_part
+from solver.photo.gaps.repeats import without_repeats
 from solver.photo.gaps.report import Verdict, report
 from solver.photo.gaps.seams import Seams
-from solver.photo.grid.match import NO_PAIRS
-from solver.photo.model import Assembly, Piece
+from solver.photo.gaps.views import Views, find_views
+from solver.photo.model import Assembly, Piece, Place
 from solver.photo.pacing import paced
-from solver.photo.rows import stacked
 from solver.square import side_of
 from solver.work import Pausing, Work, blocking
 
 _LESSONS = 2  # rounds of matching that only calibrate
 _CLEAR, _CERTAIN = 1, 8  # log odds: enough to learn from, and to leave no doubt
-_HALFWAY = 300, 2  # pauses: so many, and so many more for each piece
+_SHORTFALL = 2, 3  # the most for a certain move's seams: if they are many, and more over the root of their number
+_HALFWAY = 200, 3  # pauses: so many, and so many more for each piece
 
 
 def filling_gaps(pieces: list[Piece], assembly: Assembly) -> Work[Assembly]:
@@ -33,30 +35,35 @@ fill_gaps = blocking(filling_gaps)
 
 
 def _filling(pieces: list[Piece], assembly: Assembly) -> Pausing[Assembly]:
-    found: dict[int, Part] = {}
+    found, gridless, verdict = {}, [], None
     for number, built in enumerate(assembly.built):
         if part := (yield from find_part(built)):
             found[number] = part
+        else:
+            gridless.append(number)
+    found = yield from without_repeats(found)
     parts = list(found.values())
-    if not pieces or not parts:
-        return (yield from report(assembly, found, None, None))
-    seams, clear = Seams(), NO_PAIRS
-    yield from seams.tracing(pieces, assembly, parts)
-    prior = -np.log(side_of(max(len(pieces), sum(len(part.gaps()) for part in parts)), 0))
-    boxed = box_odds(seams, assembly, parts, prior)
-    verdicts = []
-    for lesson in range(_LESSONS + 1):
-        yield from seams.matching(clear)
-        board = Board(parts, seams, *boxed)
-        while len((moves := (yield from board.moves())).moves):
-            beliefs = (yield from believe(moves, seams, prior))[moves.moves]
-            if lesson < _LESSONS:
-                meeting = (beliefs[:, None] > _CLEAR) & (moves.hosts != NONE)
-                clear = np.column_stack([moves.spots.sides[meeting], moves.hosts[meeting]])
-                break
-            certain = beliefs > _CERTAIN
-            verdicts.append(Verdict(*moves.spots, beliefs, certain))
-            if not certain.any():
-                break
-            board.make(moves, np.flatnonzero(certain))
-    return (yield from report(assembly, found, seams, stacked(verdicts) if verdicts else None))
+    if pieces and any(part.sides for part in parts):
+        verdict = yield from _judge(parts, (yield from find_views(pieces, assembly, parts)), assembly.on_box)
+    return (yield from with_holes(pieces, (yield from report(assembly, found, verdict)), gridless))
+
+
+def _judge(parts: list[Part], views: Views, on_box: list[Place]) -> Pausing[Verdict]:
+    """Calibrate on the clear moves. Then make the certain ones, which opens gaps further in, until none is."""
+    prior = -np.log(side_of(max(len(views.corners), sum(len(part.gaps) for part in parts)), 0))
+    boxed, seams = read_box(on_box, views, parts, prior), (yield from Seams.measured(views, views.calibration))
+    for _ in range(_LESSONS):
+        if moves := (yield from Board(parts, seams, boxed).moves()):
+            beliefs = yield from believe(moves, seams, prior)
+            clear = (beliefs[moves.owners, None] > _CLEAR) & (moves.hosts != NONE)
+            seams = yield from seams.relearnt(np.column_stack([moves.spots.sides[clear], moves.hosts[clear]]))
+    board, verdict = Board(parts, seams, boxed), Verdict(views, seams.calibration)
+    while moves := (yield from board.moves()):
+        beliefs = yield from believe(moves, seams, prior)
+        snug = moves.shortfalls < _SHORTFALL[0] + _SHORTFALL[1] / np.sqrt(moves.seams.clip(1))
+        certain = (beliefs > _CERTAIN) & (snug | (moves.by_box + prior > _CLEAR))
+        verdict.note(moves, beliefs, certain)
+        if not certain[moves.owners].any():
+            break
+        board.make(moves, np.flatnonzero(certain[moves.owners]))
+    return verdict

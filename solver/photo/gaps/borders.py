@@ -22,6 +22,7 @@ _STRAY = np.pad(
 )
 _STIFFNESS = (0.5 / _STRAY**2).astype(np.float32)[..., None, None]
 _KNOB_SIZES, _SIZE_STRAY, _LOWEST_KNOB = (0.4, 1.3), 0.3, 0.1  # beside the mean knob; and its least height
+_PLAIN_KNOB = 0.17  # of a side's length: its height
 _STOPS, _FINE = 20, 3  # places along a cell's width where a side may end, and samples for each
 _LENGTHS = np.arange(19, 56)  # of a side, in stops
 _REWARD, _BREAK = (
@@ -42,6 +43,7 @@ class Chain(NamedTuple):
     ends: Floats  # (sides + 1,) how far round the loop, which is 1 long
     points: Complexes  # (sides + 1,) the same in the photo
     nodes: Complexes  # (sides + 1,) and on the grid, up to a shift
+    knobs: int  # that are plain: a ragged border has low ones by chance
 
 
 class Flat(NamedTuple):
@@ -106,7 +108,9 @@ def cut_loop(
         ends = np.append(run[:, 0], run[-1, 1])
         free[np.arange(ends[0], ends[-1]) % count] = False
         nodes = np.append(0, np.cumsum(_squarely(np.diff(stops[ends % count]))))
-        chains.append(Chain(number, shares[ends % count * _FINE] + ends // count, seen[ends % count], nodes))
+        middles = line.take((run[:, 0] + run[:, 1]) * _FINE // 2, mode="wrap") - stops[run[:, 0] % count]
+        knobs = int(np.sum(np.abs((middles / np.diff(stops[ends % count])).imag) > _PLAIN_KNOB))
+        chains.append(Chain(number, shares[ends % count * _FINE] + ends // count, seen[ends % count], nodes, knobs))
     return chains, [Flat(seen[run], heading) for run, heading in _straight_runs(stops, free, slack)]
 
 

@@ -1,38 +1,51 @@
 """What the box picture says of each piece's cell, where it shows the built part too."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from solver.arrays import Floats
 from solver.geometry import project
-from solver.photo.gaps.board import APART, Spots
+from solver.photo.box.matches import SURE
 from solver.photo.gaps.parts import MIDDLE, Part
-from solver.photo.gaps.seams import Seams, turns_of
-from solver.photo.model import Assembly
+from solver.photo.gaps.spots import APART, NO_SPOTS, Spots
+from solver.photo.gaps.views import Views, turns_of
+from solver.photo.grid.match import look_up
+from solver.photo.model import Place, log_odds_of
+from solver.photo.ranking import logistic
+from solver.photo.rows import stacked, taken
 
-_CERTAIN, _GUESS = 0.9998, 0.9  # the chance that a certain place is right, and the most for a guess
-_MISPLACED = 0.02  # the chance that the box misleads, as when the part is misplaced on it
+_SUREST = 13  # log odds; the part itself may be misplaced on the box
+_MISLED = 0.02  # the least chance that a piece lies in none of the box's places for it
+_ASTRAY = 0.15  # cells by which a place may miss the middle of its cell
 
 
-def box_odds(
-    seams: Seams, assembly: Assembly, parts: list[Part], prior: float
-) -> tuple[Spots, Floats, Floats]:
-    """The spots that the box offers, their log odds, and (pieces, parts) those of any other spot."""
-    places = assembly.on_box
-    pieces = np.array([place.piece for place in places], np.intp)
-    chances = np.array([_CERTAIN if place.certain else _GUESS * 2 * place.certainty for place in places])
-    transforms = np.reshape([place.transform for place in places], (-1, 1, 3, 3))
-    left = np.log((1 - np.bincount(pieces, chances, seams.count)).clip(_MISPLACED))
-    spots, elsewhere = (
-        [(pieces[:0], np.zeros(0, complex), turns_of(seams.corners[:0]), chances[:0])],
-        np.zeros((seams.count, len(parts))),
-    )
+class Boxed(NamedTuple):
+    """Log odds that the box adds to a spot."""
+
+    spots: Spots  # in the order of their keys
+    gains: Floats  # (spots,)
+    elsewhere: Floats  # (pieces, parts) for any other spot
+
+    def of(self, spots: Spots) -> Floats:
+        at = look_up(self.spots.keys, spots.keys)
+        return np.where(at < 0, self.elsewhere[spots.pieces, spots.parts], np.append(self.gains, 0)[at])
+
+
+def read_box(places: list[Place], views: Views, parts: list[Part], prior: float) -> Boxed:
+    """The places that lie within or beside a part. `prior` are the log odds of a spot that nothing favours."""
+    pieces, count = np.array([place.piece for place in places], np.intp), len(views.corners)
+    log_odds = (SURE + log_odds_of(np.array([place.certainty for place in places]))).clip(max=_SUREST)
+    on_box = project(np.reshape([place.transform for place in places], (-1, 1, 3, 3)), views.corners[pieces])
+    found, gains, elsewhere = [NO_SPOTS], np.zeros(0), np.zeros((count, len(parts)))
     for number, part in enumerate(parts):
         if part.built.on_box is not None:
-            to_cells = part.lattice.to_cells @ np.linalg.inv(part.built.on_box)
-            corners = project(to_cells @ transforms, seams.corners[pieces])
-            cells = np.rint(corners.mean(axis=1) - MIDDLE)
-            near = (part.room(cells) >= 0).all(axis=1)
-            spots.append((pieces[near], cells[near] + APART * number, turns_of(corners[near]), chances[near]))
-            elsewhere[:, number] = left
-    pieces, cells, turns, chances = map(np.concatenate, zip(*spots, strict=True))
-    return Spots(pieces, cells, turns), np.log(chances / (1 - chances) + np.exp(prior)) - prior, elsewhere
+            corners = project(part.lattice.to_cells @ np.linalg.inv(part.built.on_box), on_box)
+            cells = np.rint(centres := corners.mean(axis=1) - MIDDLE)
+            near = part.room(cells).min(axis=1) >= 0
+            found.append(Spots(pieces[near], cells[near] + APART * number, turns_of(corners[near])))
+            gains = np.append(gains, (log_odds - prior - np.abs((centres - cells) / _ASTRAY) ** 2 / 2)[near])
+            elsewhere[:, number] = np.log((1 - np.bincount(pieces, logistic(log_odds), count)).clip(_MISLED))
+    spots = stacked(found)
+    order = np.argsort(spots.keys, kind="stable")
+    return Boxed(taken(spots, order), gains[order].clip(0), elsewhere)

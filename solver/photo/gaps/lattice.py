@@ -15,7 +15,8 @@ from solver.photo.gaps.borders import Chain, Flat, cut_loop, usual_chord
 from solver.photo.model import Built
 from solver.work import Pausing
 
-_SLACKS = 0.25, 0.13, 0.09  # of each cut of the borders, as the grid becomes known
+# For each cut of the borders, as the grid becomes known: its slack, and the plain knobs that a chain must have.
+_CUTS = (0.25, 2), (0.13, 2), (0.09, 1)
 _NOISE, _OUTLIER = 0.05, 0.2  # cells by which a corner lies off the grid, and from which it hardly counts
 # Prior deviations of the log pitches across and down, the turn, the shear, and the perspective for a cell.
 _SPREADS = np.array([0.5, 0.5, 0.5, 0.06, 0.015, 0.015])
@@ -32,7 +33,8 @@ class Lattice(NamedTuple):
     """Cell (row, column) lies between the nodes column + i * row and that plus 1 + i."""
 
     to_cells: Floats  # (3, 3) from photo points
-    pitch: complex  # a cell's width and height in the photo, in the middle of the part
+    to_level: Floats  # (3, 3) the same to piece widths, as the sides alone show it, with no cells counted
+    width: float  # of a piece in the photo
     chains: list[Chain]  # with their true nodes
     flats: list[tuple[Flat, int]]  # each with the row or column line that it runs along
 
@@ -53,12 +55,12 @@ def find_lattice(part: Built, size: tuple[int, int]) -> Pausing[Lattice | None]:
         return None
     base = Pose(chord, as_complex(part.outline).mean()).inverse()
     terms: Floats = np.zeros(len(_SPREADS))
-    for slack in _SLACKS:
+    for slack, fewest in _CUTS:
         chains: list[Chain] = []
         flats: list[Flat] = []
         for number, loop in enumerate(loops):
             own, straight = yield from cut_loop(number, loop, _matrix(terms) @ base.matrix(), slack)
-            chains += own
+            chains += [chain for chain in own if chain.knobs >= fewest]
             flats += [flat for flat in straight if not at_edge(part, size, flat.points).all()]
         if sum(len(chain.nodes) - 1 for chain in chains) < _FEWEST_SIDES:
             return None
@@ -66,6 +68,7 @@ def find_lattice(part: Built, size: tuple[int, int]) -> Pausing[Lattice | None]:
         marks = _marks(chains, flats)
         marks = marks._replace(points=base.apply(marks.points))
         terms, shifts, covariance = yield from _fit(marks, terms)
+    level = np.concatenate([[terms[:2].mean()] * 2, terms[2:]])  # a cell keeps the proportions that it shows
     values, believed = yield from _rounded(
         np.concatenate([terms, (0, 0), shifts]), covariance, len(terms) + 2
     )
@@ -73,7 +76,8 @@ def find_lattice(part: Built, size: tuple[int, int]) -> Pausing[Lattice | None]:
     across, down = shifts[: 2 * len(chains)].reshape(-1, 2).T
     return Lattice(
         Pose(1, complex(*origin)).matrix() @ _matrix(terms) @ base.matrix(),
-        abs(chord) * complex(*np.exp(-terms[:2])),
+        _matrix(level) @ base.matrix(),
+        abs(chord) * float(np.exp(-level[0])),
         [
             chain._replace(nodes=chain.nodes + x + 1j * y)
             for chain, x, y in zip(chains, across, down, strict=True)

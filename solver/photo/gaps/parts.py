@@ -5,6 +5,7 @@ A cell is column + i * row.
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,7 @@ class Part:
     sides: dict[tuple[complex, int], Complexes]  # open ones, in the photo, by their tile and direction
     reach: Floats  # (4,) how far cells that are known to exist lie in each direction
     bordered: Bools  # (4,) whether the puzzle ends there
+    elsewhere: frozenset[complex] = frozenset()  # empty cells that a later photo shows
 
     def nodes(self, nodes: Complexes) -> Complexes:
         """Where nodes lie in the photo: on the grid, but drawn to the corners and flat sides near them."""
@@ -62,7 +64,7 @@ class Part:
 
     def corners(self, cells: list[complex]) -> Pausing[Complexes]:
         """The (cells, 4) corners of cells in the photo."""
-        nodes, which = np.unique(np.array(cells)[:, None] + CORNERS, return_inverse=True)
+        nodes, which = np.unique(np.array(cells, complex)[:, None] + CORNERS, return_inverse=True)
         seen = np.zeros(len(nodes), complex)
         for batch in slices(len(nodes), _NODES_AT_ONCE):
             seen[batch] = self.nodes(nodes[batch])
@@ -78,9 +80,15 @@ class Part:
         """(..., 4): how many cells are known to lie beyond each, in each direction."""
         return np.asarray(self.reach - (cells[..., None] / np.array(OUTWARD)).real)
 
+    @cached_property
+    def origin(self) -> complex:
+        """The cell at the top left."""
+        return Box.around(np.array(list(self.tiles))).low
+
+    @cached_property
     def gaps(self) -> list[complex]:
         """The empty cells that touch the part, within the puzzle and within the photo."""
-        cells = np.array(ordered({tile + step for tile in self.tiles for step in OUTWARD} - self.tiles))
+        cells = np.array(ordered({tile + step for tile in self.tiles for step in OUTWARD} - self.tiles - self.elsewhere), complex)
         corners = project(np.linalg.inv(self.lattice.to_cells), cells[:, None] + (CORNERS + MIDDLE) / 2)
         seen = ~at_edge(self.built, self.built.picture.size, corners).any(axis=1)
         inside: Bools = (self.room(cells).min(axis=1) >= 0) & np.asarray(seen)

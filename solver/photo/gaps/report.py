@@ -1,4 +1,4 @@
-"""From beliefs about cells to the assembly's tiles, gaps and places."""
+"""From beliefs about moves to the assembly's tiles, gaps and places."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -6,93 +6,113 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import Pose, as_points, project
-from solver.photo.gaps.board import APART, cell_keys
-from solver.photo.gaps.parts import Part, ordered
-from solver.photo.gaps.seams import Seams
+from solver.geometry import Pose, as_complex, as_points, project
+from solver.photo.gaps.board import Moves
+from solver.photo.gaps.parts import CORNERS, Part, ordered
+from solver.photo.gaps.spots import APART, NO_SPOTS, Spots, cell_keys
+from solver.photo.gaps.views import Views
 from solver.photo.model import GUESSES, Assembly, Gap, Place, Tile, certainties
 from solver.photo.ranking import ranks_within
-from solver.photo.rows import taken
+from solver.photo.register.calibration import Calibration
+from solver.photo.rows import stacked, taken
 from solver.work import Pausing
 
 _HOLE = 3  # sides of a gap that are open or on the border
-_NO_FIT = -3  # log odds
+_UNLIKELY, _ILL_FITTING = -3, 7  # log odds, and the mean shortfall, at which a piece does not fit a gap
 
 
-class Verdict(NamedTuple):
-    """Pieces in cells, in the order in which they were judged."""
-
+class _Rows(NamedTuple):
     pieces: Ints
     cells: Complexes
     turns: Ints
     log_odds: Floats
     certain: Bools
+    fitting: Bools
 
 
-def report(
-    assembly: Assembly, parts: dict[int, Part], seams: Seams | None, verdict: Verdict | None
-) -> Pausing[Assembly]:
-    """`parts` have their numbers in `assembly.built`. There are no `seams` without loose pieces."""
-    built, places = list(assembly.built), []
-    gaps: list[Gap] = []
-    touching = [APART * number + cell for number, part in enumerate(parts.values()) for cell in part.gaps()]
-    verdict = _best(verdict, np.array(touching)) if verdict else None
-    cells = ordered({*touching, *(verdict.cells.tolist() if verdict else ())})
-    widths = [abs(part.lattice.pitch.real * part.lattice.pitch.imag) ** 0.5 for part in parts.values()]
-    numbers: dict[complex, int] = {}
+class Verdict:
+    """What has been believed of each spot, in the order in which it was judged."""
+
+    def __init__(self, views: Views, calibration: Calibration) -> None:
+        self.views, self.levels = views, calibration.matrices @ views.frames  # from photos to piece widths
+        self._rows = _Rows(*NO_SPOTS, np.zeros(0), np.zeros(0, bool), np.zeros(0, bool))
+
+    def note(self, moves: Moves, beliefs: Floats, certain: Bools) -> None:
+        fitting = certain | (beliefs > _UNLIKELY) & (moves.shortfalls < _ILL_FITTING)
+        own = moves.owners
+        self._rows = stacked([self._rows, _Rows(*moves.spots, beliefs[own], certain[own], fitting[own])])
+
+    def best(self, touching: list[complex]) -> _Rows:
+        """The last word on each piece in each cell, for the best few of either, the likeliest first."""
+        keys = Spots(*self._rows[:3]).keys
+        rows = taken(self._rows, len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1])
+        beside = np.isin(rows.cells, touching)
+        order = np.lexsort((-rows.log_odds, ~(beside & rows.certain), ~rows.certain))
+        rows, beside, falling = taken(rows, order), beside[order], -np.arange(len(order), dtype=float)
+        # A gap away from the part is named only for a piece that is likely to go there, and nowhere better.
+        inward = rows.cells[(rows.log_odds > 0) & (ranks_within(rows.pieces, falling) == 0)]
+        best_turn = ranks_within(cell_keys(rows.cells) * APART + rows.pieces, falling) == 0
+        rows = taken(rows, np.flatnonzero(best_turn & (beside | np.isin(rows.cells, inward))))
+        ranks = [ranks_within(owners, falling[: len(owners)]) for owners in (rows.pieces, cell_keys(rows.cells))]
+        return taken(rows, np.flatnonzero(np.minimum(*ranks) < GUESSES))
+
+    def level(self, part: int) -> Floats | None:
+        """From a part's photo to piece widths, if it has an open side."""
+        tiles = [number for number, (own, _) in enumerate(self.views.tiles) if own == part]
+        return self.levels[len(self.views.corners) + tiles[0]] if tiles else None
+
+
+def report(assembly: Assembly, parts: dict[int, Part], verdict: Verdict | None) -> Pausing[Assembly]:
+    """`parts` have their numbers in `assembly.built`. There is no verdict without loose pieces."""
+    touching = [APART * number + cell for number, part in enumerate(parts.values()) for cell in part.gaps]
+    rows = verdict.best(touching) if verdict else None
+    named, fitted = (rows.cells.tolist(), set(rows.cells[rows.fitting].tolist())) if rows else ([], set())
+    built, cells, levels = list(assembly.built), ordered({*touching, *named}), []
+    gaps: dict[complex, Gap] = {}
     for number, (index, part) in enumerate(parts.items()):
-        tiles, origin = ordered(part.tiles), complex(-part.reach[3], -part.reach[0])
-        origin = complex(min(tile.real for tile in tiles), tiles[0].imag)
-        pitch = part.lattice.pitch / widths[number] * (seams.width if seams else widths[0])
-        frame = np.diag([pitch.real, pitch.imag, 1]) @ Pose(1, -origin).matrix() @ part.lattice.to_cells
-        laid = []
-        for tile, corners in zip(tiles, (yield from part.corners(tiles)), strict=True):
-            laid.append(Tile(_row_and_column(tile - origin), part.cutting(tile, corners).outline, frame))
-            yield
-        built[index] = replace(built[index], tiles=tuple(laid))
+        level = verdict.level(number) if verdict else None
+        levels.append(part.lattice.to_level if level is None else level)
+        width = verdict.views.width if verdict else next(iter(parts.values())).lattice.width
+        built[index] = replace(built[index], tiles=(yield from _tiles(part, levels[-1], width)))
         own = [cell - APART * number for cell in cells if round(cell.real / APART) == number]
         for cell, corners in zip(own, (yield from part.corners(own)), strict=True):
-            sides = tuple(map(as_points, part.facing(cell).values()))
+            sides, key = tuple(map(as_points, part.facing(cell).values())), APART * number + cell
             hole = len(sides) + np.sum(part.bordered & (part.room(np.array(cell)) == 0)) >= _HOLE
-            fits = verdict and (verdict.log_odds[verdict.cells == APART * number + cell] > _NO_FIT).any()
-            numbers[APART * number + cell] = len(gaps)
-            gaps.append(
-                Gap(index, _row_and_column(cell - origin), as_points(corners), sides, bool(hole and not fits))
-            )
+            gaps[key] = Gap(index, _cell(part, cell), as_points(corners), sides, bool(hole) and key not in fitted)
             yield
-    if seams and verdict:
-        for piece, cell, turns, log_odds, certain in zip(
-            *(column.tolist() for column in verdict), strict=True
-        ):
-            gap, ours = numbers[cell], seams.levels[piece]
-            theirs, target = seams.levels[seams.count + round(cell.real / APART)], gaps[gap].corners @ (1, 1j)
-            corners = np.roll(seams.corners[piece], turns)
-            pose = Pose.fit(project(ours, corners), project(theirs, target))
-            transform, centre = np.linalg.inv(theirs) @ pose.matrix() @ ours, target.mean()
-            turn = np.angle(Pose.fit(corners, target).rotation, deg=True) % 360
-            certainty = certainties(np.array([log_odds]), certain)[0]
-            places.append(
-                Place(piece, transform, (float(centre.real), float(centre.imag)), float(turn), certainty, gap)
-            )
-            yield
-    return replace(assembly, built=built, gaps=gaps, in_gaps=places)
+    numbers, places = {cell: number for number, cell in enumerate(gaps)}, []
+    for piece, cell, turns, log_odds, certain, _ in zip(*rows, strict=True) if rows else ():
+        assert verdict
+        ours, theirs = verdict.levels[piece], levels[round(cell.real / APART)]
+        corners, target = np.roll(verdict.views.corners[piece], turns), as_complex(gaps[cell].corners)
+        transform = np.linalg.inv(theirs) @ Pose.fit(project(ours, corners), project(theirs, target)).matrix() @ ours
+        places.append(place_in(numbers[cell], gaps[cell], int(piece), corners, transform, log_odds, certain))
+        yield
+    return replace(assembly, built=built, gaps=list(gaps.values()), in_gaps=places)
 
 
-def _best(verdict: Verdict, touching: Complexes) -> Verdict:
-    """The last word on each piece in each cell, for the best few of either, the likeliest first."""
-    keys = cell_keys(verdict.cells) * APART + verdict.pieces
-    latest = len(keys) - 1 - np.unique((4 * keys + verdict.turns)[::-1], return_index=True)[1]
-    verdict = taken(verdict, latest[ranks_within(keys[latest], verdict.log_odds[latest]) == 0])
-    beside = np.isin(verdict.cells, touching)
-    scores = verdict.log_odds.clip(max=1e3) + 1e4 * verdict.certain * (1 + beside)
-    # A gap away from the part is named only for a piece that is likely to go there, and nowhere better.
-    inward = (verdict.log_odds > 0) & (ranks_within(verdict.pieces, scores) == 0)
-    rows = np.flatnonzero(beside | np.isin(verdict.cells, verdict.cells[inward]))
-    verdict, scores = taken(verdict, rows), scores[rows]
-    ranks = np.minimum(ranks_within(verdict.pieces, scores), ranks_within(cell_keys(verdict.cells), scores))
-    order = np.argsort(-scores, kind="stable")
-    return taken(verdict, order[ranks[order] < GUESSES])
+def place_in(
+    number: int, gap: Gap, piece: int, points: Complexes, transform: Floats, log_odds: float, certain: bool
+) -> Place:
+    """A piece's place in the gap that has this number, given some of the piece's photo points."""
+    (x, y), turn = gap.corners.mean(axis=0).tolist(), Pose.fit(points, project(transform, points)).rotation
+    (certainty,) = certainties(np.array([log_odds]), bool(certain))
+    return Place(piece, transform, (x, y), float(np.angle(turn, deg=True) % 360), certainty, number)
 
 
-def _row_and_column(cell: complex) -> tuple[int, int]:
-    return int(cell.imag), int(cell.real)
+def _tiles(part: Part, level: Floats, width: float) -> Pausing[tuple[Tile, ...]]:
+    """A part's tiles, in a frame whose cells have the proportions that `level` shows, and about this width."""
+    cells, to_cells = ordered(part.tiles), part.lattice.to_cells
+    middle = project(level @ np.linalg.inv(to_cells), np.mean(cells) + CORNERS)
+    across, down = width * np.abs(np.diff(middle[:3]))
+    frame = np.diag([across, down, 1]) @ Pose(1, -part.origin).matrix() @ to_cells
+    tiles = []
+    for cell, corners in zip(cells, (yield from part.corners(cells)), strict=True):
+        tiles.append(Tile(_cell(part, cell), part.cutting(cell, corners).outline, frame))
+        yield
+    return tuple(tiles)
+
+
+def _cell(part: Part, cell: complex) -> tuple[int, int]:
+    """Row and column, from the part's top left."""
+    return int((cell - part.origin).imag), int((cell - part.origin).real)

@@ -1,17 +1,15 @@
-"""How well sides fit: those of loose pieces on the open sides of built parts, and on each other.
+"""How well loose pieces fit the open sides and each other, by the grid solver's measures.
 
-The loose pieces come first, and then each tile that has an open side, so sides are numbered as in the grid
-solver, whose measures these are. A seam's *support* is the log odds by which it fits better than any two do.
+A seam's *support* is the log odds by which it fits better than any two of these sides do. Among a few sides
+even a stranger's is high, so its *shortfall* says how much worse it fits than true seams usually do.
 """
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from solver.arrays import Complexes, Floats, Ints
-from solver.geometry import Pose, areas, as_points, project
-from solver.photo.gaps.parts import Part, ordered
-from solver.photo.grid.corners import find_corners
+from solver.arrays import Floats, Ints
+from solver.photo.gaps.views import Views
 from solver.photo.grid.match import (
     NO_PAIRS,
     PAIRS_AT_ONCE,
@@ -24,142 +22,93 @@ from solver.photo.grid.match import (
     shortlist,
 )
 from solver.photo.grid.odds import Odds, first_odds, learn_odds
-from solver.photo.grid.sides import Sides, describe, trace_sides
-from solver.photo.model import Assembly, Piece
+from solver.photo.grid.sides import Sides, describe
 from solver.photo.register.calibration import Calibration
-from solver.photo.rows import slices, stacked
-from solver.square import DIRECTIONS, SPINS, Layout, side_of
+from solver.photo.rows import slices
+from solver.square import side_of
 from solver.work import Pausing
 
 MISFIT = -4.5  # the support of sides that cannot mate; a corner may have been misjudged
+SPOILT = 9  # the most shortfall that one seam counts for, as it may be badly traced
 _SHORTLISTED, _SHORTLIST = 3000, (6, 30)  # candidates for all the seekers together, and for each
-_CORNER_NOISE = np.log(
-    [0.04, 0.06, 0.05]
-)  # added to the clues from corners, which along a border are guessed
-_FEWEST_LESSONS = 10  # seams; to learn from fewer would make whatever fits best look true
-_MOST_LESSONS = 400  # more add only time
+_CORNER_NOISE = np.log([0.04, 0.06, 0.05])  # added to the clues from corners, which on a border are guessed
+_FEWEST_LESSONS, _MOST_LESSONS = 10, 400  # seams: fewer would make any fit look true; more add only time
+_USUAL_FIT, _PRIOR_SEAMS = 31.5, 20  # a true seam's score in ten real puzzles, held as if so many were seen
+
+
+class _Scale(NamedTuple):
+    """What the clues mean for one kind of seam: to an open side, or between loose pieces."""
+
+    odds: Odds
+    choices: int
+    usual: float
+
+    def of(self, compared: Comparisons) -> Floats:
+        """(pairs, 2) support and shortfall."""
+        support = np.logaddexp(self.odds.of(compared) + np.log(self.choices), np.log(self.odds.hopeless))
+        return np.column_stack([support, (self.usual - Odds().if_clean(compared)).clip(max=SPOILT)])
 
 
 class Seams:
-    """The sides, and all that has been measured of them since they were last calibrated."""
+    """All that has been measured under one calibration."""
 
-    layout: Layout  # of the loose pieces' certain groups
-    tiles: list[tuple[int, complex]]  # the part and the cell of each piece after the loose ones
-    levels: Floats  # (loose pieces + parts, 3, 3) from photo points to piece widths
-    sides: Sides
-    listed: Ints  # (pairs, 2) that are worth a look
+    def __init__(self, views: Views, calibration: Calibration, sides: Sides) -> None:
+        self.views, self.calibration, self.sides = views, calibration, sides
+        self.joined = views.layout.contacts()[0]  # (seams, 2) within the certain groups
+        self.loose = side_of(len(views.corners), 0)  # how many sides are the loose pieces'
+        self.listed = NO_PAIRS  # those that are worth a look
+        self._scales: list[_Scale] = []
+        self._keys, self._fits = np.zeros(0, np.int64), np.zeros((0, 2))
 
-    def tracing(self, pieces: list[Piece], assembly: Assembly, parts: list[Part]) -> Pausing[None]:
-        """Trace the sides, and bring those of all the photos to one scale."""
-        self.count, traced = len(pieces), []
-        for piece in pieces:
-            traced.append(trace_sides(piece, find_corners(piece.outline).places))
-            yield
-        self.corners = corners = np.array([own.points[:, 0] for own in traced])
-        placed = project(assembly.transforms[:, None], corners)
-        self.layout = _layout(assembly, placed)
-        self.width = float(np.median(np.abs(areas(placed)))) ** 0.5
-        # The assembly has undone the photos' slants. Each piece goes back to where it lay in its own.
-        levels = [*(Pose.fit(placed, corners).matrix() @ assembly.transforms)]
-        oblong = float(np.median(np.abs(np.log(np.abs(np.diff(placed[:, :3])) + 1) @ (1, -1))))
-        self.tiles, views, opened = [], list(pieces), []
-        for number, part in enumerate(parts):
-            cells = ordered({tile for tile, _ in part.sides})
-            levels.append(_levelled(part, self.width, oblong))
-            for cell, own in zip(cells, (yield from part.corners(cells)), strict=True):
-                outline, places = part.cutting(cell, own)
-                opened += [side_of(len(views), way) for way in DIRECTIONS if (cell, way) in part.sides]
-                views.append(replace(part.lifted(outline), photo=-1 - number))
-                traced.append(trace_sides(views[-1], places))
-                self.tiles.append((number, cell))
-                yield
-        self.open = np.array(opened)
-        self._owners = np.array([*range(self.count), *(self.count + number for number, _ in self.tiles)])
-        self._levels = np.array(levels)[self._owners]
-        tracing = stacked(traced)
-        points = project(self._levels[:, None, None], tracing.points.reshape(len(views), len(DIRECTIONS), -1))
-        self._tracing = tracing._replace(points=points.reshape(tracing.points.shape))
-        views = [
-            replace(view, outline=as_points(own[:, ::8].ravel()))
-            for view, own in zip(views, points, strict=True)
-        ]
-        self._calibration = Calibration.guess(views, areas(points[..., 0]))
-        self.joined = self.layout.contacts()[0]
-        self._odds: list[Odds | None] = [None, None]
-
-    def matching(self, clear: Ints) -> Pausing[None]:
-        """Start afresh, having learnt from the (seams, 2) that are clear."""
-        lessons = [clear[:_MOST_LESSONS], self.joined[:: len(self.joined) // _MOST_LESSONS + 1]]
-        if len(clear):
-            both = np.vstack(lessons)
-            batches = (seam_gaps(self.sides, both[part]) for part in slices(len(both), PAIRS_AT_ONCE // 2))
-            self._calibration = yield from self._calibration.refined(batches)
-        self.sides = sides = yield from describe(self._tracing, self._calibration)
-        self.levels = (self._calibration.matrices @ self._levels)[
-            np.unique(self._owners, return_index=True)[1]
-        ]
-        inner = sides.inner[sides.inner < side_of(self.count, 0)]
-        free = np.setdiff1d(inner, self.joined)
-        self._choices = max(len(free), len(self.open), 2), max(len(free), 2)
-        self._keys, self._supports, listed = np.zeros(0, np.int64), np.zeros(0), []
-        for kind, searches in enumerate([[(self.open, free), (free, self.open)], [(free, free)]]):
-            found = [NO_PAIRS]
-            for seekers, offered in searches:
-                length = int(np.clip(_SHORTLISTED // max(len(seekers), 1), *_SHORTLIST))
-                found.append((yield from shortlist(sides, seekers, offered, length)))
-            compared = yield from self._compare(np.vstack([*found, lessons[kind]]))
-            odds = self._odds[kind] or first_odds(compared)
-            if len(lessons[kind]) >= _FEWEST_LESSONS:
-                mated = np.isin(pair_keys(compared.pairs), pair_keys(lessons[kind]))
-                self._odds[kind] = odds = yield from learn_odds(compared, mated, odds)
-            listed.append((compared, odds))
-        self._in_use = [odds for _, odds in listed]
-        self.listed = np.vstack([compared.pairs for compared, _ in listed])
-        for compared, _ in listed:
-            self._remember(compared)
-
-    def supports(self, pairs: Ints) -> Pausing[Floats]:
-        """The support of each of (pairs, 2)."""
+    def fits(self, pairs: Ints) -> Pausing[Floats]:
+        """The support and the shortfall, (pairs, 2), of (pairs, 2) sides."""
         keys = pair_keys(pairs)
-        possible = indices_cancel(self.sides, pairs[:, 0], pairs[:, 1]) & ~self.sides.flat[pairs].any(axis=1)
-        self._remember((yield from self._compare(pairs[possible & (look_up(self._keys, keys) < 0)])))
-        return np.asarray(np.append(self._supports, MISFIT)[look_up(self._keys, keys)])
+        new = indices_cancel(self.sides, *pairs.T) & ~self.sides.flat[pairs].any(axis=1)
+        new &= look_up(self._keys, keys) < 0
+        for scale, own in zip(self._scales, np.arange(2)[:, None] == (pairs.max(axis=1) < self.loose), strict=True):
+            self._remember(scale, (yield from self._compare(pairs[new & own])))
+        return np.vstack([self._fits, (MISFIT, SPOILT)])[look_up(self._keys, keys)]
+
+    def relearnt(self, clear: Ints) -> Pausing["Seams"]:
+        """The same afresh, having learnt from the (seams, 2) to open sides that are clear."""
+        both = np.vstack([_some(clear), _some(self.joined)])
+        batches = (seam_gaps(self.sides, both[part]) for part in slices(len(both), PAIRS_AT_ONCE // 2))
+        calibration = yield from self.calibration.refined(batches)
+        return (yield from Seams.measured(self.views, calibration, clear))
+
+    @classmethod
+    def measured(cls, views: Views, calibration: Calibration, clear: Ints = NO_PAIRS) -> Pausing["Seams"]:
+        seams = cls(views, calibration, (yield from describe(views.tracing, calibration)))
+        free = np.setdiff1d(seams.sides.inner[seams.sides.inner < seams.loose], seams.joined)
+        yield from seams._search([(views.open_sides, free), (free, views.open_sides)], _some(clear))
+        yield from seams._search([(free, free)], _some(seams.joined))
+        return seams
+
+    def _search(self, searches: list[tuple[Ints, Ints]], lessons: Ints) -> Pausing[None]:
+        """Compare each set of seekers with the likeliest sides on offer, and learn what the clues mean."""
+        found = [lessons]
+        for seekers, offered in searches:
+            length = int(np.clip(_SHORTLISTED // max(len(seekers), 1), *_SHORTLIST))
+            found.append((yield from shortlist(self.sides, seekers, offered, length)))
+        compared = yield from self._compare(np.vstack(found))
+        odds, mated = first_odds(compared), np.isin(pair_keys(compared.pairs), pair_keys(lessons))
+        if len(lessons) >= _FEWEST_LESSONS:
+            odds = yield from learn_odds(compared, mated, odds)
+        usual = np.append(Odds().if_clean(compared)[mated], [_USUAL_FIT] * _PRIOR_SEAMS).mean()
+        self._scales.append(_Scale(odds, max(2, *map(len, searches[0])), float(usual)))
+        self._remember(self._scales[-1], compared)
+        self.listed = np.vstack([self.listed, compared.pairs])
 
     def _compare(self, pairs: Ints) -> Pausing[Comparisons]:
         compared = yield from compare(self.sides, pairs)
-        clues, opened = compared.shape_clues[:, -len(_CORNER_NOISE) :], self._kinds(compared) == 0
-        clues[opened] = np.logaddexp(clues[opened], _CORNER_NOISE)
+        clues, on_border = compared.shape_clues[:, -len(_CORNER_NOISE) :], compared.pairs[:, 1] >= self.loose
+        clues[on_border] = np.logaddexp(clues[on_border], _CORNER_NOISE)
         return compared
 
-    def _kinds(self, compared: Comparisons) -> Ints:
-        """0 for a pair with an open side, and 1 for two loose pieces."""
-        return (compared.pairs[:, 1] < side_of(self.count, 0)).astype(np.intp)
-
-    def _remember(self, compared: Comparisons) -> None:
-        supports = [
-            np.logaddexp(odds.of(compared) + np.log(choices), np.log(odds.hopeless))
-            for odds, choices in zip(self._in_use, self._choices, strict=True)
-        ]
+    def _remember(self, scale: _Scale, compared: Comparisons) -> None:
         self._keys, first = np.unique(np.append(self._keys, pair_keys(compared.pairs)), return_index=True)
-        self._supports = np.append(self._supports, np.choose(self._kinds(compared), supports))[first]
+        self._fits = np.vstack([self._fits, scale.of(compared)])[first]
 
 
-def _layout(assembly: Assembly, corners: Complexes) -> Layout:
-    """The groups on their grids, given each piece's corners in its group's frame; with no grid, all loose."""
-    count = len(corners)
-    if assembly.cells is None:
-        return Layout(np.zeros((count, 2), np.intp), np.zeros(count, np.intp), np.arange(count))
-    return Layout(assembly.cells, turns_of(corners), assembly.groups)
-
-
-def turns_of(corners: Complexes) -> Ints:
-    """The turns that pieces have been given, from where their (pieces, 4) corners lie."""
-    headings = (np.roll(corners, -1, axis=1) - corners) @ np.conj(SPINS)
-    return np.rint(np.angle(headings) / (np.pi / 2)).astype(np.intp) & 3
-
-
-def _levelled(part: Part, width: float, oblong: float) -> Floats:
-    """From a part's photo to cells of this width, whose proportions are those of the pieces: a log ratio."""
-    pitch = part.lattice.pitch
-    stretch = np.exp(np.log(pitch.real / pitch.imag) / 2)
-    return np.asarray(np.diag([width * stretch, width / stretch, 1]) @ part.lattice.to_cells)
+def _some(seams: Ints) -> Ints:
+    return seams[:: len(seams) // _MOST_LESSONS + 1]
