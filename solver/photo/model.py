@@ -17,6 +17,7 @@ from solver.photo.ranking import logistic
 
 GUESSES = 3  # that are offered for each open side or loose group
 _CAUTION = 3  # log odds are divided by this, as the stages count some evidence more than once
+_LEAST_CHANCE = 1e-12  # keeps log odds finite
 _SHORTEST_CHORD = 1e-3  # piece widths
 
 
@@ -191,3 +192,9 @@ def edge_indices(stretches: Complexes) -> Floats:
 def certainties(log_odds: Floats, certain: bool) -> list[float]:
     """`Seam.certainty` for some matches."""
     return [(certain + chance) / 2 for chance in logistic(log_odds / _CAUTION).tolist()]
+
+
+def log_odds_of(certainty: Floats) -> Floats:
+    """The inverse of `certainties`."""
+    chances = (2 * certainty - (certainty > 1 / 2)).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
+    return np.asarray(_CAUTION * np.log(chances / (1 - chances)))
