@@ -1,7 +1,7 @@
 """What fits here? The gaps of built parts, and the loose pieces that go in them.
 
-`borders` cuts a part's borders into sides, `lattice` fits a grid to those, and `parts` names its cells. `views`
-and `seams` measure how sides fit, `board` proposes moves, and `beliefs` weighs them against each other.
+`borders` cuts a part's borders into sides, `lattice` fits a grid to those, and `parts` names its cells.
+`views` and `seams` measure how sides fit, `board` proposes moves, and `beliefs` weighs them.
 """
 
 import numpy as np
@@ -22,7 +22,10 @@ from solver.work import Pausing, Work, blocking
 
 _LESSONS = 2  # rounds of matching that only calibrate
 _CLEAR, _CERTAIN = 1, 8  # log odds: enough to learn from, and to leave no doubt
-_SHORTFALL = 2, 3  # the most for a certain move's seams: if they are many, and more over the root of their number
+_SHORTFALL = (
+    2,
+    3,
+)  # the most for a certain move's seams: if they are many, and more over the root of their number
 _HALFWAY = 200, 3  # pauses: so many, and so many more for each piece
 
 
@@ -49,9 +52,12 @@ def _filling(pieces: list[Piece], assembly: Assembly) -> Pausing[Assembly]:
 
 
 def _judge(parts: list[Part], views: Views, on_box: list[Place]) -> Pausing[Verdict]:
-    """Calibrate on the clear moves. Then make the certain ones, which opens gaps further in, until none is."""
+    """Calibrate on the clear moves. Then make the certain ones, which opens gaps further in, and so on."""
     prior = -np.log(side_of(max(len(views.corners), sum(len(part.gaps) for part in parts)), 0))
-    boxed, seams = read_box(on_box, views, parts, prior), (yield from Seams.measured(views, views.calibration))
+    boxed, seams = (
+        read_box(on_box, views, parts, prior),
+        (yield from Seams.measured(views, views.calibration)),
+    )
     for _ in range(_LESSONS):
         if moves := (yield from Board(parts, seams, boxed).moves()):
             beliefs = yield from believe(moves, seams, prior)

@@ -42,7 +42,9 @@ def believe(moves: Moves, seams: Seams, prior: float) -> Pausing[Floats]:
     groups = seams.loose + seams.views.layout.groups[spots.pieces] * (spots.parts.max() + 1) + spots.parts
     firsts, meeting = np.unique(owners, return_index=True)[1], np.nonzero(moves.hosts != NONE)
     on_cells = _Claims(owners, cells)
-    on_pieces = _Claims(owners[np.append(firsts, meeting[0])], np.append(groups[firsts], spots.sides[meeting]))
+    on_pieces = _Claims(
+        owners[np.append(firsts, meeting[0])], np.append(groups[firsts], spots.sides[meeting])
+    )
     # Each unjoined side of a likely spot asks the likely spots beyond it: (askers, _NEIGHBOURS).
     ranks, table = ranks_within(cells, alone[owners]), np.full((len(known) + 1, _NEIGHBOURS), NONE)
     likely = np.flatnonzero((ranks < _NEIGHBOURS) & (alone[owners] > _FAINTEST))

@@ -57,12 +57,13 @@ class Board:
         slots, sides = side_of(cell_keys(self._faced), self._ways), spots.sides
         order = np.argsort(slots)
         at = look_up(slots[order], side_of(cell_keys(spots.cells)[:, None], WAYS))
-        hosts, meeting = np.append(self._hosts[order], NONE)[at], at >= 0
+        hosts: Ints = np.append(self._hosts[order], NONE)[at]
+        meeting = at >= 0
         fits = np.zeros((*at.shape, 2))
         fits[meeting] = yield from self._seams.fits(np.column_stack([sides[meeting], hosts[meeting]]))
         fits[meeting & self._used[sides]] = MISFIT, SPOILT
         (supports, shortfalls), (room, ends) = fits.sum(axis=1).T, self._room(spots)
-        barred = (look_up(self._filled, cell_keys(spots.cells)) >= 0) | (ends & (room < 0)).any(axis=1)
+        barred = np.isin(cell_keys(spots.cells), self._filled) | (ends & (room < 0)).any(axis=1)
         if not len(kept := np.flatnonzero(~barred)):
             return None
         flat, outer = self._seams.sides.flat[sides], ends & (room == 0)
@@ -71,17 +72,21 @@ class Board:
         # A group's flat sides lie in a row wherever it goes, so each border speaks for it once.
         rarity = np.log(self._seams.loose / max(self._seams.sides.flat[: self._seams.loose].sum(), 1))
         gains += rarity * sum(np.bincount(owners, own) > 0 for own in (flat & outer).T)
-        by_box = np.bincount(owners, self._boxed.of(spots)) / np.bincount(owners)  # it judges whole groups
+        # The box has judged each group as a whole.
+        by_box = np.bincount(owners, self._boxed.of(spots)) / np.bincount(owners)
         counts = np.bincount(owners, meeting.sum(axis=1)).astype(float)
         shortfalls = np.bincount(owners, shortfalls) / counts.clip(1)
-        return Moves(taken(spots, kept), owners[kept], hosts[kept], gains + by_box, by_box, counts, shortfalls)
+        return Moves(
+            taken(spots, kept), owners[kept], hosts[kept], gains + by_box, by_box, counts, shortfalls
+        )
 
     def make(self, moves: Moves, rows: Ints) -> None:
         """Add some of the moves' spots to the board. A group that joins two parts grows only the first."""
         spots = taken(moves.spots, rows)
-        groups, new = self._layout.groups[spots.pieces], ~self._placed.any(axis=1)
+        groups = self._layout.groups[spots.pieces]
+        new = ~self._placed[groups].any(axis=1)
         self._placed[groups, spots.parts] = True
-        first = new[groups] & (self._placed.argmax(axis=1)[groups] == spots.parts)
+        first = new & (self._placed.argmax(axis=1)[groups] == spots.parts)
         self._used[spots.sides[moves.hosts[rows] != NONE]] = True
         self._filled = np.union1d(self._filled, cell_keys(spots.cells))
         spot, way = np.nonzero(first[:, None] & ~(self._used | self._seams.sides.flat)[spots.sides])
@@ -91,7 +96,7 @@ class Board:
         self._hosts = np.append(self._hosts, spots.sides[spot, way])[empty]
 
     def _promising(self) -> Pausing[Spots]:
-        """The moves that shortlisted seams or the box propose, each as its group with the spot of its origin."""
+        """What shortlisted seams or the box propose: for each move its group, and its origin's spot."""
         numbers = np.full(len(self._used), NONE)
         numbers[self._hosts] = np.arange(len(self._hosts))
         pairs = np.vstack([self._seams.listed, self._seams.listed[:, ::-1]])
@@ -101,7 +106,9 @@ class Board:
         pieces, cells, turns = stacked([fitting, self._boxed.spots])
         votes = np.append((yield from self._seams.fits(pairs))[:, 0], self._boxed.gains).clip(0) + _LEAST_VOTE
         turns = direction_of(turns - self._layout.turns[pieces])
-        origins = Spots(self._layout.groups[pieces], cells - self._cells[pieces] * np.take(SPINS, turns), turns)
+        origins = Spots(
+            self._layout.groups[pieces], cells - self._cells[pieces] * np.take(SPINS, turns), turns
+        )
         _, first, which = np.unique(origins.keys, return_index=True, return_inverse=True)
         origins, cells = taken(origins, first), cells[first]
         groups, placed = origins.pieces, self._placed[origins.pieces, origins.parts]
@@ -121,7 +128,7 @@ class Board:
         return Spots(pieces, cells, direction_of(turns + self._layout.turns[pieces])), owners
 
     def _room(self, spots: Spots) -> tuple[Floats, Bools]:
-        """(spots, 4): how many cells are known to lie beyond each, and whether the puzzle ends after those."""
+        """(spots, 4): how many cells are known to lie beyond each, and whether the puzzle ends there."""
         room, ends = np.zeros(spots.sides.shape), np.zeros(spots.sides.shape, bool)
         for number, part in enumerate(self._parts):
             own = spots.parts == number

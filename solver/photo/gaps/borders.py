@@ -110,7 +110,9 @@ def cut_loop(
         nodes = np.append(0, np.cumsum(_squarely(np.diff(stops[ends % count]))))
         middles = line.take((run[:, 0] + run[:, 1]) * _FINE // 2, mode="wrap") - stops[run[:, 0] % count]
         knobs = int(np.sum(np.abs((middles / np.diff(stops[ends % count])).imag) > _PLAIN_KNOB))
-        chains.append(Chain(number, shares[ends % count * _FINE] + ends // count, seen[ends % count], nodes, knobs))
+        chains.append(
+            Chain(number, shares[ends % count * _FINE] + ends // count, seen[ends % count], nodes, knobs)
+        )
     return chains, [Flat(seen[run], heading) for run, heading in _straight_runs(stops, free, slack)]
 
 

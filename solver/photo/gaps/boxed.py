@@ -33,7 +33,7 @@ class Boxed(NamedTuple):
 
 
 def read_box(places: list[Place], views: Views, parts: list[Part], prior: float) -> Boxed:
-    """The places that lie within or beside a part. `prior` are the log odds of a spot that nothing favours."""
+    """The places that lie within or beside a part. `prior` are any spot's log odds before it is looked at."""
     pieces, count = np.array([place.piece for place in places], np.intp), len(views.corners)
     log_odds = (SURE + log_odds_of(np.array([place.certainty for place in places]))).clip(max=_SUREST)
     on_box = project(np.reshape([place.transform for place in places], (-1, 1, 3, 3)), views.corners[pieces])

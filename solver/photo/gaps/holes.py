@@ -1,4 +1,4 @@
-"""The holes of parts that show no grid, matched as whole outlines: as if each were another view of a piece."""
+"""The holes of parts that show no grid, matched as whole outlines, as two views of a piece are."""
 
 from dataclasses import replace
 from heapq import merge

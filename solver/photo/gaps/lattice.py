@@ -15,7 +15,7 @@ from solver.photo.gaps.borders import Chain, Flat, cut_loop, usual_chord
 from solver.photo.model import Built
 from solver.work import Pausing
 
-# For each cut of the borders, as the grid becomes known: its slack, and the plain knobs that a chain must have.
+# For each cut of the borders, as the grid becomes known: its slack, and the plain knobs that a chain needs.
 _CUTS = (0.25, 2), (0.13, 2), (0.09, 1)
 _NOISE, _OUTLIER = 0.05, 0.2  # cells by which a corner lies off the grid, and from which it hardly counts
 # Prior deviations of the log pitches across and down, the turn, the shear, and the perspective for a cell.

@@ -88,7 +88,10 @@ class Part:
     @cached_property
     def gaps(self) -> list[complex]:
         """The empty cells that touch the part, within the puzzle and within the photo."""
-        cells = np.array(ordered({tile + step for tile in self.tiles for step in OUTWARD} - self.tiles - self.elsewhere), complex)
+        cells = np.array(
+            ordered({tile + step for tile in self.tiles for step in OUTWARD} - self.tiles - self.elsewhere),
+            complex,
+        )
         corners = project(np.linalg.inv(self.lattice.to_cells), cells[:, None] + (CORNERS + MIDDLE) / 2)
         seen = ~at_edge(self.built, self.built.picture.size, corners).any(axis=1)
         inside: Bools = (self.room(cells).min(axis=1) >= 0) & np.asarray(seen)

@@ -8,7 +8,6 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from solver.arrays import Complexes, Floats
 from solver.geometry import Box, Pose, as_complex, as_points, project
@@ -35,14 +34,22 @@ def without_repeats(parts: dict[int, Part]) -> Pausing[dict[int, Part]]:
     """The parts, less those that a later one holds, and less the gaps that a later one shows."""
     prints, left = {}, dict(parts)
     if len({part.built.photo for part in parts.values()}) > 1:
-        for number, part in parts.items():
-            prints[number] = _print(part)
+        for number in parts:
+            prints[number] = _print(parts[number])
             yield
     for early, late in combinations(sorted(prints, key=lambda number: parts[number].built.photo), 2):
         part, later = left.get(early), parts[late]
-        if part and part.built.photo < later.built.photo and (pose := (yield from _pose(part, prints[early], prints[late]))):
+        if (
+            part
+            and part.built.photo < later.built.photo
+            and (pose := (yield from _pose(part, prints[early], prints[late])))
+        ):
             shown = {complex(pose.inverse().apply(cell)) for cell in (*later.tiles, *later.gaps)}
-            sides = {(tile, way): side for (tile, way), side in part.sides.items() if tile + OUTWARD[way] not in shown}
+            sides = {
+                (tile, way): side
+                for (tile, way), side in part.sides.items()
+                if tile + OUTWARD[way] not in shown
+            }
             left[early] = replace(part, sides=sides, elsewhere=part.elsewhere | shown - part.tiles)
             if len(part.tiles & shown) > _SAME * len(part.tiles):
                 del left[early]
@@ -74,7 +81,9 @@ def _pose(part: Part, ours: _Print, theirs: _Print) -> Pausing[Pose | None]:
         yield
         turned = np.rot90(ours.details[asked], -turns, axes=(1, 2)).reshape(len(asked), -1)
         agreements = turned @ theirs.details.reshape(len(theirs.cells), -1).T - _CHANCE
-        shifts, which = np.unique((theirs.cells - spin * ours.cells[asked, None]).ravel(), return_inverse=True)
+        shifts, which = np.unique(
+            (theirs.cells - spin * ours.cells[asked, None]).ravel(), return_inverse=True
+        )
         totals = np.bincount(which, agreements.ravel()) * (np.bincount(which) >= _FEWEST)
         if totals.max() > best:
             best, pose = totals.max(), Pose(spin, shifts[totals.argmax()])

@@ -53,7 +53,9 @@ class Verdict:
         inward = rows.cells[(rows.log_odds > 0) & (ranks_within(rows.pieces, falling) == 0)]
         best_turn = ranks_within(cell_keys(rows.cells) * APART + rows.pieces, falling) == 0
         rows = taken(rows, np.flatnonzero(best_turn & (beside | np.isin(rows.cells, inward))))
-        ranks = [ranks_within(owners, falling[: len(owners)]) for owners in (rows.pieces, cell_keys(rows.cells))]
+        ranks = [
+            ranks_within(owners, falling[: len(owners)]) for owners in (rows.pieces, cell_keys(rows.cells))
+        ]
         return taken(rows, np.flatnonzero(np.minimum(*ranks) < GUESSES))
 
     def level(self, part: int) -> Floats | None:
@@ -78,14 +80,18 @@ def report(assembly: Assembly, parts: dict[int, Part], verdict: Verdict | None) 
         for cell, corners in zip(own, (yield from part.corners(own)), strict=True):
             sides, key = tuple(map(as_points, part.facing(cell).values())), APART * number + cell
             hole = len(sides) + np.sum(part.bordered & (part.room(np.array(cell)) == 0)) >= _HOLE
-            gaps[key] = Gap(index, _cell(part, cell), as_points(corners), sides, bool(hole) and key not in fitted)
+            gaps[key] = Gap(
+                index, _cell(part, cell), as_points(corners), sides, bool(hole) and key not in fitted
+            )
             yield
     numbers, places = {cell: number for number, cell in enumerate(gaps)}, []
     for piece, cell, turns, log_odds, certain, _ in zip(*rows, strict=True) if rows else ():
         assert verdict
         ours, theirs = verdict.levels[piece], levels[round(cell.real / APART)]
         corners, target = np.roll(verdict.views.corners[piece], turns), as_complex(gaps[cell].corners)
-        transform = np.linalg.inv(theirs) @ Pose.fit(project(ours, corners), project(theirs, target)).matrix() @ ours
+        transform = (
+            np.linalg.inv(theirs) @ Pose.fit(project(ours, corners), project(theirs, target)).matrix() @ ours
+        )
         places.append(place_in(numbers[cell], gaps[cell], int(piece), corners, transform, log_odds, certain))
         yield
     return replace(assembly, built=built, gaps=list(gaps.values()), in_gaps=places)
@@ -101,7 +107,7 @@ def place_in(
 
 
 def _tiles(part: Part, level: Floats, width: float) -> Pausing[tuple[Tile, ...]]:
-    """A part's tiles, in a frame whose cells have the proportions that `level` shows, and about this width."""
+    """A part's tiles, in a frame whose cells are about this wide, with the proportions that `level` shows."""
     cells, to_cells = ordered(part.tiles), part.lattice.to_cells
     middle = project(level @ np.linalg.inv(to_cells), np.mean(cells) + CORNERS)
     across, down = width * np.abs(np.diff(middle[:3]))

@@ -65,7 +65,9 @@ class Seams:
         keys = pair_keys(pairs)
         new = indices_cancel(self.sides, *pairs.T) & ~self.sides.flat[pairs].any(axis=1)
         new &= look_up(self._keys, keys) < 0
-        for scale, own in zip(self._scales, np.arange(2)[:, None] == (pairs.max(axis=1) < self.loose), strict=True):
+        for scale, own in zip(
+            self._scales, np.arange(2)[:, None] == (pairs.max(axis=1) < self.loose), strict=True
+        ):
             self._remember(scale, (yield from self._compare(pairs[new & own])))
         return np.vstack([self._fits, (MISFIT, SPOILT)])[look_up(self._keys, keys)]
 

@@ -1,4 +1,4 @@
-"""Pieces in the cells of built parts. The parts' grids lie far apart on one plane, so a cell names its part."""
+"""Pieces in the cells of built parts. The grids lie far apart on one plane, so a cell names its part."""
 
 from typing import NamedTuple
 
