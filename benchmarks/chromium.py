@@ -3,22 +3,32 @@
 import json
 import os
 import shutil
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Dialog, Route, sync_playwright
+from playwright.sync_api import (
+    Browser,
+    BrowserContext,
+    BrowserType,
+    ConsoleMessage,
+    Dialog,
+    Request,
+    ViewportSize,
+    sync_playwright,
+)
 
-from game.cli.web import site_server
+from benchmarks.hosting import serving as serving
+from benchmarks.hosting import standing_in
+from game.cli.web_runtime import FOLDER, HOST
 
-PYGBAG_ADDRESS = "https://pygame-web.github.io/cdn/"
 RUNTIME = os.environ.get("JAGSAW_WEB_RUNTIME", "")
-NO_RUNTIME = f"set JAGSAW_WEB_RUNTIME to {PYGBAG_ADDRESS} or to a folder that stands in for it"
-ONLINE = RUNTIME.startswith(PYGBAG_ADDRESS.rstrip("/"))
+NO_RUNTIME = f"set JAGSAW_WEB_RUNTIME to {HOST} or to a folder that stands in for it"
+ONLINE = RUNTIME.startswith(HOST.rstrip("/"))
 PATIENCE_MS = 180_000
+DESKTOP: ViewportSize = {"width": 1280, "height": 720}
 
 # Runs in the page. The last line of the source, if it is an expression, gives the result.
 EVALUATE = """
@@ -53,21 +63,20 @@ _task = asyncio.get_running_loop().create_task(_finish({work}))
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    """The Chromium on PATH, or else Playwright's own."""
-    offline = [] if ONLINE else ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *offline])
+def launcher() -> Iterator[tuple[BrowserType, dict[str, Any]]]:
+    """The Chromium on PATH, or else Playwright's own, and the options to launch it with."""
+    with ExitStack() as stack, sync_playwright() as playwright:
+        hosts = [] if ONLINE else stack.enter_context(standing_in(Path(RUNTIME)))
+        yield (
+            playwright.chromium,
+            {"executable_path": shutil.which("chromium"), "args": ["--disable-gpu", *hosts]},
+        )
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[str]:
-    """Serve a folder, and give its address."""
-    with site_server(folder) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+def chromium() -> Iterator[Browser]:
+    with launcher() as (kind, options):
+        yield kind.launch(**options)
 
 
 class Tab:
@@ -79,7 +88,7 @@ class Tab:
         self.requests: list[str] = []
         self.page = context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
-        self.page.route("**/*", self._answer)
+        self.page.on("request", self._asked)
         self.page.on("pageerror", lambda error: self.problems.append(f"JavaScript: {error}"))
         self.page.on("console", self._heard)
         self.page.on("dialog", self._dismiss)
@@ -93,9 +102,13 @@ class Tab:
         if self.page.is_visible("#cover"):
             raise RuntimeError(self.page.inner_text("#cover"))
 
+    def until_kept(self) -> None:
+        """Wait until the service worker has all that offline play needs."""
+        self.page.wait_for_selector("html[data-kept]", state="attached")
+
     def downloaded(self) -> int:
-        """The bytes, uncompressed, of everything so far requested from the site itself."""
-        ours = {url for url in self.requests if url.startswith(self.address)}
+        """The bytes, uncompressed, of everything so far requested from the site, but for a runtime."""
+        ours = {url for url in self.requests if url.startswith(self.address) and f"/{FOLDER}/" not in url}
         return sum(len(self.page.request.get(url).body()) for url in ours)
 
     def python(self, source: str) -> Any:
@@ -120,18 +133,13 @@ class Tab:
         self.until("_task.done()")
         self.python("outcome = _task.result()")
 
-    def _answer(self, route: Route) -> None:
-        request = route.request
+    def _asked(self, request: Request) -> None:
+        if request.url.startswith("blob:"):
+            return
         self.requests.append(request.url)
-        local = Path(RUNTIME, request.url.removeprefix(PYGBAG_ADDRESS).lstrip("/"))
-        ours = request.url.removeprefix("blob:").startswith(self.address.rstrip("/"))
-        if request.method == "GET" and (ours or (ONLINE and request.url.startswith(PYGBAG_ADDRESS))):
-            route.continue_()
-        elif request.url.startswith(PYGBAG_ADDRESS) and local.is_file():
-            route.fulfill(path=local, headers={"access-control-allow-origin": "*"})
-        else:
+        allowed = request.url.startswith((self.address.rstrip("/"), HOST))
+        if request.method != "GET" or not allowed:
             self.problems.append(f"unexpected request: {request.method} {request.url}")
-            route.abort()
 
     def _heard(self, message: ConsoleMessage) -> None:
         if "Traceback" in message.text or "status of 404" in message.text:

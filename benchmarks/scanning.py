@@ -114,13 +114,14 @@ def _enlarge(photo: Path, huge: Path) -> None:
 
 def _in_browser(tree: Path, photos: list[Path]) -> Cost:
     """From choosing photos to the table: all of Chromium's CPU time, and the size of WebAssembly's memory."""
-    from benchmarks.chromium import Tab, chromium, serving  # they need Playwright
+    from benchmarks.chromium import DESKTOP, Tab, chromium  # they need Playwright
+    from benchmarks.hosting import serving
     from benchmarks.visitor import Visitor
     from benchmarks.web import PLAYING, clocks_of
 
     with tempfile.TemporaryDirectory() as site, chromium() as browser, serving(Path(site)) as host:
         _cost(tree, ["-m", "game", "web", "--out", Path(site, "game")])
-        tab = Tab(browser.new_context(viewport={"width": 1280, "height": 720}), f"{host}game/")
+        tab = Tab(browser.new_context(viewport=DESKTOP, service_workers="block"), f"{host}game/")
         tab.page.add_init_script(WATCH_MEMORY)
         tab.load()
         visitor, clocks = Visitor(tab), clocks_of(browser)

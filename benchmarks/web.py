@@ -14,7 +14,9 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Browser
 
-from benchmarks.chromium import NO_RUNTIME, RUNTIME, Tab, chromium, serving
+from benchmarks import loading
+from benchmarks.chromium import DESKTOP, NO_RUNTIME, RUNTIME, Tab, chromium
+from benchmarks.hosting import serving
 from benchmarks.scoreboard import Scoreboard
 from benchmarks.visitor import Visitor
 from game.cli.web import build_site, pack
@@ -42,21 +44,23 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         help='a folder with page.tmpl and a demo/main.py that logs "ready"',
     )
     parser.add_argument("--loads", type=int, default=LOADS, help="how often to load each page")
+    parser.add_argument("--alone", action="store_true", help="put the runtime in the game's site")
+    parser.add_argument("--only-loading", action="store_true", help="leave out frames and the photo")
     options = parser.parse_args(arguments)
     if not RUNTIME:
         parser.error(NO_RUNTIME)
 
-    with tempfile.TemporaryDirectory() as scratch, chromium() as browser, serving(Path(scratch)) as host:
+    with tempfile.TemporaryDirectory() as scratch, serving(Path(scratch)) as host:
         root = Path(scratch)
-        build_site(root / "game")
+        build_site(root / "game", runtime=Path(RUNTIME) if options.alone else None)
         shutil.copytree(options.baseline / "demo", root / "demo", copy_function=shutil.copyfile)
         (root / "demo").chmod(0o700)
         pack(root / "demo", options.baseline.resolve() / "page.tmpl", root / "bare")
-        visitor = _loading(board, browser, host, options.loads)
-        _playing(board, browser, visitor)
-        if options.photo:
-            _importing(board, browser, visitor, options.photo)
-        board.check("no errors in the page", not visitor.tab.problems, "; ".join(visitor.tab.problems))
+        loading.count_downloads(board, f"{host}game/")
+        with chromium() as browser:
+            loading.compare(board, browser, clocks_of(browser), host, options.loads)
+            if not options.only_loading:
+                _visiting(board, browser, f"{host}game/", options.photo)
 
 
 def clocks_of(browser: Browser) -> Callable[[], Floats]:
@@ -70,36 +74,16 @@ def clocks_of(browser: Browser) -> Callable[[], Floats]:
     return clocks
 
 
-def _loading(board: Scoreboard, browser: Browser, host: str, loads: int) -> Visitor:
-    """Load both pages in turn, in fresh profiles, and leave the game open."""
-    clocks = clocks_of(browser)
-    bare, game = [], []
-    for _ in range(loads):
-        tab = _only_tab(browser, f"{host}bare/")
-        start = clocks()
-        with tab.page.expect_console_message(lambda message: message.text == "ready"):
-            tab.page.goto(tab.address)
-        bare.append(clocks() - start)
-
-        tab = _only_tab(browser, f"{host}game/")
-        start = clocks()
-        tab.load()
-        tab.until("type(app.screen).__name__ == 'StartScreen'")
-        game.append(clocks() - start)
-    visitor = Visitor(tab)  # waits for the cards' pictures
-    board.at_most("first download, our part", tab.downloaded() / 1e6, 1.5, "MB")
-    for kind, ours, least in zip(("clock", "CPU"), np.min(game, 0), np.min(bare, 0), strict=True):
-        board.at_most(f"page load to start screen, {kind}", ours, least + 2, "s", f"baseline {least:.3g} s")
+def _visiting(board: Scoreboard, browser: Browser, address: str, photo: Path | None) -> None:
+    tab = Tab(browser.new_context(viewport=DESKTOP), address)
+    tab.load()
+    tab.until_kept()
+    visitor = Visitor(tab)
     tab.page.evaluate(STAMP_PAINTS)
-    return visitor
-
-
-def _only_tab(browser: Browser, address: str) -> Tab:
-    for context in browser.contexts:
-        context.close()
-    tab = Tab(browser.new_context(viewport={"width": 1280, "height": 720}), address)
-    tab.page.wait_for_timeout(1000)  # for the last tab's processes to end
-    return tab
+    _playing(board, browser, visitor)
+    if photo:
+        _importing(board, browser, visitor, photo)
+    board.check("no errors in the page", not tab.problems, "; ".join(tab.problems))
 
 
 def _playing(board: Scoreboard, browser: Browser, visitor: Visitor) -> None:

@@ -25,7 +25,16 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install ".[web]"
-      - run: jagsaw web --out site
+      - uses: actions/checkout@v7
+        with:
+          repository: pygame-web/cdn
+          path: runtime
+          sparse-checkout: |
+            0.9.3
+            cp312
+      - id: pages
+        uses: actions/configure-pages@v5
+      - run: jagsaw web --out site --runtime runtime --address "${{ steps.pages.outputs.base_url }}"
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

@@ -114,6 +114,10 @@ def _parser() -> argparse.ArgumentParser:
 
     web = command("web", "build the game as a static web site")
     web.add_argument("--out", type=Path, metavar="DIR", help="where to write the site (default: build/web)")
+    web.add_argument(
+        "--runtime", type=Path, metavar="DIR", help="put pygbag's runtime, from DIR, in the site"
+    )
+    web.add_argument("--address", metavar="URL", help="where the site will be, for links' previews")
     web.add_argument("--serve", action="store_true", help="also serve it on 127.0.0.1")
     # A browser keeps saved games by port, so the default must not vary.
     web.add_argument("--port", type=int, default=7420, metavar="N", help="where to serve (default: 7420)")

@@ -3,6 +3,7 @@
 import argparse
 import functools
 import importlib.util
+import re
 import shutil
 import subprocess
 import sys
@@ -10,17 +11,17 @@ import tempfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from game.assets import ASSETS, ICON
+from game.assets import ASSETS, BOLD_FONT, ICON, REGULAR_FONT, WEB
+from game.cli import web_page, web_runtime
 from solver.work import InputError
 
 ARCHIVE = "jagsaw.apk"  # pygbag's name for a zip of the code and the small assets
 ON_DEMAND = ("gallery", "samples", "thumbnails")  # folders whose pictures the page fetches as it needs them
-WEB = ASSETS / "web"
 
 
 def run(options: argparse.Namespace) -> int:
     site = options.out or Path("build/web")
-    build_site(site, options.force)
+    build_site(site, options.force, options.runtime, options.address or "")
     print(f"Built the site in {site}", flush=True)
     if options.serve:
         with site_server(site, options.port) as server:
@@ -29,16 +30,25 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def build_site(site: Path, force: bool = False) -> None:
+def build_site(site: Path, force: bool = False, runtime: Path | None = None, address: str = "") -> None:
     """Write the site to a folder that is new, empty, or holds an earlier build; with `force`, to any."""
     if importlib.util.find_spec("pygbag") is None:
         raise InputError("building the site needs pygbag: pip install pygbag==0.9.3")
     if site.exists() and any(site.iterdir()) and not (force or _is_built(site)):
         raise InputError(f"{site} holds other files: choose a new or empty folder, or add --force")
+    if address and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", address):
+        raise InputError(
+            f"--address takes a whole address, such as https://example.org/jagsaw/, not {address}"
+        )
     with tempfile.TemporaryDirectory() as scratch:
-        stage = Path(scratch, "jagsaw")  # a copy, because pygbag may rewrite what it packs
+        stage, built = Path(scratch, "jagsaw"), Path(scratch, "site")  # a copy, as pygbag may rewrite it
+        if runtime:
+            web_runtime.copy(runtime, built)
         _stage(stage)
-        pack(stage, WEB / "index.tmpl", site)
+        pack(stage, WEB / "index.tmpl", built)
+        web_page.complete(built, built / ARCHIVE, address and address.rstrip("/") + "/")
+        # Dated now, or a browser's cache could take a changed file for the one that it has.
+        shutil.copytree(built, site, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
 
 def pack(stage: Path, template: Path, site: Path) -> None:
@@ -55,13 +65,13 @@ def pack(stage: Path, template: Path, site: Path) -> None:
 
 
 def site_server(folder: Path, port: int = 0) -> ThreadingHTTPServer:
-    """A server for this machine alone. Call it 127.0.0.1: pygbag treats "localhost" specially."""
-    return ThreadingHTTPServer(("127.0.0.1", port), functools.partial(_Handler, directory=str(folder)))
+    """A server for this machine alone."""
+    return ThreadingHTTPServer(("127.0.0.1", port), functools.partial(SiteHandler, directory=str(folder)))
 
 
 def _is_built(site: Path) -> bool:
     page = site / "index.html"
-    return (site / ARCHIVE).exists() and (not page.exists() or ARCHIVE.encode() in page.read_bytes())
+    return (site / ARCHIVE).exists() and (not page.exists() or b'archive: "jagsaw"' in page.read_bytes())
 
 
 def _stage(stage: Path) -> None:
@@ -69,8 +79,11 @@ def _stage(stage: Path) -> None:
     skip = shutil.ignore_patterns("__pycache__", "cli", "web", "licences", "make.py", "CREDITS.md")
     for folder in ("assets", "game", "solver"):
         shutil.copytree(ASSETS.parent / folder, stage / folder, ignore=skip)
-    shutil.copyfile(WEB / "main.py", stage / "main.py")
+    shutil.copy2(WEB / "main.py", stage)  # pygbag insists on one
     shutil.copytree(WEB / "page", stage / "static/page")
+    for font in (REGULAR_FONT, BOLD_FONT):
+        shutil.copy(font, stage / "static/page")
+    shutil.copy(WEB / "manifest.json", stage / "static")
     shutil.copyfile(ASSETS / "CREDITS.md", stage / "static/CREDITS.md")
     shutil.copytree(ASSETS / "licences", stage / "static/licences")
     for folder in ON_DEMAND:
@@ -79,7 +92,7 @@ def _stage(stage: Path) -> None:
             picture.rename(stage / "static" / folder / picture.name)
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class SiteHandler(SimpleHTTPRequestHandler):
     extensions_map = {".js": "text/javascript"}  # noqa: RUF012 (Windows may call it plain text)
 
     def end_headers(self) -> None:

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 import pygame
 from PIL import Image
@@ -42,7 +41,6 @@ class BrowserHost:
         self.has_camera: bool = facts["camera"]
         self.can_fill_screen: bool = facts["fullScreen"]
         self.store: Store = BrowserStore(page)
-        self._address: str | None = facts["address"]
         self._text: str | None = None  # what the open field holds
         self._swipes = Swipes()
 
@@ -120,7 +118,7 @@ class BrowserHost:
         self._page.forgetLink()
 
     def link_to(self, code: str) -> str:
-        return f"{self._address}?{urlencode({'puzzle': code})}" if self._address else code
+        return str(self._page.linkTo(code))
 
     def read_picture(self, file: UserFile, longest: int) -> Work[Image.Image]:
         return decode_picture(self._page, file, longest)

@@ -70,6 +70,12 @@ class StartScreen(ScrollingScreen):
         else:
             self.shell.wait_for(self.shell.screens.set_up(name))
 
+    def take_over(self, chosen: str, scroll: float, unfolded: list[str]) -> None:
+        """Go on from the web page's likeness of this screen."""
+        self.scroller.offset, self.unfolded = scroll, set(unfolded)
+        if chosen:
+            self.choose(chosen)
+
     def draw(self, kit: Kit) -> None:
         window, shell = kit.window, self.shell
         kit.fill(window, theme.BACKDROP)

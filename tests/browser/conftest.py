@@ -1,13 +1,18 @@
 """The built site, served from a sub-folder, and tabs that fail a test if anything goes wrong in them."""
 
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
-from benchmarks.chromium import NO_RUNTIME, RUNTIME, Tab, chromium, serving
+from benchmarks.chromium import DESKTOP, NO_RUNTIME, ONLINE, RUNTIME, Tab, chromium
+from benchmarks.hosting import serving
 from game.cli.web import build_site
 
-DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+USUAL = {
+    "viewport": DESKTOP,
+    "service_workers": "block",
+}  # a worker would download the whole site for each test
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +20,7 @@ def address(tmp_path_factory):
     if not RUNTIME:
         pytest.skip(NO_RUNTIME)
     root = tmp_path_factory.mktemp("host")
-    build_site(root / "games/jagsaw")
+    build_site(root / "games/jagsaw", runtime=None if ONLINE else Path(RUNTIME))
     with serving(root) as host:
         yield f"{host}games/jagsaw/"
 
@@ -32,7 +37,7 @@ def visit(browser, address):
 
     @contextmanager
     def visit(query="", **device):
-        with browser.new_context(**DESKTOP | device) as context:
+        with browser.new_context(**USUAL | device) as context:
             tab = Tab(context, address)
             if query is not None:
                 tab.load(query)

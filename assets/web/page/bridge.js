@@ -1,7 +1,9 @@
 // `window.jagsaw`: all that Python may call. game/host/bridge.py is the other end.
 // Only strings, numbers and booleans cross, so structure goes as JSON and bytes go through a file.
 
-import { crashed, reached } from "./cover.js";
+import { crashed } from "./cover.js";
+import { deliver } from "./runtime.js";
+import { handOver } from "./gallery.js";
 import { guardLeaving } from "./attention.js";
 import { offerBack } from "./history.js"; // before input.js, which lets no later listener hear a key
 import "./input.js";
@@ -9,7 +11,7 @@ import { fillField, hideField, showField } from "./field.js";
 import { choose, copy, download, offer } from "./files.js";
 import { askToKeep, install } from "./keeping.js";
 import { drawText } from "./lettering.js";
-import { address, code, forgetLink, restoreLink } from "./link.js";
+import { code, forgetLink, linkTo, restoreLink } from "./link.js";
 import { decode } from "./pictures.js";
 import { hasEvents, takeEvents } from "./queue.js";
 import { announce, showTitle } from "./reader.js";
@@ -39,15 +41,15 @@ function collect(id, path) {
 
 function facts() {
   const touch = matchMedia("(pointer: coarse)").matches;
-  return JSON.stringify({ code, address, touch, camera: touch, fullScreen: !!document.fullscreenEnabled });
+  return JSON.stringify({ code, touch, camera: touch, fullScreen: !!document.fullscreenEnabled });
 }
 
 window.jagsaw = {
-  facts, reached, crashed,
+  facts, deliver, handOver, crashed,
   openScreen, sizeScreen, toggleFullScreen, hasEvents, takeEvents,
   ask, collect, forget: (id) => answers.delete(id),
   choose, offer, copy,
   showField, fillField, hideField,
   offerBack, showTitle, announce, askToKeep, install, drawText,
-  guardLeaving, restoreLink, forgetLink,
+  guardLeaving, restoreLink, forgetLink, linkTo,
 };

@@ -33,7 +33,7 @@ export async function download(address) {
   return { bytes: new Uint8Array(await response.arrayBuffer()) };
 }
 
-async function receive(files) {
+export async function receive(files) {
   if (!cover.hidden) return;
   const arrived = [];
   for (const file of [...files]) {

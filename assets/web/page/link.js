@@ -6,6 +6,17 @@ export const code = new URLSearchParams(location.search).get("puzzle") ?? histor
 // In a frame, as on itch.io, our address is not the one that players visit.
 export const address = window.top === window ? bare : null;
 
+// Where the site has a page for the code's picture, the link leads through that, for its preview in chat apps.
+export function linkTo(code) {
+  if (!address) return code;
+  const [name] = partsOf(code);
+  const page = build.shared.includes(name) ? new URL(`share/${name}.html`, address) : address;
+  return `${page}?${new URLSearchParams({ puzzle: code })}`;
+}
+
+// The picture's name and the count.
+export const partsOf = (code) => code.toLowerCase().match(/([a-z]+(?:-[a-z]+)*)-(\d+)-/)?.slice(1) ?? [];
+
 // pygbag would read the query as its command line. Until it has started, the code waits in the history entry.
 history.replaceState({ ...history.state, code }, "", bare);
 

@@ -1,0 +1,55 @@
+// A worker that downloads zip archives and unpacks them, while the page's thread is busy with the interpreter.
+
+const NEVER_USED = /\/(tests|f2py|include|examples|docs)\/|\.(pyi|pxd|a)$|\/_(?!multiarray)\w+_tests\.|\/$/;
+const END_OF_DIRECTORY = 0x06054b50;
+
+// Each turn's archives, by name, start when those of the turn before have arrived.
+onmessage = async ({ data: turns }) => {
+  for (const turn of turns) await Promise.all(Object.entries(turn).map(([name, address]) => bring(name, address)));
+};
+
+async function bring(name, address) {
+  const arriving = download(address);
+  arriving.then(unpack).then(
+    (files) => postMessage({ name, files }, files.map(([, bytes]) => bytes)),
+    (error) => postMessage({ address, error: error.message }),
+  );
+  await arriving.catch(() => {});
+}
+
+async function unpack(zip) {
+  const files = [];
+  for (const [path, packed, deflated] of members(zip)) {
+    if (!NEVER_USED.test(path)) files.push([path, deflated ? await inflate(packed) : packed]);
+  }
+  return files;
+}
+
+async function download(address) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`error ${response.status}`);
+  let bytes = 0;
+  const counter = new TransformStream({
+    transform(part, stream) {
+      postMessage({ address, bytes: (bytes += part.length) });
+      stream.enqueue(part);
+    },
+  });
+  return new Response(response.body.pipeThrough(counter)).arrayBuffer();
+}
+
+// Each file's path, its packed bytes, and whether they are deflated. The offsets are those of PKWARE's APPNOTE, 4.3.
+function* members(zip) {
+  const view = new DataView(zip);
+  const [short, long] = [(at) => view.getUint16(at, true), (at) => view.getUint32(at, true)];
+  let end = zip.byteLength - 22;
+  while (long(end) !== END_OF_DIRECTORY) end--;
+  for (let at = long(end + 16), left = short(end + 10); left--; at += 46 + short(at + 28) + short(at + 30) + short(at + 32)) {
+    const header = long(at + 42);
+    const start = header + 30 + short(header + 26) + short(header + 28);
+    const path = new TextDecoder().decode(zip.slice(at + 46, at + 46 + short(at + 28)));
+    yield [path, zip.slice(start, start + long(at + 20)), short(at + 10) !== 0];
+  }
+}
+
+const inflate = (packed) => new Response(new Response(packed).body.pipeThrough(new DecompressionStream("deflate-raw"))).arrayBuffer();
