@@ -94,8 +94,10 @@ class Sights:
         return sight
 
     def extent(self, sight: Sight) -> Box:
-        if sight.shot:
-            return Box(0j, complex(*sight.shot.size))
+        if sight.shot:  # a piece may go past the picture's edge
+            return Box.around(
+                np.append([0, complex(*sight.shot.size)], [] if sight.marked is None else sight.marked)
+            )
         poses = sight.laid | sight.moving | sight.ghosts
         if not poses:
             return Box(0j, 1 + 1j)

@@ -101,7 +101,7 @@ class Shot:
         ]
         faults = found.faults if found.pieces else self.faults
         return self._revised(
-            known + new, cut_off=found.cut_off, faults=faults, place=place, built=found.built
+            known + new, cut_off=found.cut_off, faults=faults, place=place, built=self.built or found.built
         )
 
     def _revised(self, pieces: list[Piece], **changes: Any) -> "Shot":

@@ -28,7 +28,8 @@ def advice(review: Review, shot: Shot, verb: str) -> str:
     if shot.pieces:
         words.append(f"{verb} a false piece to drop it, or a missed one to add it.")
     if shot.kept_built:
-        words.append(f"Already joined: {built_parts(shot)} (blue). {verb} a false one to drop it.")
+        words.append(f"Already joined: {built_parts(shot)} (blue).")
+        words += [f"{verb} a false one to drop it."] * (not shot.pieces)
     elif shot.built:
         words.append(f"{verb} a built part (grey) to bring it back.")
     if not (review.count or shot.pieces):

@@ -144,6 +144,7 @@ class Leading:
             self._shell.say(words.of_photos(len({*seen}), len(new), bool(self.route.lead.whole)))
         if self.unsolved and not self._sure and self.asked is None:
             yield from portion(self.solving(), 0.5, 1)
+            self.looking = None
 
     def adding_box(self, file: UserFile) -> Work[None]:
         self.review.box = yield from read_box(self._shell, file)

@@ -51,7 +51,7 @@ class Pane(PictureView):
         kit.fill(area, theme.BACKDROP if sight.shot else TABLE)
         kit.target.set_clip(self.stage)
         if sight.shot:
-            self.draw_picture(faces.photo(sight.shot.jpeg), self._whole)
+            self.draw_picture(faces.photo(sight.shot.jpeg), Box(0j, complex(*sight.shot.size)))
         if self._crop:
             self.draw_picture(*self._crop)
         if sight.shot and sight.shot is sights.review.box and (sight.laid or sight.moving):

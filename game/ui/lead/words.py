@@ -101,7 +101,7 @@ def ending(sights: Sights, verb: str) -> tuple[str, str]:
             f"None of the pieces shown fits the red {'holes' if holes[1:] else 'hole'} in photo {photos}."
         )
     if groups > 1 or (groups and (laid.placed & laid.fixed).any()):
-        facts.append(f"Jagsaw finds nothing to join {counted(groups, 'group')} to.")
+        facts.append(f"{counted(groups, 'group')} could not be joined to the rest.")
     if refused or unknown:
         more = "the built part or of more pieces" + ("" if sights.review.box else ", or the box picture,")
         facts.append(f"A photo of {more} may help.")
