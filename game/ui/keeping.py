@@ -14,8 +14,8 @@ RISK = "This browser may clear your saved games when they lie unused or space ru
 ADVICE = {
     "install": f"{RISK} Install Jagsaw to keep them.",
     "home screen": (
-        "This browser may clear your saved games after a week unused. To keep them, choose Share, then "
-        "Add to Home Screen. That app starts empty: save this game as a file, and import it there."
+        "This browser may clear your saved games after a week unused. To keep them, use its Share button "
+        "and Add to Home Screen. That app starts empty: save this game as a file, and import it there."
     ),
     "file": f"{RISK} A file keeps this one safe.",
 }
