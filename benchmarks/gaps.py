@@ -92,8 +92,8 @@ def _real_case(board: Scoreboard, folder: Path, key: list[dict[str, Any]]) -> li
         sent = [_sent(scan, names, entry) for entry in key if entry["goes"]["photo"] == target]
         assembly, label = scan.assembly, f"{folder.name}, {target}" if targets[1:] else folder.name
         certain = len({place.piece for place in assembly.in_gaps if place.certain})
-        text = f"{len(assembly.gaps)} gaps, {certain} certain; {sum(own for own, _ in sent)} of {len(sent)} keyed"
-        false = sum(sure and not own for own, sure in sent)
+        found, false = sum(own for own, _ in sent), sum(sure and not own for own, sure in sent)
+        text = f"{len(assembly.gaps)} gaps, {certain} pieces certain; {found} of {len(sent)} keyed"
         board.check(label, bool(assembly.gaps) and not false, f"{text}, {false} false")
         right += [own for own, _ in sent]
     return right
