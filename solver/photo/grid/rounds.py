@@ -14,7 +14,7 @@ from solver.photo.grid.place import place
 from solver.photo.grid.propagate import propagate
 from solver.photo.grid.recut import corner_moves
 from solver.photo.grid.report import report
-from solver.photo.grid.sides import describe, trace_batch, trace_sides
+from solver.photo.grid.sides import Tracing, describe, trace_batch, trace_sides
 from solver.photo.grid.standing import margins
 from solver.photo.grid.verify import Round, certain_joins
 from solver.photo.model import Assembly, Piece
@@ -33,6 +33,7 @@ _CLEAR_LEAD, _LOOP_LEAD = 3, 0  # log odds over its rivals, of a seam to learn f
 _FEW_SEAMS = 12  # to learn from only some of so few would cast doubt on the other true ones
 _VOUCHED = 10  # log odds, which outweigh bad tracing but not a knob against a knob
 _MOSTLY_SURE = 0.5  # the share of inner sides from which every loop is trusted
+_MATED_SIDES = 0.4  # a share of all sides that have a mate, even in a small puzzle or in half of one
 _LIKELY, _UNLIKELY = 2, -5  # log odds: enough to learn from, and too little to compare again
 # The share of inner sides with no mate. Kept low even for a heap of strays, or no first loop would ever form.
 _FIRST_UNMATED, _UNMATED = 0.15, (0.05, 0.3)
@@ -51,13 +52,10 @@ def assemble_on_grid(
         traced.append(trace_batch(pieces[part], np.array([own.places for own in corners[part]])))
     tracing = stacked(traced)
     traced.clear()
-    cells = areas(tracing.points[:, 0].reshape(len(pieces), -1))
-    calibration, odds, unmated = Calibration.guess(pieces, cells), None, _FIRST_UNMATED
-    sure, carried, clear = (
-        NO_PAIRS,
-        vouched,
-        NO_PAIRS,
-    )  # likely pairs that close a loop; to compare again; to learn from
+    calibration = yield from _first_calibration(pieces, tracing)
+    odds, unmated = None, _FIRST_UNMATED
+    # Pairs: likely ones that close a loop; to compare again; to learn from.
+    sure, carried, clear = NO_PAIRS, vouched, NO_PAIRS
     counts: list[int] = []
     costs, recut = np.array([own.cost for own in corners]), False
     while True:
@@ -107,6 +105,24 @@ def assemble_on_grid(
             calibration = yield from calibration.refined(gaps)
     layout, seams = yield from place(len(pieces), joins)
     return (yield from report(last, layout, seams, calibration, tracing.spans))
+
+
+def _first_calibration(pieces: list[Piece], tracing: Tracing) -> Pausing[Calibration]:
+    """Lone pieces may share a scanner's scale, or differ as a hand-held camera's do. The best fits tell."""
+    cells = areas(tracing.points[:, 0].reshape(len(pieces), -1))
+    guesses = [Calibration.guess(pieces, cells, scanned) for scanned in (True, False)]
+    if np.array_equal(*(guess.widths for guess in guesses)):
+        return guesses[0]
+    gaps = []
+    for guess in guesses:
+        sides = yield from describe(tracing, guess)
+        compared = yield from compare(
+            sides, (yield from shortlist(sides, sides.inner, sides.inner, _SHORTLIST[0]))
+        )
+        least = np.ones(len(sides.flat))
+        np.minimum.at(least, compared.pairs, compared.gaps[:, None])
+        gaps.append(np.quantile(least, _MATED_SIDES))
+    return guesses[int(np.argmin(gaps))]
 
 
 def _shortlist_length(seekers: int) -> int:

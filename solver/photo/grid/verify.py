@@ -10,6 +10,7 @@ its other face. So is one whose print clashes with its neighbours'. Of the other
 1. Those in a group with a border all round, unless they fit no better than a stray would.
 2. Two groups whose seams have certain odds, as `standing.lone_odds` gives them. Here a piece's real rival may
    be absent, so it must also fit about as tightly as the others do.
+3. Two islands on whose places many weaker seams agree; see `islands`.
 """
 
 from typing import NamedTuple
@@ -18,6 +19,7 @@ import numpy as np
 
 from solver.arrays import Bools, Floats, Ints
 from solver.graph import components
+from solver.photo.grid.islands import joined_islands
 from solver.photo.grid.match import Comparisons, compare_turned_over, look_up, pair_keys
 from solver.photo.grid.odds import Odds
 from solver.photo.grid.sides import Sides
@@ -82,26 +84,34 @@ def certain_joins(last: Round, layout: Layout, all_seams: Ints) -> Pausing[Ints]
         yield
         if is_closed(sides, layout, all_seams, group):
             labels[(layout.groups == group) & ~strays] = count + group
-    doubtful |= (labels < count) & (_deviations(seams, np.log(gaps), count, _GAP_NOISE, _SPOILT) > _LOOSE)
-    usable = ~doubtful[piece_of(seams)].any(axis=1)
+    loose = (labels < count) & (_deviations(seams, np.log(gaps), count, _GAP_NOISE, _SPOILT) > _LOOSE)
+    possible, usable = (~each[piece_of(seams)].any(axis=1) for each in (doubtful, doubtful | loose))
     if (labels >= count).all():
         return seams[usable]
-    lone = (yield from lone_odds(sides, compared, odds, at))[usable]
-    seams, at = seams[usable], at[usable]
-    open_share = np.clip((1 - 2 * len(at) / sides.choices) / _USUALLY_OPEN, _FEWEST_OPEN, 1)
+    lone = yield from lone_odds(sides, compared, odds, at)
+    open_share = np.clip((1 - 2 * usable.sum() / sides.choices) / _USUALLY_OPEN, _FEWEST_OPEN, 1)
     caution = (np.interp(sides.printed, (0, 1), _FEW_SIDES) / sides.choices) ** 2 + np.log(open_share)
-    ends: Ints = labels[piece_of(seams)]
+    labels = np.where(doubtful, np.arange(count), labels)
     # The surest go first, so that a close call is judged with every other seam that it would close.
     for bar in (_CERTAIN + caution + _SURER, _CERTAIN + caution):
-        while True:
-            yield
-            border = np.unique(pair_keys(ends), return_inverse=True)[1]
-            totals = _NEUTRAL + np.bincount(border, (lone - _NEUTRAL).clip(_EXCUSED))[border]
-            joining = (ends[:, 0] != ends[:, 1]) & (totals > bar)
-            if not joining.any():
-                break
-            ends = components(2 * count, *ends[joining].T)[ends]
-    return seams.compress(ends[:, 0] == ends[:, 1], axis=0)
+        labels = yield from _united(labels, seams[usable], lone[usable], bar)
+    labels = yield from joined_islands(labels, seams[possible & (last.beliefs[at] > 0)])
+    labels = yield from _united(labels, seams[usable], lone[usable], bar)
+    return seams.compress(np.equal(*labels[piece_of(seams)].T), axis=0)
+
+
+def _united(labels: Ints, seams: Ints, log_odds: Floats, bar: float) -> Pausing[Ints]:
+    """The labels of groups, once every two are united whose seams together have odds above the bar."""
+    while len(seams):
+        yield
+        ends = labels[piece_of(seams)]
+        border = np.unique(pair_keys(ends), return_inverse=True)[1]
+        totals = _NEUTRAL + np.bincount(border, (log_odds - _NEUTRAL).clip(_EXCUSED))[border]
+        joining = (ends[:, 0] != ends[:, 1]) & (totals > bar)
+        if not joining.any():
+            break
+        labels = components(2 * len(labels), *ends[joining].T)[labels]
+    return labels
 
 
 def is_closed(sides: Sides, layout: Layout, seams: Ints, group: int) -> bool:

@@ -55,10 +55,11 @@ class Calibration:
     terms: Floats  # (photos, 9)
 
     @classmethod
-    def guess(cls, pieces: list[Piece], cells: Floats | None = None) -> "Calibration":
+    def guess(cls, pieces: list[Piece], cells: Floats | None = None, scanned: bool = True) -> "Calibration":
         """A first model from the pieces' areas alone.
 
-        `cells`, the areas between their corners, vary less, as knobs and sockets do not count.
+        `cells`, the areas between their corners, vary less, as knobs and sockets do not count. Unless they
+        may have been `scanned`, lone pieces of about one size are each given a scale of their own.
         """
         photos = np.unique([piece.photo for piece in pieces], return_inverse=True)[1]
         photos *= photos.max() < _MOST_CAMERAS
@@ -72,9 +73,9 @@ class Calibration:
         centres = np.array([places[own].mean() for own in members])
         typical = np.array([np.median(sizes[own]) for own in members])
         scatter = _MAD_TO_SIGMA * np.median(np.abs(sizes - typical[photos])) + _LEAST_SCATTER
-        # One piece a photo shows no scatter. If all are alike in size, a scanner took them.
+        # One piece a photo shows no scatter. If all are alike in size, a scanner may have taken them.
         if 2 * len(members) > len(pieces) and np.abs(sizes - np.median(sizes)).max() < _ONE_PUZZLE:
-            scatter = _ONE_PUZZLE
+            scatter = _ONE_PUZZLE if scanned else 0
         alike = np.abs(typical - np.median(sizes)) < _SIGNIFICANT * scatter / np.sqrt(np.bincount(photos))
         widths = np.exp(np.where(alike, np.median(sizes), typical))
         radii = np.array([np.abs(places - centres[photos])[own].max() for own in members]) + widths

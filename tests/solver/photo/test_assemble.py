@@ -124,10 +124,22 @@ def test_bitten_outlines_do_not_stop_a_puzzle():
     assert joined == cut.neighbours
 
 
-@pytest.mark.parametrize(("rows", "columns"), [(5, 8), (7, 10)])
-def test_blank_pieces_one_a_photo_at_any_scale(rows, columns):
+def test_islands_join_across_a_column_of_badly_traced_pieces():
+    cut, pieces = puzzle(6, 7)
+    pieces, rng = list(pieces), np.random.default_rng(0)
+    for number in range(3, 42, 7):
+        outline = pieces[number].outline
+        wobble = normals(outline) * smooth(rng.normal(0, 1.2, (len(outline), 1)), 2)
+        pieces[number] = replace(pieces[number], outline=outline + wobble)
+    assembly, joined = solved(pieces, range(1, 42))
+    assert joined <= cut.neighbours
+    assert np.bincount(assembly.groups)[0] >= 39
+
+
+@pytest.mark.parametrize(("rows", "columns", "spread"), [(5, 8, 0.28), (7, 10, 0.28), (7, 10, 0.17)])
+def test_blank_pieces_one_a_photo_at_any_scale(rows, columns, spread):
     cut, pieces = puzzle(rows, columns, face_down=1)
-    zooms = np.random.default_rng(0).uniform(0.75, 1.3, len(pieces))
+    zooms = np.exp(np.random.default_rng(0).uniform(-spread, spread, len(pieces)))
     singles = [
         Piece(photo, (piece.outline - piece.origin) * zoom, piece.crop, (0, 0), 1 / zoom)
         for photo, (piece, zoom) in enumerate(zip(pieces, zooms, strict=True))
