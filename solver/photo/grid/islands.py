@@ -1,7 +1,7 @@
 """Joining islands whose seams are each too weak, but too many to agree by chance.
 
-All the seams come from one layout, so those between two islands agree on where one lies beside the other. Each
-is a *vote*, and so is each *bridge*: a piece or a small group, often badly traced, with seams to both islands.
+All the seams come from one layout, so those between two islands agree on where one lies beside the other.
+Each is a *vote*, and so is each *bridge*: a piece or a small group, often badly traced, with seams to both.
 """
 
 from collections import Counter, defaultdict

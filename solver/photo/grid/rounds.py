@@ -111,7 +111,7 @@ def _first_calibration(pieces: list[Piece], tracing: Tracing) -> Pausing[Calibra
     """Lone pieces may share a scanner's scale, or differ as a hand-held camera's do. The best fits tell."""
     cells = areas(tracing.points[:, 0].reshape(len(pieces), -1))
     guesses = [Calibration.guess(pieces, cells, scanned) for scanned in (True, False)]
-    if np.array_equal(*(guess.widths for guess in guesses)):
+    if np.array_equal(guesses[0].widths, guesses[1].widths):
         return guesses[0]
     gaps = []
     for guess in guesses:

@@ -79,7 +79,7 @@ def certain_joins(last: Round, layout: Layout, all_seams: Ints) -> Pausing[Ints]
     doubtful |= yield from _face_down(last, seams, support[at])
     doubtful |= _deviations(seams, -odds.of_print(compared)[at], count, _PRINT_NOISE) > _CLASHING
     strays = _by_piece(seams, support[at].clip(_EXCUSED), count) < _CLEARLY_BETTER
-    labels = np.arange(count)
+    labels: Ints = np.arange(count)
     for group in np.flatnonzero(np.bincount(layout.groups) >= len(DIRECTIONS)).tolist():
         yield
         if is_closed(sides, layout, all_seams, group):
