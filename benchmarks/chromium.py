@@ -20,7 +20,6 @@ from playwright.sync_api import (
     sync_playwright,
 )
 
-from benchmarks.hosting import serving as serving
 from benchmarks.hosting import standing_in
 from game.cli.web_runtime import FOLDER, HOST
 

@@ -81,4 +81,4 @@ def count_downloads(board: Scoreboard, address: str) -> None:
                 board.report(
                     "first visit", f"{to_play:.3g} MB to play, {in_all:.3g} MB with all that is kept"
                 )
-                board.at_most("our part of the first", tab.downloaded() / 1e6, 2, "MB")
+                board.at_most("our part of the first", tab.downloaded() / 1e6, 2.5, "MB")

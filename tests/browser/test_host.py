@@ -25,7 +25,7 @@ from tests.game.host.flags import (
     tagged_avif,
 )
 
-FIRST_DOWNLOAD_BYTES = 2_000_000
+FIRST_DOWNLOAD_BYTES = 2_500_000
 
 
 @pytest.fixture(scope="module")

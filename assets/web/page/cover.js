@@ -3,7 +3,7 @@
 const [cover, bar, count, message, lost, detail, reload] = ["cover", "bar", "count", "message", "lost", "detail", "reload"].map(
   (id) => document.getElementById(id),
 );
-const PATIENCE_MS = 30_000; // with no byte arriving
+const PATIENCE_MS = 30_000; // after the last byte
 const listeners = [];
 
 let playing = false;
@@ -32,7 +32,7 @@ function awaitProgress() {
   reload.hidden = true;
   clearTimeout(watchdog);
   watchdog = setTimeout(() => {
-    count.textContent = "Nothing is arriving";
+    count.textContent = "This is slow";
     reload.hidden = false;
   }, PATIENCE_MS);
 }

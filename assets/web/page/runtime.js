@@ -10,12 +10,13 @@ const { send: plainSend } = XMLHttpRequest.prototype;
 const received = new Map(); // bytes, by address
 const unpacked = new Map(); // files, by their archive's name
 const unpacker = new Worker(new URL("unpacker.js", import.meta.url));
+let archivesToCome = 4; // the game and three libraries
 let interpreterArrived;
 
 function count(address, bytes) {
   received.set(address, bytes);
   const sum = [...received.values()].reduce((sum, each) => sum + each);
-  showProgress(sum, Math.max(sum, build.bytes), isKept);
+  if (archivesToCome) showProgress(sum, Math.max(sum, build.bytes), isKept);
 }
 
 async function watch(address, answer) {
@@ -48,8 +49,11 @@ XMLHttpRequest.prototype.send = function (body) {
 unpacker.onerror = () => notLoaded("page/unpacker.js did not arrive");
 unpacker.onmessage = ({ data: { address, bytes, error, name, files } }) => {
   if (error) notLoaded(`${address}: ${error}`);
-  else if (files) unpacked.set(name, files);
-  else count(address, bytes);
+  else if (!files) count(address, bytes);
+  else {
+    unpacked.set(name, files);
+    if (!--archivesToCome) showProgress(build.bytes, build.bytes, isKept); // scripts come uncounted
+  }
 };
 
 // On a slow line, a byte of a library delays the interpreter's. So the large ones come while that starts, in the order
