@@ -57,7 +57,6 @@ async def import_site(_path):
     """pygbag's loader calls this."""
     page = platform.window.jagsaw
     try:
-        page.restoreLink()
         patches = patch_platform()
         for module in ("PIL.Image", "numpy", "pygame"):  # as they arrive; pygame looks for numpy
             await install(page, module.partition(".")[0])

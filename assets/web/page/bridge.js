@@ -11,7 +11,7 @@ import { fillField, hideField, showField } from "./field.js";
 import { choose, copy, download, offer } from "./files.js";
 import { askToKeep, install } from "./keeping.js";
 import { drawText } from "./lettering.js";
-import { code, forgetLink, linkTo, restoreLink } from "./link.js";
+import { code, forgetLink, linkTo } from "./link.js";
 import { decode } from "./pictures.js";
 import { hasEvents, takeEvents } from "./queue.js";
 import { announce, showTitle } from "./reader.js";
@@ -51,5 +51,5 @@ window.jagsaw = {
   choose, offer, copy,
   showField, fillField, hideField,
   offerBack, showTitle, announce, askToKeep, install, drawText,
-  guardLeaving, restoreLink, forgetLink, linkTo,
+  guardLeaving, forgetLink, linkTo,
 };

@@ -17,12 +17,12 @@ export function linkTo(code) {
 // The picture's name and the count.
 export const partsOf = (code) => code.toLowerCase().match(/([a-z]+(?:-[a-z]+)*)-(\d+)-/)?.slice(1) ?? [];
 
-// pygbag would read the query as its command line. Until it has started, the code waits in the history entry.
+// pygbag would read the query as its command line. Until its loader has run, the code waits in the history entry.
 history.replaceState({ ...history.state, code }, "", bare);
 
 let query = code ? `?${new URLSearchParams({ puzzle: code })}` : "";
 
-export function restoreLink() {
+function restoreLink() {
   history.replaceState({ ...history.state, code: null }, "", bare + query);
 }
 
@@ -31,5 +31,6 @@ export function forgetLink() {
   restoreLink();
 }
 
+addEventListener("DOMContentLoaded", restoreLink);
 // Both of the entries that history.js moves between show the same address.
 addEventListener("popstate", () => history.replaceState(history.state, "", bare + query));
