@@ -1,8 +1,7 @@
 // The progress of loading, and the message that covers the page when loading or the game fails.
 
-const [cover, bar, count, message, lost, detail, reload] = ["cover", "bar", "count", "message", "lost", "detail", "reload"].map(
-  (id) => document.getElementById(id),
-);
+const cover = document.getElementById("cover");
+const { bar, count, message, lost, detail, reload } = cover.children;
 const PATIENCE_MS = 30_000; // after the last byte
 const listeners = [];
 
@@ -75,5 +74,5 @@ function onError(event) {
 
 addEventListener("error", onError, true);
 addEventListener("unhandledrejection", onError, true);
-if (window.WebAssembly && window.OffscreenCanvas) awaitProgress();
-else fail("Jagsaw needs a newer browser.", "WebAssembly or OffscreenCanvas is missing or turned off.");
+if (window.WebAssembly && window.OffscreenCanvas && window.DecompressionStream) awaitProgress();
+else fail("Jagsaw needs a newer browser.", "WebAssembly, OffscreenCanvas or DecompressionStream is missing or turned off.");

@@ -45,10 +45,10 @@ function offerFolding() {
 // The choice, the scroll and the unfolded shelves. With saved games to show, the start screen is laid out otherwise.
 export function handOver(hasSaves) {
   const name = chosen && chosen.value !== OWN ? chosen.value : "";
-  const unfolded = shelves.filter((shelf) => shelf.querySelector("[aria-expanded=true]")).map((shelf) => shelf.dataset.heading);
+  const unfolded = shelves.filter((shelf) => shelf.querySelector("[aria-expanded=true]"));
   lingers = !chosen && !hasSaves;
   gallery.inert = true;
-  return JSON.stringify([name, gallery.scrollTop, unfolded]);
+  return JSON.stringify([name, gallery.scrollTop, unfolded.map((shelf) => shelf.dataset.heading)]);
 }
 
 // It lingers over the game while that makes its own pictures, unless the player acts.

@@ -44,12 +44,15 @@ function* members(zip) {
   const [short, long] = [(at) => view.getUint16(at, true), (at) => view.getUint32(at, true)];
   let end = zip.byteLength - 22;
   while (long(end) !== END_OF_DIRECTORY) end--;
-  for (let at = long(end + 16), left = short(end + 10); left--; at += 46 + short(at + 28) + short(at + 30) + short(at + 32)) {
+  for (let at = long(end + 16), left = short(end + 10); left > 0; left--) {
     const header = long(at + 42);
     const start = header + 30 + short(header + 26) + short(header + 28);
     const path = new TextDecoder().decode(zip.slice(at + 46, at + 46 + short(at + 28)));
     yield [path, zip.slice(start, start + long(at + 20)), short(at + 10) !== 0];
+    at += 46 + short(at + 28) + short(at + 30) + short(at + 32);
   }
 }
 
-const inflate = (packed) => new Response(new Response(packed).body.pipeThrough(new DecompressionStream("deflate-raw"))).arrayBuffer();
+function inflate(packed) {
+  return new Response(new Response(packed).body.pipeThrough(new DecompressionStream("deflate-raw"))).arrayBuffer();
+}
