@@ -7,6 +7,7 @@ More cases are made from the whole puzzles in photos/.
 
 import argparse
 import json
+import math
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -26,7 +27,7 @@ from solver.photo.model import Place
 from solver.photo.segment import extract_pieces
 from solver.square import OUTWARD
 
-BOXES = {"skytree-frame": "skytree-1000", "tokyo-islands": "tokyo-1000"}
+BOXES = {"skytree-frame": "skytree-lid-1000", "tokyo-islands": "tokyo-1000"}
 PUZZLES = [
     "cloth-24-a",
     "green-24-a",
@@ -38,6 +39,7 @@ PUZZLES = [
     "fronts-1008",
 ]
 KEYED_SHARE, TOUCHING_SHARE = 0.8, 0.9
+KEY_ERROR = 1  # piece widths by which a key may be out, where it was read off a box picture
 SOME = 3  # in a second try, one loose piece in so many is shown
 LARGE, SECONDS = 1000, 2.5  # pieces of a puzzle whose gaps are timed when it is 85% built, and the CPU time
 UNTUNED = 100  # the seed; the solver's constants were chosen on others
@@ -79,39 +81,36 @@ def _real_case(board: Scoreboard, folder: Path, key: list[dict[str, Any]]) -> li
     """Whether each keyed piece is sent to its gap. Each photo of a gap is an input without the others."""
     targets, right = sorted({entry["goes"]["photo"] for entry in key}), []
     for target in targets or [""]:
-        paths = [
-            path for path in sorted(folder.glob("*.jpg")) if path.name == target or path.name not in targets
-        ]
+        names = sorted({path.name for path in folder.glob("*.jpg")} - {*targets} | {target} - {""})
         box = None
         if folder.name in BOXES:
             box = BoxPicture(open_photo(folder.parents[1] / "box" / BOXES[folder.name] / "box.jpg")[0])
-        scan, names = (
-            scan_photos((open_photo(path)[0] for path in paths), box=box),
-            [path.name for path in paths],
-        )
+        scan = scan_photos((open_photo(folder / name)[0] for name in names), box=box)
         sent = [_sent(scan, names, entry) for entry in key if entry["goes"]["photo"] == target]
-        assembly, label = scan.assembly, f"{folder.name}, {target}" if targets[1:] else folder.name
-        certain = len({place.piece for place in assembly.in_gaps if place.certain})
-        found, false = sum(own for own, _ in sent), sum(sure and not own for own, sure in sent)
-        text = f"{len(assembly.gaps)} gaps, {certain} pieces certain; {found} of {len(sent)} keyed"
-        board.check(label, bool(assembly.gaps) and not false, f"{text}, {false} false")
-        right += [own for own, _ in sent]
+        own, gaps = [miss < 1 / 2 for miss, _ in sent], scan.assembly.gaps
+        misses = [miss for miss, certain in sent if certain and miss >= 1 / 2]
+        certain = sum(place.certain for place in _firsts(scan.assembly).values())
+        text = f"{len(gaps)} gaps, {certain} pieces certain; {sum(own)} of {len(own)} keyed"
+        text += "".join(f"; certain, {miss:.2f} pieces off" for miss in misses)
+        label = f"{folder.name}, {target}" if targets[1:] else folder.name
+        board.check(label, bool(gaps) and max(misses, default=0) < KEY_ERROR, text)
+        right += own
     return right
 
 
-def _sent(scan: Scan, names: list[str], entry: dict[str, Any]) -> tuple[bool, bool]:
-    """Whether a keyed piece's first place is its gap, and whether that place is certain."""
+def _sent(scan: Scan, names: list[str], entry: dict[str, Any]) -> tuple[float, bool]:
+    """By how many piece widths a keyed piece's first place misses the key's, and whether it is certain."""
     for number, place in _firsts(scan.assembly).items():
-        piece = scan.pieces[number]
-        if names[piece.photo] == entry["photo"] and encloses(
+        piece, photo = scan.pieces[number], scan.assembly.photo_of(place)
+        keyed = names[piece.photo] == entry["photo"] and encloses(
             as_complex(piece.outline), complex(*entry["at"])
-        ):
-            assert place.gap is not None
-            inside = encloses(
-                as_complex(scan.assembly.gaps[place.gap].corners), complex(*entry["goes"]["at"])
+        )
+        if keyed and place.gap is not None:
+            miss = (
+                math.dist(place.at, entry["goes"]["at"]) / area(scan.assembly.gaps[place.gap].corners) ** 0.5
             )
-            return inside and names[scan.assembly.photo_of(place)] == entry["goes"]["photo"], place.certain
-    return False, False
+            return miss if names[photo] == entry["goes"]["photo"] else math.inf, place.certain
+    return math.inf, False
 
 
 def _made_cases(board: Scoreboard, name: str, puzzle: Puzzle) -> dict[str, Tally]:

@@ -31,7 +31,7 @@ class Moves(NamedTuple):
     owners: Ints  # (spots,) the move of each
     hosts: Ints  # (spots, 4) the side that each meets in each direction, or NONE
     gains: Floats  # (moves,)
-    by_box: Floats  # (moves,) the box's part of those
+    by_box: Floats  # (moves,) the box's part of those; it judges a group as a whole
     seams: Floats  # (moves,) how many each makes
     shortfalls: Floats  # (moves,) their mean
 
@@ -72,8 +72,7 @@ class Board:
         # A group's flat sides lie in a row wherever it goes, so each border speaks for it once.
         rarity = np.log(self._seams.loose / max(self._seams.sides.flat[: self._seams.loose].sum(), 1))
         gains += rarity * sum(np.bincount(owners, own) > 0 for own in (flat & outer).T)
-        # The box has judged each group as a whole.
-        by_box = np.bincount(owners, self._boxed.of(spots)) / np.bincount(owners)
+        by_box: Floats = np.maximum.reduceat(self._boxed.of(spots), np.unique(owners, return_index=True)[1])
         counts = np.bincount(owners, meeting.sum(axis=1)).astype(float)
         shortfalls = np.bincount(owners, shortfalls) / counts.clip(1)
         return Moves(

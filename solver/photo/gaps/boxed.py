@@ -5,15 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Floats
-from solver.geometry import project
+from solver.geometry import Pose, project
 from solver.photo.box.matches import SURE
-from solver.photo.gaps.parts import MIDDLE, Part
+from solver.photo.gaps.parts import CORNERS, MIDDLE, Part
 from solver.photo.gaps.spots import APART, NO_SPOTS, Spots
 from solver.photo.gaps.views import Views, turns_of
 from solver.photo.grid.match import look_up
 from solver.photo.model import Place, log_odds_of
 from solver.photo.ranking import logistic
 from solver.photo.rows import stacked, taken
+from solver.square import SPINS
 
 _SUREST = 13  # log odds; the part itself may be misplaced on the box
 _MISLED = 0.02  # the least chance that a piece lies in none of the box's places for it
@@ -38,14 +39,36 @@ def read_box(places: list[Place], views: Views, parts: list[Part], prior: float)
     log_odds = (SURE + log_odds_of(np.array([place.certainty for place in places]))).clip(max=_SUREST)
     on_box = project(np.reshape([place.transform for place in places], (-1, 1, 3, 3)), views.corners[pieces])
     found, gains, elsewhere = [NO_SPOTS], np.zeros(0), np.zeros((count, len(parts)))
-    for number, part in enumerate(parts):
-        if part.built.on_box is not None:
-            corners = project(part.lattice.to_cells @ np.linalg.inv(part.built.on_box), on_box)
+    for number, (part, (to_cells, within)) in enumerate(zip(parts, _grids(parts), strict=True)):
+        if to_cells is not None:
+            corners = project(to_cells, on_box)
             cells = np.rint(centres := corners.mean(axis=1) - MIDDLE)
-            near = part.room(cells).min(axis=1) >= 0
+            near = np.isin(cells, part.gaps) if within else part.room(cells).min(axis=1) >= 0
             found.append(Spots(pieces[near], cells[near] + APART * number, turns_of(corners[near])))
             gains = np.append(gains, (log_odds - prior - np.abs((centres - cells) / _ASTRAY) ** 2 / 2)[near])
             elsewhere[:, number] = np.log((1 - np.bincount(pieces, logistic(log_odds), count)).clip(_MISLED))
     spots = stacked(found)
     order = np.argsort(spots.keys, kind="stable")
     return Boxed(taken(spots, order), gains[order].clip(0), elsewhere)
+
+
+def _grids(parts: list[Part]) -> list[tuple[Floats | None, bool]]:
+    """For each part the matrix from the box to its cells, and whether it lies within the largest one's reach.
+
+    If so, as a loose stretch of a frame does, it takes that one's matrix: its own holds only near its middle.
+    """
+    own = [
+        None if part.built.on_box is None else part.lattice.to_cells @ np.linalg.inv(part.built.on_box)
+        for part in parts
+    ]
+    largest = max(range(len(parts)), key=lambda number: len(parts[number].tiles) * (own[number] is not None))
+    grids, shared = [(matrix, False) for matrix in own], own[largest]
+    for number, (part, matrix) in enumerate(zip(parts, own, strict=True)):
+        if number != largest and matrix is not None and shared is not None:
+            tiles = np.array(list(part.tiles)) + MIDDLE
+            there = project(shared @ np.linalg.inv(matrix), tiles[:, None] - MIDDLE + CORNERS)
+            spin, cells = SPINS[np.bincount(turns_of(there)).argmax()], np.rint(there.mean(axis=1) - MIDDLE)
+            if np.mean(parts[largest].room(cells).min(axis=1) >= 0) > 1 / 2:
+                shifts, counts = np.unique(cells + MIDDLE - spin * tiles, return_counts=True)
+                grids[number] = Pose(spin, shifts[counts.argmax()]).inverse().matrix() @ shared, True
+    return grids

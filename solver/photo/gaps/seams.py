@@ -32,6 +32,7 @@ MISFIT = -4.5  # the support of sides that cannot mate; a corner may have been m
 SPOILT = 9  # the most shortfall that one seam counts for, as it may be badly traced
 _SHORTLISTED, _SHORTLIST = 3000, (6, 30)  # candidates for all the seekers together, and for each
 _CORNER_NOISE = np.log([0.04, 0.06, 0.05])  # added to the clues from corners, which on a border are guessed
+_PASSED_OVER = 0.75  # of a seam's support, between loose pieces that the grid solver would not join
 _FEWEST_LESSONS, _MOST_LESSONS = 10, 400  # seams: fewer would make any fit look true; more add only time
 _USUAL_FIT, _PRIOR_SEAMS = 31.5, 20  # a true seam's score in ten real puzzles, held as if so many were seen
 
@@ -42,10 +43,12 @@ class _Scale(NamedTuple):
     odds: Odds
     choices: int
     usual: float
+    trust: float
 
     def of(self, compared: Comparisons) -> Floats:
         """(pairs, 2) support and shortfall."""
         support = np.logaddexp(self.odds.of(compared) + np.log(self.choices), np.log(self.odds.hopeless))
+        support = np.minimum(support, self.trust * support)
         return np.column_stack([support, (self.usual - Odds().if_clean(compared)).clip(max=SPOILT)])
 
 
@@ -82,11 +85,13 @@ class Seams:
     def measured(cls, views: Views, calibration: Calibration, clear: Ints = NO_PAIRS) -> Pausing["Seams"]:
         seams = cls(views, calibration, (yield from describe(views.tracing, calibration)))
         free = np.setdiff1d(seams.sides.inner[seams.sides.inner < seams.loose], seams.joined)
-        yield from seams._search([(views.open_sides, free), (free, views.open_sides)], _some(clear))
-        yield from seams._search([(free, free)], _some(seams.joined))
+        yield from seams._search(
+            [(views.open_sides, free), (free, views.open_sides)], _some(clear), opened=True
+        )
+        yield from seams._search([(free, free)], _some(seams.joined), opened=False)
         return seams
 
-    def _search(self, searches: list[tuple[Ints, Ints]], lessons: Ints) -> Pausing[None]:
+    def _search(self, searches: list[tuple[Ints, Ints]], lessons: Ints, opened: bool) -> Pausing[None]:
         """Compare each set of seekers with the likeliest sides on offer, and learn what the clues mean."""
         found = [lessons]
         for seekers, offered in searches:
@@ -94,10 +99,12 @@ class Seams:
             found.append((yield from shortlist(self.sides, seekers, offered, length)))
         compared = yield from self._compare(np.vstack(found))
         odds, mated = first_odds(compared), np.isin(pair_keys(compared.pairs), pair_keys(lessons))
-        if len(lessons) >= _FEWEST_LESSONS:
+        if opened and len(lessons) >= _FEWEST_LESSONS:  # the joined have no rivals here to learn against
             odds = yield from learn_odds(compared, mated, odds)
         usual = np.append(Odds().if_clean(compared)[mated], [_USUAL_FIT] * _PRIOR_SEAMS).mean()
-        self._scales.append(_Scale(odds, max(2, *map(len, searches[0])), float(usual)))
+        self._scales.append(
+            _Scale(odds, max(2, *map(len, searches[0])), float(usual), 1 if opened else _PASSED_OVER)
+        )
         self._remember(self._scales[-1], compared)
         self.listed = np.vstack([self.listed, compared.pairs])
 
