@@ -206,11 +206,16 @@ class Route:
 
     def _grounded(self, link: Link) -> Link:
         """The same step by the newest built part, or else the box: seam after seam would drift from them."""
-        rows = self._movable(self._links[self._links["piece"] == link.piece])
-        rows = rows[~self.laid.loose[rows["onto"]]]
-        for other in map(Link.of, rows[np.argsort(-rows["onto"], kind="stable")]):
-            if self._same(link, other):
-                return other._replace(certainty=link.certainty)
+        laid, rows = self.laid, self._movable(self._links[self._links["piece"] == link.piece])
+        rows = rows[~laid.loose[rows["onto"]]]
+        same = (row for row in map(Link.of, rows[np.argsort(-rows["onto"])]) if self._same(link, row))
+        link = next(same, link)._replace(certainty=link.certainty)
+        if link.onto == BOX:  # the box alone may have placed it in a known gap
+            gaps = self.lead.gaps[(self.shown & (laid.worlds == BOX))[self.lead.gaps["part"]]]
+            (middle,), (width,) = laid.spots(np.array([link.piece]), link.matrix)
+            apart = np.abs(project(laid.poses[gaps["part"]], gaps["corners"].mean(axis=1)) - middle)
+            for part in gaps["part"][apart < SAME_PLACE * width][-1:].tolist():
+                return link._replace(onto=part, matrix=np.linalg.inv(laid.poses[part]) @ link.matrix)
         return link
 
     def _far_off(self, piece: int) -> list[Link]:

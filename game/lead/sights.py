@@ -9,7 +9,7 @@ from game.lead.links import BOX, Link
 from game.lead.route import Route
 from game.lead.solving import newest_views
 from game.sources.review import Review, Shot
-from solver.arrays import Complexes, Floats
+from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import Box, as_complex, encloses, project
 from solver.photo.model import Piece
 
@@ -26,7 +26,7 @@ class Sight:
     greyed: list[Complexes] = field(default_factory=list)  # where used pieces lay
     holes: list[Complexes] = field(default_factory=list)  # the corners of those that no piece shown fits
     marked: Complexes | None = None  # the outline of the piece in question
-    joining: list[Complexes] = field(default_factory=list)
+    joining: list[Ints] = field(default_factory=list)  # runs of its points
     sharp: Piece | None = None  # whose crop improves on the picture
     whole: bool = False  # whether all of it is to show at first
 
@@ -85,8 +85,8 @@ class Sights:
         sight = self.of_ground(ground)
         view, (movers, poses) = sight.grounds[ground], laid.moved(link)
         sight.moving = dict(zip(movers.tolist(), view @ poses, strict=True))
-        sight.marked = outline = self.outline(link.piece, view @ laid.pose_of(link))
-        sight.joining = [outline[run] for run in laid.joining(link)]
+        sight.marked = self.outline(link.piece, view @ laid.pose_of(link))
+        sight.joining = laid.joining(link)
         if laid.loose[link.onto] and not (laid.used[link.onto] or link.begins):
             sight.ghosts[link.onto] = view @ laid.poses[link.onto]
         if link.certain and (sight.ghosts or not (sight.joining or sight.shot)):

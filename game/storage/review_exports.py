@@ -1,5 +1,7 @@
 """A review, with its Lead me, as a `.jagsaw` file: its head, and each of its other records as a member."""
 
+import io
+import zipfile
 from dataclasses import replace
 from typing import TypeVar
 
@@ -7,7 +9,7 @@ import numpy as np
 
 from game.sources.review import Review, Shot
 from game.storage import archive
-from game.storage.archive import DamagedError, require
+from game.storage.archive import DamagedError, damage, require
 from game.storage.jpegs import BAND_QUALITY, from_jpeg, to_jpeg
 from game.storage.privacy import RIM, trimmed
 from game.storage.reviews import head_members, name_parts, new_review, packed_parts, read_review
@@ -44,6 +46,10 @@ def import_review(name: str, data: bytes) -> Work[Review]:
     def fetch(record: str) -> Work[bytes]:
         yield Progress(0)
         require(record in members, "a part is missing")
+        # Stored as it is, a record can unpack to no more than the file did.
+        with damage("a part is cut off"), zipfile.ZipFile(io.BytesIO(members[record])) as inner:
+            size = sum(member.file_size for member in inner.infolist())
+        require(size <= len(members[record]), "it is packed strangely")
         return members.pop(record)
 
     try:

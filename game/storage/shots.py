@@ -9,8 +9,9 @@ from PIL import Image
 from game.sources.review import Shot
 from game.storage import archive
 from game.storage.archive import Members, in_folder, read_array, read_json, require
-from game.storage.jpegs import BAND_QUALITY, from_jpeg, jpeg_size, large_jpeg, to_jpeg
+from game.storage.jpegs import BAND_QUALITY, MOST_PIXELS, THUMBNAIL_SIDE, from_jpeg, large_jpeg, to_jpeg
 from solver.arrays import Floats
+from solver.geometry import area
 from solver.photo.model import Built, Fault, Piece
 from solver.photo.segment import extracting_pieces
 from solver.work import Progress, Work
@@ -50,9 +51,8 @@ def read_shot(data: bytes) -> Work[Shot]:
     members = yield from archive.unpack(data)
     fields = read_json(members, "shot.json", file=str, width=int, height=int, reduction=(int, float))
     size, cut_off = (fields["width"], fields["height"]), _read_outlines(members, "cut-off")
-    require(
-        min(*size, fields["reduction"], *jpeg_size(members.get("photo.jpg", b""))) > 0, "a photo is empty"
-    )
+    require(0 < math.prod(size) <= MOST_PIXELS and 0 < fields["reduction"] <= 1, "a photo has no size")
+    from_jpeg(members.get("photo.jpg", b""), THUMBNAIL_SIDE)  # so that damage shows now
     shot = Shot(fields["file"], size, members["photo.jpg"], fields["reduction"], [], cut_off)
     views = yield from read_views(members)
     shot.built = [view for view in views if isinstance(view, Built)]
@@ -92,7 +92,7 @@ def read_views(members: Members) -> Work[list[Piece]]:
     views: list[Piece] = []
     for index, (origin, scale) in enumerate(read_array(members, "crops.bin", CROP, len(outlines)).tolist()):
         from_jpeg(pictures[index])  # so that damage shows now
-        require(scale > 0, "a piece has no scale")
+        require(scale > 0 and abs(area(outlines[index])) > 0, "a piece has no size")
         fields = 0, outlines[index], pictures[index], tuple(origin), scale
         views.append(
             Piece(*fields) if counts[index] < 0 else Built(*fields, holes=tuple(holes[: counts[index]]))

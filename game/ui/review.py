@@ -17,7 +17,7 @@ from game.storage.privacy import PHOTOS_TITLE
 from game.storage.shots import box_shot
 from game.ui import opening, review_words
 from game.ui.header import CUT_IT, HEADER, LOOSE, draw_header, draw_pager
-from game.ui.review_files import add_photos, full_photo, read_box
+from game.ui.review_files import add_missed, add_photos, full_photo, read_box
 from game.ui.review_photo import PhotoView
 from game.ui.review_words import DRAWING
 from game.ui.screen import Hands, Screen
@@ -26,12 +26,11 @@ from game.ui.widgets import MARGIN, TARGET, Command, Kit
 from game.view import theme
 from solver.arrays import Complexes, Floats
 from solver.geometry import Box, as_complex, as_points, resample
-from solver.photo.segment import piece_at
-from solver.work import InputError, Work, portion, then
+from solver.work import Work, portion, then
 
 STROKE_POINTS = 96
 LOOP_GAP = 1 / 3  # of a stroke's length; with its ends closer than that, it goes round something
-NARROW, WIDEST_ROW, PAGER_SHARE = 800, 1180, 0.37
+TWO_ROWS, ONE_ROW, WIDEST_ROW, PAGER_SHARE = 560, 830, 1180, 0.37  # widths, from which the buttons fit
 ROW, ADVICE_SIZE, ADVICE_LINE = TARGET + MARGIN, 13, 18
 
 
@@ -126,24 +125,27 @@ class ReviewScreen(Screen):
         kit.shield(foot)
         advice = DRAWING if self.view.drawing else self._advice()
         ink = theme.TEXT if self.view.drawing or self.shot.faults else theme.MUTED
+        kit.spoken.append(advice)
         kit.paragraph(advice, foot.inflate(-32, -20), ADVICE_SIZE, ink, centred=True)
         row = FRect(16, foot.bottom - TARGET - 12, foot.width - 32, TARGET)
         adding, going = self._commands()
-        if foot.width < NARROW:
+        if foot.width < TWO_ROWS:
             self._draw_pager(kit, row.move(0, -2 * ROW))
             kit.commands(adding, row.move(0, -ROW))
+            adding = []
+        elif foot.width < ONE_ROW:
+            self._draw_pager(kit, row.move(0, -ROW))
         else:
             row.inflate_ip(min(0, WIDEST_ROW - row.width), 0)
             self._draw_pager(kit, pager := FRect(row.topleft, (PAGER_SHARE * row.width - 12, TARGET)))
-            row, going = (
-                FRect(pager.right + 12, row.top, row.right - pager.right - 12, TARGET),
-                adding + going,
-            )
+            row = FRect(pager.right + 12, row.top, row.right - pager.right - 12, TARGET)
         pen, action = FRect(row.topleft, (TARGET, TARGET)), self.shot is not self.review.box
         kit.button(
             "Draw", pen, self._toggle_pen if action else None, "rename", "", on=self.view.drawing, key="D"
         )
-        kit.commands(going, FRect(pen.right + 6, row.top, row.width - TARGET - 6, TARGET), accent="Play")
+        kit.commands(
+            adding + going, FRect(pen.right + 6, row.top, row.width - TARGET - 6, TARGET), accent="Play"
+        )
 
     def _commands(self) -> tuple[list[Command], list[Command]]:
         """Those that add to the review, and those that go on from it."""
@@ -168,14 +170,13 @@ class ReviewScreen(Screen):
         window = kit.window
         # Taking up the pencil must not move the photo.
         lines = max(len(kit.wrap(text, window.width - 32, ADVICE_SIZE)) for text in (self._advice(), DRAWING))
-        height = 24 + ROW * (3 if window.width < NARROW else 1) + ADVICE_LINE * lines
+        height = 24 + ROW * (1 + (window.width < ONE_ROW) + (window.width < TWO_ROWS)) + ADVICE_LINE * lines
         foot = FRect(0, window.bottom - height, window.width, height)
         return FRect(0, HEADER, window.width, foot.top - HEADER).inflate(-16, -8), foot
 
     def _advice(self) -> str:
-        failing = any(saver.failing and saver.review is self.review for saver in self.shell.reviews)
         advice = review_words.advice(self.review, self.shot, "Tap" if self.shell.kit.touch else "Click")
-        return "This review is not saved. " * failing + advice
+        return "This review is not saved. " * self.shell.is_unsaved(self.review) + advice
 
     def _draw_header(self, kit: Kit) -> None:
         width, several = kit.window.width, len(self.review.pages) > 1
@@ -198,10 +199,7 @@ class ReviewScreen(Screen):
             cut = Command(CUT_IT, "", lambda: self.shell.wait_for(self._cut_instead(shot)))
             kit.commands([cut, Command(LOOSE, "", lambda: None, on=True)], row)
         else:
-            words = (
-                "The box picture" if shot is review.box else f"Photo {self._index + 1} of {len(review.shots)}"
-            )
-            draw_pager(kit, row, words, self._turn if review.pages[1:] else None)
+            draw_pager(kit, row, review_words.page(review, shot), self._turn if review.pages[1:] else None)
 
     def _turn(self, step: int) -> None:
         self._index = (self._index + step) % len(self.review.pages)
@@ -264,14 +262,7 @@ class ReviewScreen(Screen):
             shot.dropped ^= {hits[-1]}
             self.review.edited()
         elif shot is not self.review.box and Box(0j, complex(*shot.size)).holds(point):
-            self.shell.wait_for(self._find_missed(shot, point))
-
-    def _find_missed(self, shot: Shot, point: complex) -> Work[None]:
-        piece = yield from piece_at((yield from full_photo(self.shell, shot)), 0, (point.real, point.imag))
-        if piece is None:
-            raise InputError("No piece stands out there. Move it to a clearer spot and add another photo.")
-        shot.add(piece)
-        self.review.edited()
+            self.shell.wait_for(add_missed(self.shell, self.review, shot, point))
 
     def _cut_instead(self, shot: Shot) -> Work[None]:
         assert shot.path

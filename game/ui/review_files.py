@@ -13,6 +13,7 @@ from game.storage.shots import box_shot, shot_of
 from game.ui import opening
 from game.ui.shell import Shell
 from game.ui.widgets import counted
+from solver.photo.segment import piece_at
 from solver.work import InputError, Work, portion, then
 
 MOST_NAMED = 3  # of the files that were left out
@@ -43,6 +44,15 @@ def add_photos(
     review.shots += shots
     review.edited()
     return shots
+
+
+def add_missed(shell: Shell, review: Review, shot: Shot, point: complex) -> Work[None]:
+    """Add the piece that the player points at, as the photo's last."""
+    piece = yield from piece_at((yield from full_photo(shell, shot)), 0, (point.real, point.imag))
+    if piece is None:
+        raise InputError("No piece stands out there. Move it to a clearer spot and add another photo.")
+    shot.add(piece)
+    review.edited()
 
 
 def read_box(shell: Shell, file: UserFile) -> Work[Shot]:

@@ -11,6 +11,12 @@ def title(review: Review) -> str:
     return f"{counted(review.count, 'piece')} found"
 
 
+def page(review: Review, shot: Shot) -> str:
+    if shot is review.box:
+        return "The box picture"
+    return f"Photo {review.shots.index(shot) + 1} of {len(review.shots)}"
+
+
 def built_parts(shot: Shot) -> str:
     parts = shot.kept_built
     holes = sum(len(part.holes) for part in parts)

@@ -95,6 +95,10 @@ class Shell:
     def savers(self) -> list[Saver]:
         return [*self.autosaves, *self.reviews]
 
+    def is_unsaved(self, review: "Review") -> bool:
+        """Whether saving it has failed."""
+        return any(saver.failing and saver.review is review for saver in self.reviews)
+
     def wait_for(self, work: Work[None]) -> None:
         """Run work behind a progress bar. If it fails or is cancelled, the screen stays as it was."""
         self._waited, self.wait_began = Job(work, self._wait_failed), self.now

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 from game.host.base import UserFile
 from game.lead.lead import Did
-from game.lead.links import BOX, Link
+from game.lead.links import Link
 from game.lead.route import Route
 from game.lead.sights import Sight, Sights
 from game.lead.solving import catching_up, newest_views, solving
-from game.sources.review import Review
+from game.sources.review import Review, Shot
 from game.ui.lead import words
-from game.ui.review_files import add_photos, full_photo, read_box
+from game.ui.review_files import add_missed, add_photos, read_box
 from game.ui.shell import Shell
-from solver.geometry import Box, encloses
-from solver.photo.segment import piece_at
-from solver.work import InputError, Work, portion
+from solver.geometry import Box, as_complex, encloses
+from solver.work import Work, portion
 
+FOUND = 0.5  # of the progress with a new photo
+UNFILLED = "None of the pieces shown fits this hole."
 GUESSING = "No certain step is left. What follows are guesses."
 
 
@@ -29,6 +30,7 @@ class Leading:
         self.asked: int | None = None  # the piece that the answer is about
         self.choices: list[Link] = []  # none for a piece that is placed already
         self.chosen = 0
+        self._put_off = False  # once solving has begun, and may have been cancelled, it waits to be asked
         self._rebuild()
 
     @property
@@ -38,8 +40,11 @@ class Leading:
         return self.choices[self.chosen] if self.choices else None
 
     @property
-    def failing(self) -> bool:
-        return any(saver.failing and saver.review is self.review for saver in self._shell.reviews)
+    def unsolved(self) -> set[int]:
+        """Those that solving could tell more about."""
+        route = self.route
+        waiting = set() if route.lead.finished else route.lead.unsolved
+        return {n for n in waiting if route.shown[n] and not route.laid.placed[n]}
 
     def last_sight(self) -> Sight:
         """For the end: a hole or a piece that is left, or else what was built last."""
@@ -58,18 +63,14 @@ class Leading:
         answering, others = self.asked is not None, [link for link in self.choices if link is not step]
         self.route.do(did, step)
         self._moved()
-        if did is Did.REFUSE and answering and others:
-            self._answer(others)
-        elif did is Did.REFUSE and not self.route.offers_instead:
-            self._shell.say("Noted. Jagsaw has no other guess for that piece or place.")
-        elif did is Did.REFUSE:
-            self.looking = None
-        elif step.certain and not self._sure and self.route.step and not (answering or self.unsolved):
-            self._shell.say(GUESSING)
         if did is Did.LAY:
             self._shell.sound("snap")
-        if did is not Did.REFUSE and not answering and self.unsolved and not self._sure:
+        if did is Did.REFUSE:
+            self._offer_instead(others)
+        elif not answering and self._must_solve:
             self._shell.wait_for(self.solving())
+        elif not answering and step.certain and self.route.step and not self.route.step.certain:
+            self._shell.say(GUESSING)
 
     def take_out(self) -> None:
         assert self.asked is not None
@@ -108,59 +109,63 @@ class Leading:
         self.look_at(self.sights.of_photo(pages[(pages.index(shot) + step) % len(pages) if shot else 0]))
 
     def tapped(self, sight: Sight, point: complex) -> None:
-        shot, lead = sight.shot, self.route.lead
+        shot, owners = sight.shot, self.route.lead.owners
+        parts = shot.kept_built if shot else []
+        on_table = not any(encloses(as_complex(part.outline), point) for part in parts)
         if (piece := self.sights.piece_at(sight, point)) is not None:
             self._ask(piece)
-        elif shot and any(
-            view not in lead.owners or lead.owners[view] in self.unsolved for view in shot.kept_built
-        ):
+        elif any(part not in owners or owners[part] in self.unsolved for part in parts):
             self._shell.wait_for(self.solving((sight, point)))
         elif any(encloses(corners, point) for corners in sight.holes):
             self._answer(self.sights.fillers(sight, point))
-            self._shell.say(
-                "None of the pieces shown fits this hole." + " These come nearest." * bool(self.choices)
-            )
+            self._shell.say(UNFILLED + " These come nearest." * bool(self.choices))
         elif links := self.sights.fillers(sight, point):
             self._answer(links)
-        elif shot and not (sight.grounds and (BOX in sight.grounds or shot.built_at(point))):
-            if Box(0j, complex(*shot.size)).holds(point):
-                self._shell.wait_for(self._finding_missed(sight, point))
+        elif shot and shot is not self.review.box and on_table:
+            if sight is self.looking and Box(0j, complex(*shot.size)).holds(point):
+                self._shell.wait_for(self._finding_missed(shot, point))
         else:
             self._shell.say("Jagsaw knows of no loose piece for that spot.")
 
     def adding(self, files: list[UserFile]) -> Work[None]:
-        shots = yield from portion(add_photos(self._shell, self.review, files), 0, 0.5)
-        new = yield from portion(self._catching_up(), 0.5, 1)
-        seen = [self.route.lead.owners[view] for shot in shots for view in shot.kept]
-        built = any(shot.built for shot in shots)
-        if len({*seen}) == 1 and not built:
-            self._ask(seen[0])
-        else:
-            self.looking = None if seen else self.sights.of_photo(shots[-1])
+        """Take in photos. One that shows a single piece is a question about it."""
+        shots = yield from portion(add_photos(self._shell, self.review, files), 0, FOUND)
+        new = yield from portion(self._catching_up(), FOUND, 1)
+        lead, built = self.route.lead, any(shot.built for shot in shots)
+        seen = {lead.owners[view] for shot in shots for view in shot.kept}
+        self.looking, self._put_off = None if seen else self.sights.of_photo(shots[-1]), False
         if not (seen or built):
             faults = " ".join(fault.value for shot in shots for fault in shot.faults)
             self._shell.warn(f"No pieces were found in that photo. {faults}")
-        elif len({*seen}) > 1 and not self._shell.notice:
-            self._shell.say(words.of_photos(len({*seen}), len(new), bool(self.route.lead.whole)))
-        if self.unsolved and not self._sure and self.asked is None:
-            yield from portion(self.solving(), 0.5, 1)
-            self.looking = None
+        elif len(seen) == 1 and not built:
+            self._ask(*seen)
+        else:
+            if self._must_solve:
+                yield from portion(self.solving(), FOUND, 1)
+                self.looking = None
+            if seen and not (self._shell.notice and self._shell.notice.warning):
+                self._shell.say(words.of_photos(len(seen), len(new), bool(lead.whole)))
 
     def adding_box(self, file: UserFile) -> Work[None]:
         self.review.box = yield from read_box(self._shell, file)
         self.review.edited()
         yield from self._catching_up()
 
-    @property
-    def _sure(self) -> bool:
-        return bool(self.route.step and self.route.step.certain)
+    def solving(self, tap: tuple[Sight, complex] | None = None, piece: int | None = None) -> Work[None]:
+        """Then answer the tap, or the question about the piece, that called for it."""
+        self._put_off = True
+        yield from self._catching_up()
+        yield from solving(self.review, self.route.lead)
+        self._rebuild()
+        if tap and tap[0].shot:
+            self.tapped(self.sights.of_photo(tap[0].shot), tap[1])
+        elif piece is not None:
+            self._ask(piece)
 
     @property
-    def unsolved(self) -> set[int]:
-        """Those that solving could tell more about."""
-        route = self.route
-        waiting = set() if route.lead.finished else route.lead.unsolved
-        return {n for n in waiting if route.shown[n] and not route.laid.placed[n]}
+    def _must_solve(self) -> bool:
+        """New things wait for as long as there are certain steps."""
+        return bool(self.unsolved) and not (self._put_off or (self.route.step and self.route.step.certain))
 
     def _ask(self, piece: int) -> None:
         if self.route.laid.placed[piece]:
@@ -178,33 +183,24 @@ class Leading:
         if links:
             self.choose(0)
 
-    def _finding_missed(self, sight: Sight, point: complex) -> Work[None]:
-        assert sight.shot
-        view = yield from piece_at(
-            (yield from full_photo(self._shell, sight.shot)), 0, (point.real, point.imag)
-        )
-        if view is None:
-            raise InputError("No piece stands out there, and Jagsaw knows of none that goes there.")
-        sight.shot.add(view)
-        self.review.edited()
+    def _offer_instead(self, others: list[Link]) -> None:
+        if others:
+            self._answer(others)
+        elif self.route.offers_instead:
+            self.looking = None
+        else:
+            self._shell.say("Noted. Jagsaw has no other guess for that piece or place.")
+
+    def _finding_missed(self, shot: Shot, point: complex) -> Work[None]:
+        yield from add_missed(self._shell, self.review, shot, point)
         yield from self._catching_up()
-        self._ask(self.route.lead.owners[view])
+        self._ask(self.route.lead.owners[shot.pieces[-1]])
 
     def _catching_up(self) -> Work[list[int]]:
         try:
             return (yield from catching_up(self.review, self.route.lead))
         finally:  # after Cancel too, as the new photo stays
             self._rebuild()
-
-    def solving(self, tap: tuple[Sight, complex] | None = None, piece: int | None = None) -> Work[None]:
-        """Then answer the tap, or the question about the piece, that called for it."""
-        yield from self._catching_up()
-        yield from solving(self.review, self.route.lead)
-        self._rebuild()
-        if tap and tap[0].shot:
-            self.tapped(self.sights.of_photo(tap[0].shot), tap[1])
-        elif piece is not None:
-            self._ask(piece)
 
     def _rebuild(self) -> None:
         lead = self.review.lead

@@ -35,6 +35,7 @@ class Pane(PictureView):
         self.sight = Sight(None, {})
         self.behind = False  # some faces are still to be made
         self._faces, self._framed = made, False
+        self._drawn: tuple[object, pygame.Surface] | None = None
         self._crop: tuple[pygame.Surface, Box] | None = None
 
     def show(self, sight: Sight, keep_view: bool = False) -> None:
@@ -48,20 +49,15 @@ class Pane(PictureView):
         if not self._framed or self.stage != kit.device(area):
             self.frame(sights.extent(sight), kit.device(area), self._focus(area), within=bool(sight.shot))
             self._framed = True
-        kit.fill(area, theme.BACKDROP if sight.shot else TABLE)
-        kit.target.set_clip(self.stage)
-        if sight.shot:
-            self.draw_picture(faces.photo(sight.shot.jpeg), Box(0j, complex(*sight.shot.size)))
-        if self._crop:
-            self.draw_picture(*self._crop)
-        if sight.shot and sight.shot is sights.review.box and (sight.laid or sight.moving):
-            kit.target.fill(DIMMED, self.stage, pygame.BLEND_RGB_MULT)
-        self._grey_out(sight.greyed)
-        self.behind, deadline = False, time.perf_counter() + FACES_SECONDS
-        for poses in (sight.ghosts, sight.laid, sight.moving):
-            self._draw_pieces(sights, poses, deadline)
-        self._draw_marks()
-        kit.target.set_clip(None)
+        # A progress bar or a lit button redraws the window, which must stay cheap.
+        state = sight, self.camera.zoom, self.camera.origin, self.stage
+        if self._drawn and self._drawn[0] == state and not self.behind:
+            kit.target.blit(self._drawn[1], self.stage)
+        else:
+            kit.target.set_clip(self.stage)
+            self._paint(sights)
+            kit.target.set_clip(None)
+            self._drawn = state, kit.target.subsurface(self.stage.clip(kit.target.get_rect())).copy()
 
     def draw_map(self, sights: Sights, area: FRect, name: str, enlarge: Action) -> None:
         """Where the pane's view lies in the whole, unless it shows most of that."""
@@ -98,6 +94,21 @@ class Pane(PictureView):
         spot = on_map(sight.marked.mean(keepdims=True))
         marks.dots(kit.target, spot, marks.CASING, 6 * kit.scale)
         marks.dots(kit.target, spot, theme.ACCENT, 4 * kit.scale)
+
+    def _paint(self, sights: Sights) -> None:
+        kit, sight = self._kit, self.sight
+        kit.target.fill(theme.BACKDROP if sight.shot else TABLE, self.stage)
+        if sight.shot:
+            self.draw_picture(faces.photo(sight.shot.jpeg), Box(0j, complex(*sight.shot.size)))
+        if self._crop:
+            self.draw_picture(*self._crop)
+        if sight.shot and sight.shot is sights.review.box and (sight.laid or sight.moving):
+            kit.target.fill(DIMMED, self.stage, pygame.BLEND_RGB_MULT)
+        self._grey_out(sight.greyed)
+        self.behind, deadline = False, time.perf_counter() + FACES_SECONDS
+        for poses in (sight.ghosts, sight.laid, sight.moving):
+            self._draw_pieces(sights, poses, deadline)
+        self._draw_marks()
 
     def _focus(self, area: FRect) -> Box | None:
         """The marked piece, with enough round it to find it by."""
@@ -145,8 +156,8 @@ class Pane(PictureView):
             marks.stroke(
                 kit.target, self.to_screen(sight.marked), theme.ACCENT, LINE * kit.scale, closed=True
             )
-        for side in sight.joining:
-            marks.stroke(kit.target, self.to_screen(side), theme.BUILT, JOIN * kit.scale)
+            for run in sight.joining:
+                marks.stroke(kit.target, self.to_screen(sight.marked[run]), theme.BUILT, JOIN * kit.scale)
 
 
 def _pairs(points: Complexes) -> list[tuple[float, float]]:

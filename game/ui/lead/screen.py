@@ -11,10 +11,9 @@ from game.lead.links import Link
 from game.lead.sights import Sight
 from game.sources.review import Review
 from game.storage.privacy import LEAD_TITLE as TITLE
-from game.ui import opening
+from game.ui import opening, review_words
 from game.ui.dialogs import Dialog
 from game.ui.header import HEADER, draw_header, draw_pager
-from game.ui.lead import words
 from game.ui.lead.exports import saving_file
 from game.ui.lead.leading import Leading
 from game.ui.lead.pane import Pane
@@ -154,7 +153,11 @@ class LeadScreen(Screen):
     def _draw_header(self, kit: Kit) -> None:
         lead, width, offered = self.leading.route.lead, kit.window.width, self._commands()
         names = ["More", "Take another photo", "Photos"][: 3 if width >= ROOMY else 2]
-        detail = "Not saved" if self.leading.failing else f"{lead.placed:,} of {lead.total:,} placed"
+        detail = (
+            "Not saved"
+            if self.shell.is_unsaved(self.leading.review)
+            else f"{lead.placed:,} of {lead.total:,} placed"
+        )
         draw_header(kit, TITLE, detail, self._back, width, spare=len(names) * TARGET)
         for index, name in enumerate(names, 1):
             kit.command(
@@ -170,10 +173,11 @@ class LeadScreen(Screen):
         button = FRect(0, row.top, kit.width_of("Go on", False) + 20, TARGET).move_to(right=row.right)
         kit.button("Go on", button, leading.close, style="accent", key="Esc")
         pager = FRect(row.topleft, (button.left - row.left - MARGIN, TARGET))
+        name = review_words.page(leading.review, sight.shot) if sight.shot else "The group"
         draw_pager(
             kit,
             pager,
-            words.page(leading.review, sight.shot),
+            name,
             leading.turn if pages[1:] or not sight.shot else None,
         )
 

@@ -11,14 +11,17 @@ from game.lead.links import Link
 from game.lead.sights import Sight, Sights
 from game.ui.lead import words
 from game.ui.lead.faces import Faces
-from game.ui.lead.pane import JOIN, TABLE, Pane
+from game.ui.lead.pane import TABLE, Pane
 from game.ui.widgets import TARGET, Kit, split
 from game.view import marks, theme
 from game.view.surfaces import pixel
-from solver.arrays import Complexes, Floats
+from solver.arrays import Floats, Ints
+from solver.geometry import Pose, as_complex
 
 CAPTION, WORDS, GAP = 28, 84, 8  # WORDS is the height of a headline and three lines
 BAND, COLUMN, COLUMN_SHARE = 128, (176, 260), 0.2  # between the panes: its height, or its width
+CAPTION_SIZE = 15  # unless it must shrink to fit
+TURNED_JOIN = 3.5  # layout pixels
 ORDINALS = ("Best", "2nd", "3rd")
 
 
@@ -51,7 +54,11 @@ class StepView:
             (self.find, first, said.find, "Show the whole photo"),
             (self.place, second, said.place, "Show the whole place"),
         ):
-            kit.text(caption, (rect.left + 2, rect.top - CAPTION / 2), 15, bold=True, width=rect.width)
+            size = min(
+                CAPTION_SIZE,
+                int(CAPTION_SIZE * (rect.width - GAP) / kit.measure(caption, CAPTION_SIZE, True)),
+            )
+            kit.text(caption, (rect.left + 2, rect.top - CAPTION / 2), size, bold=True, width=rect.width)
             pane.draw(sights, rect)
             pane.draw_map(sights, rect, name, partial(self._enlarge, pane.sight))
         kit.spoken.append(f"{said.find}. {said.headline}. {said.detail} {said.place}.")
@@ -92,18 +99,19 @@ class StepView:
             if faces:
                 self._draw_face(sights, link.piece, sights.pose_seen(link), cell.inflate(-6, -6), [])
 
-    def _draw_face(
-        self, sights: Sights, piece: int, pose: Floats, rect: FRect, sides: list[Complexes]
-    ) -> None:
-        kit, room = self._kit, self._kit.device(rect)
-        face, box = self._faces.of(sights.route.laid.things[piece], pose, min(room.size))
+    def _draw_face(self, sights: Sights, piece: int, pose: Floats, rect: FRect, runs: list[Ints]) -> None:
+        """Only turned: the slant of a lid would make it hard to know."""
+        kit, room, view = self._kit, self._kit.device(rect), sights.route.laid.things[piece]
+        outline = as_complex(view.outline)
+        turn = Pose.fit(outline, sights.outline(piece, pose))
+        face, box = self._faces.of(view, turn.matrix(), min(room.size))
         scale = min(room.width / box.size.real, room.height / box.size.imag)
         corner = complex(*room.center) - box.size * scale / 2
-        kit.target.blit(
-            pygame.transform.smoothscale(face, pixel(box.size * scale)), pixel(corner), special_flags=BLEND
-        )
-        for side in sides:
-            marks.stroke(kit.target, (side - box.low) * scale + corner, theme.BUILT, 0.7 * JOIN * kit.scale)
+        face = pygame.transform.smoothscale(face, pixel(box.size * scale))
+        kit.target.blit(face, pixel(corner), special_flags=BLEND)
+        for run in runs:
+            side = (turn.apply(outline[run]) - box.low) * scale + corner
+            marks.stroke(kit.target, side, theme.BUILT, TURNED_JOIN * kit.scale)
 
 
 def layout(area: FRect) -> tuple[FRect, FRect, FRect]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from game.lead.links import BOX, Link
 from game.lead.route import WORTH_TRYING
 from game.lead.sights import Sight, Sights
-from game.sources.review import Review, Shot
 from game.words import counted
 
 
@@ -21,23 +20,18 @@ def number(sights: Sights, piece: int) -> str:
     return f"{sights.route.laid.loose[: piece + 1].sum():,}"
 
 
-def photo_of(sights: Sights, thing: int) -> str:
+def in_photo(sights: Sights, thing: int) -> str:
+    """Nothing, if its photo was removed."""
     if thing not in sights.newest:
-        return "a photo that was removed"
-    return f"photo {sights.review.shots.index(sights.newest[thing][0]) + 1}"
-
-
-def page(review: Review, shot: Shot | None) -> str:
-    if shot is None or shot is review.box:
-        return "The box picture" if shot else "The group"
-    return f"Photo {review.shots.index(shot) + 1} of {len(review.shots)}"
+        return ""
+    return f" in photo {sights.review.shots.index(sights.newest[thing][0]) + 1}"
 
 
 def of_step(sights: Sights, link: Link, sight: Sight) -> Words:
     laid, group = sights.route.laid, len(sight.moving)
-    find = f"Find piece {number(sights, link.piece)} in {photo_of(sights, link.piece)}"
+    find = f"Find piece {number(sights, link.piece)}{in_photo(sights, link.piece)}"
     if group > 1:
-        find = f"Take this group of {group:,} that you joined"
+        find = f"Take this group of {group:,}"
     if link.begins:
         detail = "Lay it on a clear spot, this way up."
         if link.certain:
@@ -52,13 +46,13 @@ def of_step(sights: Sights, link: Link, sight: Sight) -> Words:
         )
     detail = "Turn it like this. The blue edge joins."
     if sight.joining and not all(map(laid.used.__getitem__, sight.ghosts)):
-        detail = f"It joins piece {number(sights, link.onto)} in {photo_of(sights, link.onto)}, still loose."
+        detail = f"It joins piece {number(sights, link.onto)}{in_photo(sights, link.onto)}, still loose."
     elif not sight.joining:
         detail = "Turn it like this. Nothing beside it is laid yet."
     ground, goes = int(laid.grounds[link.onto]), "It goes" if link.certain else "It may go"
     place = f"{goes} here in the group"
     if sight.shot:
-        place = f"{goes} here on the box" if ground == BOX else f"{goes} here in {photo_of(sights, ground)}"
+        place = f"{goes} here on the box" if ground == BOX else f"{goes} here{in_photo(sights, ground)}"
     return Words(
         find,
         "Certain" if link.certain else "A guess" if link.certainty >= WORTH_TRYING else "A long shot",
@@ -68,7 +62,7 @@ def of_step(sights: Sights, link: Link, sight: Sight) -> Words:
 
 
 def of_placed(sights: Sights, piece: int) -> Words:
-    find = f"Piece {number(sights, piece)} lay in {photo_of(sights, piece)}"
+    find = f"Piece {number(sights, piece)}{in_photo(sights, piece)}"
     return Words(find, "Already placed", "Take it out if it does not belong there.", "You put it here")
 
 

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pygame
 import pytest
-from PIL import Image, ImageDraw
+from PIL import ExifTags, Image
 
 from game.assets import ASSETS
 from game.storage import archive
@@ -14,6 +14,7 @@ from game.storage.privacy import BLANK
 from game.ui.header import LOOSE
 from solver.geometry import centroid
 from solver.photo.render import Scene, grid_cut, photograph
+from solver.photo.render.half_built import photograph_half_built
 from solver.work import finish
 from tests.game.ui.test_never_lost import await_save, reopen
 
@@ -142,23 +143,17 @@ def test_a_tap_asks_about_any_piece_and_escape_goes_back_a_level_at_a_time(playe
     assert view.find.zoom == pytest.approx(3 * zoom, rel=0.05)
 
 
-def test_the_box_is_kept_without_its_metadata_and_places_one_more_piece_by_itself(start, rendering, tmp_path):
+def test_the_box_is_kept_without_its_metadata_and_places_one_more_piece_by_itself(start, tmp_path):
     exif = Image.Exif()
-    exif[0x010F] = "Secret camera"
+    exif[ExifTags.Base.Make] = "Secret camera"
     PICTURE.save(tmp_path / "box.jpg", exif=exif)
+    singly = photograph(PICTURE, CUT, Scene(side=80, photos=12, margin=0.8), seed=1)
     for number in (5, 6):
-        outline = rendering.laid[number].outline
-        near = Image.new("L", rendering.photos[0].size)
-        ImageDraw.Draw(near).polygon(outline.ravel().tolist(), 255)
-        alone = Image.composite(rendering.photos[0], Image.new("RGB", near.size, "#206030"), near)
-        alone.crop(
-            (*(outline.min(axis=0) - 60).clip(0), *np.minimum(outline.max(axis=0) + 60, near.size))
-        ).save(tmp_path / f"{number}.png")
+        singly.photos[singly.laid[number].photo].save(tmp_path / f"{number}.png")
     player = start(PHONE)
     player.host.choose_files = lambda *_: None
     player.drop_files(tmp_path / "5.png")
-    if player.app.kit.named("Draw") is None:
-        player.press(LOOSE)
+    player.press(LOOSE)
     player.press("Add the box picture")
     player.drop_files(tmp_path / "box.jpg")
     player.press("Remove the box picture")
@@ -182,3 +177,36 @@ def test_the_box_is_kept_without_its_metadata_and_places_one_more_piece_by_itsel
         assert player.screen.view.words.place == "It goes here on the box"
         player.press("Next")
     assert player.screen.leading.ending[0] == "Every piece is placed"
+
+
+def test_holes_are_filled_by_tap_and_by_step_and_the_end_names_the_one_with_no_piece(start, tmp_path):
+    cut, holes = grid_cut(4, 7, seed=1), [8, 10, 19]
+    scene = photograph_half_built(PICTURE, cut, ~np.isin(range(28), holes), Scene(side=80, photos=2), seed=1)
+    for number, photo in enumerate(scene.photos):
+        photo.save(tmp_path / f"{number}.png", compress_level=1)
+    player = start(PHONE)
+    player.drop_files(tmp_path / "1.png")
+    tap(player, player.screen.view, scene.laid[19].outline)
+    player.drop_files(tmp_path / "0.png")
+    assert any("1 built part with 3 holes" in words for words in player.app.kit.spoken)
+    for kept in (0, 1):
+        tap(player, player.screen.view, scene.places[0])
+        assert len(player.screen.shot.kept_built) == kept
+    await_save(player)
+
+    player = reopen(start)
+    for name in ("Lead me", "Photos", "Next photo"):
+        player.press(name)
+    tap(player, player.screen.view.whole, scene.places[10])
+    for hole in (10, 8):
+        view = player.screen.view
+        for sight, outline in (
+            (view.find.sight, scene.laid[hole].outline),
+            (view.place.sight, scene.places[hole]),
+        ):
+            assert abs(sight.marked.mean() - complex(*outline.mean(axis=0))) < 10
+        player.press("Next")
+        if player.screen.leading.looking:
+            player.press("Go on")
+    headline, detail = player.screen.leading.ending
+    assert (headline, "the red hole in photo 2" in detail) == ("1 hole left", True)
