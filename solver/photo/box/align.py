@@ -12,13 +12,15 @@ from solver.geometry import as_points, project
 from solver.photo.box.prints import REACH, Print
 from solver.photo.box.pyramid import Pyramid
 
-COARSE, FINE = 10, 20  # pixels to a side
+COARSE, FINE = 10, 24  # pixels to a side
 SAY = np.array([1, 1.5, 1.5], np.float32)[:, None, None]  # of luma and chroma: light and glare change luma
 _COVERED = 0.6  # of a pixel, for it to count
-_STIFFNESS = np.array([1.5] * 4 + [1.0] * 2)  # against stretching and shifting, beside a print of length 1
+_STIFFNESS = np.array([3.0] * 4 + [1.0] * 2)  # against stretching and shifting, beside a print of length 1
 _WEAKEST = 0.5  # the correlation below which steps grow no longer
 _NOISE = 1.5  # levels
 _EDGE = 3  # levels from one pixel to the next, above which a difference counts by its root
+_BROAD_SAY = 0.35  # of the colours' correlation, beside that of their edges
+_FEW = 7  # one point in so many shows how much of a print lies within the picture
 _BEST = 0.98  # a correlation that says all that one can
 
 
@@ -112,12 +114,10 @@ def likeness(box: Pyramid, template: Template, affines: Complexes) -> tuple[Floa
     seen = _seen(box, template, affines, float(np.median(sides_of(affines))) / template.pixels)
     broad = (_standardised(seen)[0] * _standardised(template.values)[0]).sum(axis=(0, 2))
     ours, theirs = _edges(template.values, template.pairs), _edges(seen, template.pairs)
-    powers = [(each**2).sum(axis=(0, 2)) + each.shape[2] * FLOOR + 1e-6 for each in (ours, theirs)]
+    powers = [(each**2).sum(axis=(0, 2)) + 1 for each in (ours, theirs)]
     fine = (ours * theirs).sum(axis=(0, 2)) / np.sqrt(powers[0] * powers[1])
-    return np.arctanh(_BEST * fine) + BROAD * np.arctanh(_BEST * broad), seen.mean(axis=2).T
-
-
-FLOOR, BROAD = 0.1, 0.3
+    shown = box.holds(moved(affines, template.points[0, ::_FEW] + 1j * template.points[1, ::_FEW])).mean(axis=1)
+    return shown * (np.arctanh(_BEST * fine) + _BROAD_SAY * np.arctanh(_BEST * broad)), seen.mean(axis=2).T
 
 
 def _seen(box: Pyramid, template: Template, affines: Complexes, step: float) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import Pose, unit
 from solver.photo.box.align import through, turns_of
-from solver.photo.box.finder import Sought
+from solver.photo.box.sought import Sought
 from solver.photo.box.prints import SQUARE
 from solver.photo.ranking import ranks_within
 
@@ -29,8 +29,7 @@ class Options(NamedTuple):
 def options_of(members: list[Sought], frames: Complexes, to_plane: Floats) -> Options:
     """`frames`, (members, 3), are the affines from each print to the group's frame."""
     found = [
-        (number, each.matches.affines, each.weights) for number, each in enumerate(members) if each.matches
-    ]
+        (number, each.matches.affines, each.weights) for number, each in enumerate(members) if len(each.weights)]
     if not found:
         return Options(np.zeros((0, len(members), 3), complex), np.zeros(0))
     owners = np.concatenate([np.full(len(weights), number) for number, _, weights in found])
@@ -58,7 +57,7 @@ def options_of(members: list[Sought], frames: Complexes, to_plane: Floats) -> Op
         unused[close] = False
     options = _best(Options(np.array(places), np.array(totals)))
     for number, each in enumerate(members):
-        if each.matches and each.sure:  # then it knows best, should its group be wrongly joined
+        if each.sure:  # then it knows best, should its group be wrongly joined
             options.affines[:, number] = through(to_plane, each.matches.affines[each.best])
     return options
 

@@ -7,7 +7,7 @@ import numpy as np
 from solver.arrays import Ints
 from solver.geometry import Pose, unit
 from solver.photo.box.align import through, turns_of
-from solver.photo.box.finder import Sought
+from solver.photo.box.sought import Sought
 from solver.photo.box.parts import locating
 from solver.photo.box.picture import BoxPicture, looking
 from solver.photo.box.prints import usual_sides
@@ -35,8 +35,7 @@ def _using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Paus
     built, sides = [], usual_sides(pieces)
     for part in assembly.built:
         built.append(replace(part, on_box=(yield from locating(part, box.finder, sides.get(part.photo)))))
-    box.finder.cover([part for part in built if part.on_box is not None])
-    yield from box.seeking(sought, _members(assembly))
+    yield from box.seeking(sought, _members(assembly), afresh=box.finder.priors.cover(built))
     if not pieces:
         return replace(assembly, built=built)
     for done in range(_MOST_ROUNDS + 1):
@@ -50,7 +49,7 @@ def _using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Paus
         if len(joined.seams) <= len(assembly.seams):
             break
         assembly = joined
-    places = yield from verdict.places([each.print for each in sought], box.finder.to_plane)
+    places = yield from verdict.places([each.print for each in sought], box.finder.priors.to_plane)
     return replace(_upright(assembly, sought, verdict), on_box=places, built=built)
 
 

@@ -17,7 +17,7 @@ from solver.photo.box.pyramid import Pyramid
 from solver.photo.rows import stacked, taken
 from solver.work import Pausing
 
-SHORTLIST, KEPT = 80, 20  # places that are aligned coarsely, and then finely
+_KEPT = 20  # places that are aligned finely
 _STEPS = 2, 3  # of each alignment
 _SAME_PLACE, _SAME_TURN = 0.4, 0.7  # sides; radians
 _RUNNERS_UP = 10  # that show what chance does
@@ -34,9 +34,13 @@ class Matches(NamedTuple):
     scores: Floats  # as `likeness` gives them
     colours: Floats  # (places, 3) the box's, on average
 
+    @classmethod
+    def none(cls) -> "Matches":
+        return cls(np.zeros((0, 3), complex), np.zeros(0), np.zeros((0, 3)))
+
     def merged(self, other: "Matches") -> "Matches":
         both = stacked([self, other])
-        return taken(both, _distinct(both.affines, both.scores)[: 2 * KEPT])
+        return taken(both, _distinct(both.affines, both.scores)[: 2 * _KEPT])
 
     @property
     def evidence(self) -> Floats:
@@ -47,7 +51,7 @@ class Matches(NamedTuple):
 
 
 def matching(
-    box: Pyramid, own: Print, affines: Complexes, usual: Callable[[Matches], Floats] | None = None
+    box: Pyramid, own: Print, affines: Complexes, priors: Callable[[Matches], Floats] | None = None
 ) -> Pausing[Matches]:
     """The best of some rough places, (places, 3), once the print is aligned with each."""
     for pixels, steps in zip((COARSE, FINE), _STEPS, strict=True):
@@ -55,8 +59,8 @@ def matching(
         template = template_of(own, pixels)
         affines = aligned(box, template, affines, steps)
         found = Matches(affines, *likeness(box, template, affines))
-        ranking = found.scores + (_USUAL_SPREAD * usual(found) if usual and pixels < FINE else 0)
-        found = taken(found, _distinct(affines, ranking)[:KEPT])
+        ranking = found.scores + (_USUAL_SPREAD * priors(found) if priors and pixels < FINE else 0)
+        found = taken(found, _distinct(affines, ranking)[:_KEPT])
         affines = found.affines
     return found
 

@@ -5,7 +5,8 @@ import numpy as np
 from solver.arrays import Floats
 from solver.geometry import Box, Pose, area, as_complex, as_points, fit_homography, perimeter, project
 from solver.photo.box.align import moved
-from solver.photo.box.finder import Finder, Sought
+from solver.photo.box.finder import Finder
+from solver.photo.box.sought import Sought
 from solver.photo.box.groups import options_of
 from solver.photo.box.matches import SURE, log_odds
 from solver.photo.box.prints import SQUARE, drawn, mask_of
@@ -23,19 +24,19 @@ _TELLING = 4  # sure patches, which need no help from the others
 def locating(part: Built, finder: Finder, side: float | None) -> Pausing[Floats | None]:
     """The homography from the part's photo to the box, if certain. `side` is a piece's there, if known."""
     if side is None:  # then what the finder has learnt of the scale does not hold
-        finder, side = Finder(finder.box), _patch_side(part)
+        finder, side = Finder(finder.priors.box), _patch_side(part)
     patches = []
     for centre in _spread_over(part, side):
         yield
         patches.append(Sought.of(drawn(part, Pose(side, centre).inverse(), part.holes), part.photo))
     yield from finder.seeking(patches)
     frames = np.array([(side, side * 1j, each.print.to_own.inverse().shift) for each in patches])
-    options = options_of(patches, frames, finder.to_plane)
+    options = options_of(patches, frames, finder.priors.to_plane)
     if not len(options.weights) or log_odds(options.weights)[0] < SURE:
         return None
     sure = np.array([each.sure for each in patches])
     rows = sure | (sure.sum() < _TELLING)
-    on_box = project(np.linalg.inv(finder.to_plane), moved(options.affines[0, rows], SQUARE))
+    on_box = project(np.linalg.inv(finder.priors.to_plane), moved(options.affines[0, rows], SQUARE))
     return fit_homography(moved(frames[rows], SQUARE).ravel(), on_box.ravel())
 
 

@@ -9,7 +9,8 @@ from PIL import Image
 
 from solver.arrays import Floats, Ints
 from solver.photo.box.align import through
-from solver.photo.box.finder import Finder, Sought
+from solver.photo.box.finder import Finder
+from solver.photo.box.sought import Sought
 from solver.photo.box.groups import options_of
 from solver.photo.box.prints import print_of, usual_sides
 from solver.photo.box.pyramid import Pyramid
@@ -50,13 +51,13 @@ class BoxPicture:
                 self._sought[piece] = Sought.of(print_of(piece, sides[piece.photo]), piece.photo)
         return [self._sought[piece] for piece in pieces]
 
-    def seeking(self, sought: list[Sought], groups: list[Ints]) -> Pausing[None]:
+    def seeking(self, sought: list[Sought], groups: list[Ints], afresh: bool = False) -> Pausing[None]:
         """Search for enough members of each group to place it."""
         wanted = []
         for members in groups:
             ranked = sorted(members.tolist(), key=lambda number: -sought[number].detail)
             wanted += ranked[: max(_SAMPLE, len(ranked) // 2) : max(1, len(ranked) // (2 * _SAMPLE))]
-        return self.finder.seeking([sought[number] for number in wanted])
+        return self.finder.seeking([sought[number] for number in wanted], afresh)
 
     def judging(
         self, sought: list[Sought], groups: list[Ints], transforms: Floats, hunches: Hunches
@@ -70,7 +71,7 @@ class BoxPicture:
             frames = through(
                 transforms[members, None], np.array([(turn, turn * 1j, at) for turn, at in poses])
             )
-            options.append(options_of(own, frames, self.finder.to_plane))
+            options.append(options_of(own, frames, self.finder.priors.to_plane))
         return (yield from judging([each.print for each in sought], groups, options, hunches))
 
     def _placing(self, pieces: list[Piece]) -> Pausing[list[Place]]:
@@ -79,7 +80,7 @@ class BoxPicture:
         sought, alone = (yield from self.reading(pieces)), list(np.arange(len(pieces))[:, None])
         yield from self.seeking(sought, alone)
         verdict = yield from self.judging(sought, alone, np.tile(np.eye(3), (len(pieces), 1, 1)), Hunches())
-        return (yield from verdict.places([each.print for each in sought], self.finder.to_plane))
+        return (yield from verdict.places([each.print for each in sought], self.finder.priors.to_plane))
 
 
 def looking(stages: Pausing[T], pieces: int) -> Work[T]:

@@ -1,6 +1,11 @@
-"""The coarse pass: prints correlated with every position of the box picture, at a few pixels to a side."""
+"""The coarse pass: masked, normalised correlation of prints with every position of the box picture.
+
+It is a product of matrices: the picture's *windows*, times each print's *stencils*. A window has a few pixels
+to a side, and fewer yet of chroma, and of the smooth planes that give its variance under a print's mask.
+"""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,118 +13,126 @@ from solver.arrays import Complexes, Floats, Ints
 from solver.photo.box.align import SAY, through
 from solver.photo.box.prints import REACH, Print
 from solver.photo.box.pyramid import Pyramid
-from solver.photo.rows import slices
+from solver.photo.rows import slices, stacked
 from solver.photo.segment.raster import blur
 from solver.square import SPINS
 from solver.work import Pausing
 
 _RADIUS = 0.68  # sides, of the part of a print that is compared; knobs reach further, but add little
-_SURROUND = 6  # passes of blur: what a pixel is set against
-_NOISE = 2  # levels of contrast, below which it is not made up for
-_CHROMA_SAY = 2  # as a sample of chroma stands for several
+_SPARSE = 2  # pixels between the samples of chroma, and of the smooth planes
+_NOISE, _PLAIN = 2, 3  # levels: what any window varies by; a busy one varies by more between its pixels
 _BLOCK = 3  # pixels square, in which only the best position counts
-_PRODUCTS = 20_000_000  # between pauses
+_PRODUCTS, _BAND = 15_000_000, 60_000  # between pauses: multiplications, or pixels
 _MOST_AT_ONCE = 600  # positions, so that their windows stay in the cache
 _OTHER_WAY = 0.5  # the cosine between two turns that alignment will not bring together
+
+
+class Stencils(NamedTuple):
+    """A row for each print, at each quarter turn, in each variant."""
+
+    patterns: Floats  # (rows, samples) with no mean, so scaled that a product is a covariance over a deviation
+    masks: Floats  # (rows, sparse samples) that sum to 1
+
+    @classmethod
+    def of(cls, own: Print, pixels: int, variants: Complexes) -> "Stencils":
+        """Each variant turns and scales the print."""
+        drawn = [own.planes(pixels, variant) for variant in variants]
+        planes = np.array([np.concatenate([values * SAY, cover[None] ** 2]) for values, cover in drawn])
+        planes = np.concatenate([np.rot90(planes, -turns, (2, 3)) for turns in range(len(SPINS))])
+        dense, sparse = _window(pixels)
+        patterns, power = [], _NOISE**2
+        for plane, samples in enumerate((dense, sparse, sparse)):
+            values, masks = planes[:, plane, *samples], planes[:, -1, *samples] + np.finfo(np.float32).eps
+            masks /= masks.sum(axis=1, keepdims=True)
+            values -= (values * masks).sum(axis=1, keepdims=True)
+            patterns.append(values * masks)
+            power += (values**2 * masks).sum(axis=1, keepdims=True)
+        return cls(np.hstack(patterns) / np.sqrt(power), masks)
 
 
 class Sweep:
     """The box picture, resampled so that pieces lie square on it. Positions number its pixels row by row."""
 
-    def __init__(self, matrix: Floats, values: Floats, pixels: int) -> None:
-        """`matrix` takes points of the (3, height, width) values, `pixels` to a side, to the box's."""
-        self.matrix, self.pixels, self.values = matrix, pixels, values
-        margin = pixels * REACH
-        self._pattern = np.zeros((3, *np.add(values.shape[1:], 2 * margin)), np.float32)
-        self._offsets = np.ravel_multi_index(tuple(_window(pixels)), self._pattern.shape)
+    def __init__(self, matrix: Floats, planes: Floats, pixels: int) -> None:
+        """`matrix` takes a position's point to the box. `planes` are three sharp, three smooth, and energy."""
+        self.matrix, self.pixels, self._planes, margin = matrix, pixels, planes, pixels * REACH
+        self._inner = planes[:, margin:-margin, margin:-margin]
+        self.shape = self._inner.shape[1:]
+        dense, sparse = (row * planes.shape[2] + column for row, column in _window(pixels))
+        self._sharp = np.concatenate([dense, sparse + planes[0].size, sparse + 2 * planes[0].size])
+        self._smooth = sparse + np.arange(3, 7)[:, None, None] * planes[0].size
 
     @classmethod
     def of(cls, box: Pyramid, matrix: Floats, size: complex, pixels: int) -> Pausing["Sweep"]:
         """`matrix` takes a rectangle of this size, in sides, to the box."""
-        matrix = matrix @ np.diag([1 / pixels, 1 / pixels, 1])
+        matrix, margin = matrix @ np.diag([1 / pixels, 1 / pixels, 1]), pixels * REACH
         width, height = (max(2, round(length * pixels)) for length in (size.real, size.imag))
-        sweep, margin = cls(matrix, (yield from box.warping(matrix, (width, height))), pixels), pixels * REACH
-        for rows in slices(height, max(4 * _SURROUND, _PRODUCTS // 300 // width)):
-            above = min(rows.start, _SURROUND)
-            band = _contrast(sweep.values[:, rows.start - above : rows.stop + _SURROUND])
-            sweep._pattern[:, margin:-margin, margin:-margin][:, rows] = band[:, above:][
-                :, : rows.stop - rows.start
-            ]
+        values = np.pad((yield from box.warping(matrix, (width, height))), [(0, 0), *[(margin, margin)] * 2], "edge")
+        planes = np.empty((7, *values.shape[1:]), np.float32)
+        np.multiply(values, SAY, out=planes[:3])
+        for rows in slices(planes.shape[1], _BAND // width + 2):
             yield
-        return sweep
-
-    def points(self, positions: Ints) -> Complexes:
-        """In the raster."""
-        row, column = np.divmod(positions, self.values.shape[2])
-        return np.asarray(column + 1j * row)
+            above = min(rows.start, 1)
+            band = planes[:3, rows.start - above : rows.stop + 1]
+            smooth = blur(np.concatenate([band, (band**2).sum(axis=0, keepdims=True)]))
+            planes[3:, rows] = smooth[:, above : above + rows.stop - rows.start]
+        return cls(matrix, planes, pixels)
 
     def busy(self) -> Ints:
-        """The positions where there is some pattern."""
-        margin = self.pixels * REACH
-        power = (self._pattern[:, margin:-margin, margin:-margin] ** 2).sum(axis=0)
-        return np.flatnonzero(blur(power, 2) > BUSY)
+        """The positions that have some pattern about them."""
+        variances = self._inner[6] - (self._inner[3:6] ** 2).sum(axis=0)
+        return np.flatnonzero(blur(np.sqrt(variances.clip(0)), 2) > _PLAIN)
 
-    def correlating(self, prints: Floats, positions: Ints) -> Pausing[Floats]:
-        """(prints, positions): the best correlation of each print's stencils, (prints, stencils, samples)."""
-        rows, best = prints.reshape(-1, prints.shape[2]), np.empty((len(prints), len(positions)), np.float32)
-        for part in slices(len(positions), min(_MOST_AT_ONCE, _PRODUCTS // rows.size + 1)):
-            fits = rows @ self._windows(positions[part]).T
-            best[:, part] = fits.reshape(*prints.shape[:2], -1).max(axis=1)
+    def colours(self, positions: Ints) -> Floats:
+        """(3, positions): about the mean colour of a piece at each."""
+        reach, starts = self.pixels // 4, self._starts(positions)
+        around = [(self.pixels * REACH + a) * self._planes.shape[2] + self.pixels * REACH + b for a in (-reach, reach) for b in (-reach, reach)]
+        smooth = self._planes[3:6].reshape(3, -1)
+        return np.asarray(sum(smooth.take(starts + step, axis=1) for step in around) / (len(around) * SAY[:, 0]))
+
+    def correlating(self, prints: list[Stencils], positions: Ints) -> Pausing[Floats]:
+        """(prints, positions): the best correlation of each print's stencils."""
+        rows, best = stacked(prints), np.empty((len(prints), len(positions)), np.float32)
+        for part in slices(len(positions), min(_MOST_AT_ONCE, _PRODUCTS // rows.patterns.size + 1)):
+            fits = self._correlations(rows, positions[part])
+            best[:, part] = fits.reshape(len(prints), -1, fits.shape[1]).max(axis=1)
             yield
         return best
 
-    def peaks(
-        self, positions: Ints, scores: Floats, own: Floats, variants: Complexes, count: int
-    ) -> Complexes:
-        """The affines, (places, 3), of a print's best few places, given its scores and its stencils."""
-        best = np.argpartition(-scores, min(count * _BLOCK, len(scores) - 1))[: count * _BLOCK]
+    def peaks(self, positions: Ints, scores: Floats, own: Stencils, variants: Complexes, count: int) -> Complexes:
+        """The affines, (places, 3), of a print's best few places, given its scores at the positions."""
+        best = np.argpartition(-scores, min(count * _BLOCK**2, len(scores) - 1))[: count * _BLOCK**2]
         best = best[np.argsort(-scores[best])]
-        points = self.points(positions[best])
-        firsts = np.unique(points.real // _BLOCK + 1j * (points.imag // _BLOCK), return_index=True)[1]
-        best = best[np.sort(firsts)[:count]]
-        fits, turns = self._windows(positions[best]) @ own.T, np.outer(SPINS, variants).ravel()
+        row, column = np.divmod(positions[best], self.shape[1])
+        firsts = np.sort(np.unique(row // _BLOCK * self.shape[1] + column // _BLOCK, return_index=True)[1])[:count]
+        best, centres = best[firsts], (column + 1j * row)[firsts]
+        fits, turns = self._correlations(own, positions[best]).T, np.outer(SPINS, variants).ravel()
         first = fits.argmax(axis=1)
         # A print may fit one place in two ways, and then neither is certain.
         others = np.where(np.cos(np.angle(turns / turns[first, None])) < _OTHER_WAY, fits, -np.inf)
         losses = np.append(np.zeros(len(best)), fits.max(axis=1) - others.max(axis=1))
         kept = np.argsort(losses - np.tile(scores[best], 2))[:count]
         turn = turns[np.append(first, others.argmax(axis=1))[kept]] * self.pixels
-        centres = self.points(positions[np.tile(best, 2)[kept]])
-        return through(self.matrix, np.column_stack([turn, 1j * turn, centres]))
+        return through(self.matrix, np.column_stack([turn, 1j * turn, np.tile(centres, 2)[kept]]))
 
-    def _windows(self, positions: Ints) -> Floats:
-        starts = positions + positions // self.values.shape[2] * (2 * self.pixels * REACH)
-        return np.asarray(self._pattern.take(starts[:, None] + self._offsets))
+    def _starts(self, positions: Ints) -> Ints:
+        """Where each position's window starts in the flattened planes."""
+        return positions + positions // self.shape[1] * (2 * self.pixels * REACH)
 
-
-BUSY = 0.3
-
-
-def stencils(own: Print, pixels: int, variants: Complexes) -> Floats:
-    """(4 * variants, samples): the print times each variant, and then after each further quarter turn."""
-    values, cover = (np.array(each) for each in zip(*(own.planes(pixels, v) for v in variants), strict=True))
-    cover, window = cover[:, None] ** 2, _window(pixels)
-    pattern, weights = _contrast(values, cover) * cover, np.where(window[0], _CHROMA_SAY, 1)
-    turned = np.concatenate([np.rot90(pattern, -turns, (2, 3))[:, *window] for turns in range(4)])
-    power = (turned**2 * weights).sum(axis=1) * np.tile(cover.sum(axis=(1, 2, 3)), 4)
-    return np.asarray(turned * weights / np.sqrt(power + 1)[:, None], np.float32)
+    def _correlations(self, rows: Stencils, positions: Ints) -> Floats:
+        """(rows, positions)."""
+        starts = self._starts(positions)[:, None]
+        *means, variances = rows.masks @ self._planes.take(starts + self._smooth).mT
+        for mean in means:
+            variances -= np.square(mean, out=mean)
+        variances += _NOISE**2
+        return np.asarray(rows.patterns @ self._planes.take(starts + self._sharp).T / np.sqrt(variances, out=variances))
 
 
 @cache
-def _window(pixels: int) -> Ints:
-    """The planes, rows and columns, (3, samples), that are compared. Chroma is smoother, and needs fewer."""
+def _window(pixels: int) -> tuple[Ints, Ints]:
+    """The rows and columns, (2, samples), that are compared: all of a disc, and a sparse few."""
     half = pixels * REACH
-    plane, row, column = np.indices((3, 2 * half, 2 * half))
+    row, column = np.indices((2 * half, 2 * half))
     near = np.hypot(row + 0.5 - half, column + 0.5 - half) < _RADIUS * pixels
-    return np.array(np.nonzero(near & ((plane == 0) | ((row % 2 == plane % 2) & (column % 2 == plane % 2)))))
-
-
-def _contrast(values: Floats, cover: Floats | None = None) -> Floats:
-    """(..., 3, height, width) values against their surroundings, at about the same strength everywhere."""
-    spread = 1 if cover is None else blur(cover, _SURROUND) + np.finfo(np.float32).eps
-
-    def surround(planes: Floats) -> Floats:
-        return blur(planes if cover is None else planes * cover, _SURROUND) / spread
-
-    detail = (values - surround(values)) * SAY
-    return np.asarray(detail / np.sqrt(surround((detail**2).sum(axis=-3, keepdims=True)) + _NOISE**2))
+    return np.argwhere(near).T, np.argwhere(near & (row % _SPARSE == 0) & (column % _SPARSE == 0)).T
