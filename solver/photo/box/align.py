@@ -116,7 +116,9 @@ def likeness(box: Pyramid, template: Template, affines: Complexes) -> tuple[Floa
     ours, theirs = _edges(template.values, template.pairs), _edges(seen, template.pairs)
     powers = [(each**2).sum(axis=(0, 2)) + 1 for each in (ours, theirs)]
     fine = (ours * theirs).sum(axis=(0, 2)) / np.sqrt(powers[0] * powers[1])
-    shown = box.holds(moved(affines, template.points[0, ::_FEW] + 1j * template.points[1, ::_FEW])).mean(axis=1)
+    shown = box.holds(moved(affines, template.points[0, ::_FEW] + 1j * template.points[1, ::_FEW])).mean(
+        axis=1
+    )
     return shown * (np.arctanh(_BEST * fine) + _BROAD_SAY * np.arctanh(_BEST * broad)), seen.mean(axis=2).T
 
 

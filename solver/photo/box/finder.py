@@ -1,4 +1,4 @@
-"""The order of the search. Each print that is sure becomes an *anchor*, and narrows the search for the rest."""
+"""The order of the search. Each print that is sure becomes an *anchor*, and narrows it for the rest."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from solver.arrays import Complexes
 from solver.geometry import spin
-from solver.photo.box.matches import matching
+from solver.photo.box.matches import log_odds, matching
 from solver.photo.box.priors import Ground, Priors
 from solver.photo.box.pyramid import Pyramid
 from solver.photo.box.sought import Sought
@@ -16,17 +16,18 @@ from solver.photo.rows import slices
 from solver.work import Pausing
 
 _SURVEYED, _SURVEYS = 2, 4  # prints at a time, and times before the box is taken for a wrong one
-_BLANK = 0.8  # the detail of bare card
+_BLANK = 1.0  # the detail of bare card
 _BATCH = 12  # prints that are swept together
 _CLOSE = 10  # pixels to a side, where the corners are trusted
 _SHORTLIST = 70  # places from a sweep
 _SETTLED = 10  # anchors, from which the plane holds all over the picture
 _NEWS, _GREAT_NEWS = 1.2, 2  # times as many anchors: to learn from after a pass; to do so at once, and retry
 _SWEEP_SPREAD = 0.017  # as in `Matches.evidence`, of the sweep's correlations
-_SIZES = np.array([1, 0.86, 1.16])
+_SIZES = np.array([1, 0.86, 1.16], complex)
 _ONE_WAY, _NEAR_WAYS = np.ones(1, complex), np.outer(_SIZES, spin(np.array([0, -10, 10]))).ravel()
 # Kinds of search: at any scale; as the corners and lattice say; at other angles or sizes; far from anchors.
 _SURVEY, _STRICT, _LOOSE, _FAR = "survey", "strict", "loose", "far"
+_NEEDED = {_STRICT: 0, _LOOSE: 1, _FAR: _SETTLED}  # anchors
 
 
 class Finder:
@@ -35,17 +36,21 @@ class Finder:
         self._anchors: dict[Sought, None] = {}  # a set, in order
 
     def seeking(self, sought: list[Sought], afresh: bool = False) -> Pausing[None]:
-        """Give each its matches and their weights. `afresh` repeats the first search of those not yet sure."""
+        """Give each its matches and their weights. `afresh` repeats the first search of the unsure."""
         sought = sorted(sought, key=lambda each: -each.detail)
         for each in sought if afresh else ():
             each.tried.pop(_STRICT, None)
         if not self._anchors:
             yield from self._surveying(sought)
-        for kind in (_STRICT, _LOOSE, _FAR) * 2 if self._anchors else ():
+        for kind in (_STRICT, _LOOSE, _FAR) * 2 if self.priors.anchors else ():
             known = self.priors.anchors
-            waiting = [each for each in sought if not each.sure and _GREAT_NEWS * each.tried.get(kind, 0) <= known]
+            waiting = [
+                each for each in sought if not each.sure and _GREAT_NEWS * each.tried.get(kind, 0) <= known
+            ]
             for cornered in (True, False):
-                yield from self._searching([each for each in waiting if each.print.cornered == cornered], kind)
+                yield from self._searching(
+                    [each for each in waiting if each.print.cornered == cornered], kind
+                )
             self._learn(_NEWS)
             for each in sought:
                 self._weigh(each)
@@ -63,14 +68,19 @@ class Finder:
                 break
         for each in fresh:
             each.tried[_SURVEY] = 0
-        self._learn(_NEWS)
+        # In a picture that repeats itself, a print may be sure only once the scale is given.
+        leads = {each: log_odds(each.weights).max() for each in fresh if len(each.weights)}
+        if leads and max(leads.values()) > 0:
+            self.priors.learn(list(self._anchors) or [max(leads, key=leads.__getitem__)])
 
     def _searching(self, waiting: list[Sought], kind: str) -> Pausing[None]:
-        while waiting and (kind != _FAR or self.priors.anchors >= _SETTLED):
+        while waiting and (self.priors.anchors if self._anchors else 0) >= _NEEDED[kind]:
             count = min(_BATCH, _GREAT_NEWS * self.priors.anchors + 1)
             batch, waiting = waiting[:count], waiting[count:]
             near = self.priors.anchors >= _SETTLED and kind != _FAR
-            ground = yield from self.priors.ground(_CLOSE if kind == _STRICT else ROUGH, near, kind == _STRICT)
+            ground = yield from self.priors.ground(
+                _CLOSE if kind == _STRICT else ROUGH, near, kind == _STRICT
+            )
             yield from self._sweeping(batch, ground, self._variants(kind, batch[0].print.cornered))
             for each in batch:
                 each.tried[kind] = self.priors.anchors
@@ -80,7 +90,7 @@ class Finder:
         if kind != _LOOSE:
             return _ONE_WAY
         if self.priors.anchors >= _SETTLED:
-            return _SIZES + 0j if cornered else ALL_ANGLES
+            return _SIZES if cornered else ALL_ANGLES
         return _NEAR_WAYS if cornered else np.outer(_SIZES, ALL_ANGLES).ravel()
 
     def _sweeping(self, batch: list[Sought], ground: Ground, variants: Complexes) -> Pausing[None]:
@@ -90,7 +100,9 @@ class Finder:
             stencils.append(Stencils.of(each.print, sweep.pixels, variants))
         scores = yield from sweep.correlating(stencils, ground.positions)
         for each, fits, own in zip(batch, scores, stencils, strict=True):
-            fits += _SWEEP_SPREAD * (ground.priors + self.priors.tint.log_prior(each.colour, each.photo, ground.colours))
+            fits += _SWEEP_SPREAD * (
+                ground.priors + self.priors.tint.log_prior(each.colour, each.photo, ground.colours)
+            )
             rough = sweep.peaks(ground.positions, fits, own, variants, _SHORTLIST)
             found = yield from matching(self.priors.box, each.print, rough, partial(self.priors.of, each))
             each.matches = each.matches.merged(found)

@@ -7,8 +7,8 @@ import numpy as np
 from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import Pose, unit
 from solver.photo.box.align import through, turns_of
-from solver.photo.box.sought import Sought
 from solver.photo.box.prints import SQUARE
+from solver.photo.box.sought import Sought
 from solver.photo.ranking import ranks_within
 
 _FAINT = -1.0  # the log weight of a match that says nothing for a place
@@ -29,7 +29,10 @@ class Options(NamedTuple):
 def options_of(members: list[Sought], frames: Complexes, to_plane: Floats) -> Options:
     """`frames`, (members, 3), are the affines from each print to the group's frame."""
     found = [
-        (number, each.matches.affines, each.weights) for number, each in enumerate(members) if len(each.weights)]
+        (number, each.matches.affines, each.weights)
+        for number, each in enumerate(members)
+        if len(each.weights)
+    ]
     if not found:
         return Options(np.zeros((0, len(members), 3), complex), np.zeros(0))
     owners = np.concatenate([np.full(len(weights), number) for number, _, weights in found])

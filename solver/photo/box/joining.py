@@ -7,10 +7,10 @@ import numpy as np
 from solver.arrays import Ints
 from solver.geometry import Pose, unit
 from solver.photo.box.align import through, turns_of
-from solver.photo.box.sought import Sought
 from solver.photo.box.parts import locating
 from solver.photo.box.picture import BoxPicture, looking
 from solver.photo.box.prints import usual_sides
+from solver.photo.box.sought import Sought
 from solver.photo.box.verdict import Hunches, Verdict
 from solver.photo.grid.corners import find_corners
 from solver.photo.grid.match import pair_keys

@@ -6,10 +6,10 @@ from solver.arrays import Floats
 from solver.geometry import Box, Pose, area, as_complex, as_points, fit_homography, perimeter, project
 from solver.photo.box.align import moved
 from solver.photo.box.finder import Finder
-from solver.photo.box.sought import Sought
 from solver.photo.box.groups import options_of
 from solver.photo.box.matches import SURE, log_odds
 from solver.photo.box.prints import SQUARE, drawn, mask_of
+from solver.photo.box.sought import Sought
 from solver.photo.model import Built
 from solver.photo.segment.raster import blur
 from solver.work import Pausing

@@ -10,10 +10,10 @@ from PIL import Image
 from solver.arrays import Floats, Ints
 from solver.photo.box.align import through
 from solver.photo.box.finder import Finder
-from solver.photo.box.sought import Sought
 from solver.photo.box.groups import options_of
 from solver.photo.box.prints import print_of, usual_sides
 from solver.photo.box.pyramid import Pyramid
+from solver.photo.box.sought import Sought
 from solver.photo.box.verdict import Hunches, Verdict, judging
 from solver.photo.model import Piece, Place
 from solver.photo.pacing import paced

@@ -49,12 +49,20 @@ class Priors:
         self._grounds: dict[tuple[int, bool, bool], Ground] = {}
 
     def learn(self, anchors: list[Sought]) -> None:
-        best = Matches(*map(np.array, zip(*([row[each.best] for row in each.matches] for each in anchors), strict=True)))
+        best = Matches(
+            *map(np.array, zip(*([row[each.best] for row in each.matches] for each in anchors), strict=True))
+        )
         cornered = np.array([each.print.cornered for each in anchors])
         self.to_plane, self.anchors = fit_plane(best.affines, cornered), len(anchors)
-        level, corners = through(self.to_plane, best.affines), np.array([each.print.corners for each in anchors])
+        level, corners = (
+            through(self.to_plane, best.affines),
+            np.array([each.print.corners for each in anchors]),
+        )
         self._lattice, self._known = Lattice.fit(level[cornered], corners[cornered]), Box.around(level[:, 2])
-        colours, photos = np.array([each.colour for each in anchors]), np.array([each.photo for each in anchors])
+        colours, photos = (
+            np.array([each.colour for each in anchors]),
+            np.array([each.photo for each in anchors]),
+        )
         self.tint, self._usual_score = Tint.fit(colours, best.colours, photos), float(np.median(best.scores))
         self._grounds.clear()
 

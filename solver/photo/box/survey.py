@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from solver.arrays import Complexes
 from solver.geometry import spin
 from solver.photo.box.matches import SURE, Matches, against_chance, log_odds, matching
 from solver.photo.box.prints import Print
@@ -10,7 +11,7 @@ from solver.photo.box.sweep import Stencils, Sweep
 from solver.work import Pausing
 
 ROUGH = 8  # pixels to a side, where many angles or scales are tried
-ALL_ANGLES = spin(np.arange(-40, 50, 10))  # with the quarter turns; alignment makes up the difference
+ALL_ANGLES: Complexes = spin(np.arange(-40, 50, 10))  # with the quarter turns; alignment does the rest
 _ACROSS = 2.5, 100  # pieces along the picture: from a toddler's puzzle to a large one on a distant lid
 _SMALLEST = 9  # pixels of the picture to a side
 _STEP = 1.12  # from one scale to the next

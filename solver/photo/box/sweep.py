@@ -30,7 +30,9 @@ _OTHER_WAY = 0.5  # the cosine between two turns that alignment will not bring t
 class Stencils(NamedTuple):
     """A row for each print, at each quarter turn, in each variant."""
 
-    patterns: Floats  # (rows, samples) with no mean, so scaled that a product is a covariance over a deviation
+    patterns: (
+        Floats  # (rows, samples) with no mean, so scaled that a product is a covariance over a deviation
+    )
     masks: Floats  # (rows, sparse samples) that sum to 1
 
     @classmethod
@@ -41,8 +43,11 @@ class Stencils(NamedTuple):
         planes = np.concatenate([np.rot90(planes, -turns, (2, 3)) for turns in range(len(SPINS))])
         dense, sparse = _window(pixels)
         patterns, power = [], _NOISE**2
-        for plane, samples in enumerate((dense, sparse, sparse)):
-            values, masks = planes[:, plane, *samples], planes[:, -1, *samples] + np.finfo(np.float32).eps
+        for plane, (rows, columns) in enumerate((dense, sparse, sparse)):
+            values, masks = (
+                planes[:, plane, rows, columns],
+                planes[:, -1, rows, columns] + np.finfo(np.float32).eps,
+            )
             masks /= masks.sum(axis=1, keepdims=True)
             values -= (values * masks).sum(axis=1, keepdims=True)
             patterns.append(values * masks)
@@ -54,7 +59,7 @@ class Sweep:
     """The box picture, resampled so that pieces lie square on it. Positions number its pixels row by row."""
 
     def __init__(self, matrix: Floats, planes: Floats, pixels: int) -> None:
-        """`matrix` takes a position's point to the box. `planes` are three sharp, three smooth, and energy."""
+        """`matrix` takes positions' points to the box. `planes` are three sharp, three smooth, and energy."""
         self.matrix, self.pixels, self._planes, margin = matrix, pixels, planes, pixels * REACH
         self._inner = planes[:, margin:-margin, margin:-margin]
         self.shape = self._inner.shape[1:]
@@ -67,7 +72,9 @@ class Sweep:
         """`matrix` takes a rectangle of this size, in sides, to the box."""
         matrix, margin = matrix @ np.diag([1 / pixels, 1 / pixels, 1]), pixels * REACH
         width, height = (max(2, round(length * pixels)) for length in (size.real, size.imag))
-        values = np.pad((yield from box.warping(matrix, (width, height))), [(0, 0), *[(margin, margin)] * 2], "edge")
+        values = np.pad(
+            (yield from box.warping(matrix, (width, height))), [(0, 0), *[(margin, margin)] * 2], "edge"
+        )
         planes = np.empty((7, *values.shape[1:]), np.float32)
         np.multiply(values, SAY, out=planes[:3])
         for rows in slices(planes.shape[1], _BAND // width + 2):
@@ -86,9 +93,15 @@ class Sweep:
     def colours(self, positions: Ints) -> Floats:
         """(3, positions): about the mean colour of a piece at each."""
         reach, starts = self.pixels // 4, self._starts(positions)
-        around = [(self.pixels * REACH + a) * self._planes.shape[2] + self.pixels * REACH + b for a in (-reach, reach) for b in (-reach, reach)]
+        around = [
+            (self.pixels * REACH + a) * self._planes.shape[2] + self.pixels * REACH + b
+            for a in (-reach, reach)
+            for b in (-reach, reach)
+        ]
         smooth = self._planes[3:6].reshape(3, -1)
-        return np.asarray(sum(smooth.take(starts + step, axis=1) for step in around) / (len(around) * SAY[:, 0]))
+        return np.asarray(
+            sum(smooth.take(starts + step, axis=1) for step in around) / (len(around) * SAY[:, 0])
+        )
 
     def correlating(self, prints: list[Stencils], positions: Ints) -> Pausing[Floats]:
         """(prints, positions): the best correlation of each print's stencils."""
@@ -99,12 +112,16 @@ class Sweep:
             yield
         return best
 
-    def peaks(self, positions: Ints, scores: Floats, own: Stencils, variants: Complexes, count: int) -> Complexes:
+    def peaks(
+        self, positions: Ints, scores: Floats, own: Stencils, variants: Complexes, count: int
+    ) -> Complexes:
         """The affines, (places, 3), of a print's best few places, given its scores at the positions."""
         best = np.argpartition(-scores, min(count * _BLOCK**2, len(scores) - 1))[: count * _BLOCK**2]
         best = best[np.argsort(-scores[best])]
         row, column = np.divmod(positions[best], self.shape[1])
-        firsts = np.sort(np.unique(row // _BLOCK * self.shape[1] + column // _BLOCK, return_index=True)[1])[:count]
+        firsts = np.sort(np.unique(row // _BLOCK * self.shape[1] + column // _BLOCK, return_index=True)[1])[
+            :count
+        ]
         best, centres = best[firsts], (column + 1j * row)[firsts]
         fits, turns = self._correlations(own, positions[best]).T, np.outer(SPINS, variants).ravel()
         first = fits.argmax(axis=1)
@@ -117,7 +134,7 @@ class Sweep:
 
     def _starts(self, positions: Ints) -> Ints:
         """Where each position's window starts in the flattened planes."""
-        return positions + positions // self.shape[1] * (2 * self.pixels * REACH)
+        return np.asarray(positions + positions // self.shape[1] * (2 * self.pixels * REACH))
 
     def _correlations(self, rows: Stencils, positions: Ints) -> Floats:
         """(rows, positions)."""
@@ -126,7 +143,9 @@ class Sweep:
         for mean in means:
             variances -= np.square(mean, out=mean)
         variances += _NOISE**2
-        return np.asarray(rows.patterns @ self._planes.take(starts + self._sharp).T / np.sqrt(variances, out=variances))
+        return np.asarray(
+            rows.patterns @ self._planes.take(starts + self._sharp).T / np.sqrt(variances, out=variances)
+        )
 
 
 @cache

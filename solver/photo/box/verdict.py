@@ -49,7 +49,10 @@ class Verdict(NamedTuple):
             if counts[piece] <= GUESSES:
                 to_own, affine, odds = prints[piece].to_own, on_box[row], self.odds[row : row + 1]
                 turn = float(np.angle(turns_of(affine) * to_own.rotation, deg=True) % 360)
-                at, (certainty,) = (affine[2].real, affine[2].imag), certainties(odds - SURE, bool(odds[0] > SURE))
+                at, (certainty,) = (
+                    (affine[2].real, affine[2].imag),
+                    certainties(odds - SURE, bool(odds[0] > SURE)),
+                )
                 places.append(
                     Place(
                         piece,

@@ -43,7 +43,9 @@ def photograph_lid(
     photo = _clutter(round(bounds.size.real), round(bounds.size.imag), rng)
     back = np.linalg.inv(view)
     terms = (back / back[2, 2]).ravel()[:8].tolist()
-    seen = lid.convert("RGBA").transform(photo.size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BICUBIC)
+    seen = lid.convert("RGBA").transform(
+        photo.size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BICUBIC
+    )
     photo.paste(seen, mask=seen)
     return Lid(_expose(photo, glare, rng), view @ Pose(1, margin * (1 + 1j)).matrix())
 

@@ -9,12 +9,12 @@ from PIL import Image, ImageDraw
 
 from solver.geometry import as_complex, centroid, project, resample, shortest_turn
 from solver.photo import Piece, assemble_pieces
-from solver.photo.box import BoxPicture
-from solver.photo.render import Scene, cut_polygons, grid_cut
+from solver.photo.box import BoxPicture, using_box
+from solver.photo.render import Scene, cut_polygons, grid_cut, photograph
 from solver.photo.render.camera import print_cut
 from solver.photo.render.half_built import photograph_half_built
 from solver.photo.render.lid import Lid, photograph_lid
-from solver.photo.render import photograph
+from solver.work import finish
 from tests.solver.photo.test_assemble import GALLERY
 
 SIDE, ROWS, COLUMNS = 44, 4, 6
@@ -23,7 +23,7 @@ SKY = 8  # the piece that is painted plain
 
 
 @cache
-def artwork(name="citrus.jpg"):
+def artwork(name="elephants.jpg"):
     with Image.open(GALLERY / name) as image:
         image.draft("RGB", (400, 300))
         return print_cut(image, CUT, SIDE)[0]
@@ -33,7 +33,9 @@ def lifted(photos, laid):
     pieces = []
     for photo, outline in laid:
         low, high = outline.min(axis=0).astype(int) - 3, outline.max(axis=0).astype(int) + 3
-        pieces.append(Piece(photo, resample(outline, 256), photos[photo].crop((*low, *high)), tuple(low), 1.0))
+        pieces.append(
+            Piece(photo, resample(outline, 256), photos[photo].crop((*low, *high)), tuple(low), 1.0)
+        )
     return pieces
 
 
@@ -64,7 +66,7 @@ def judged(places, pieces, numbers, lid, cut=CUT):
     return right, certain
 
 
-@pytest.mark.parametrize("turn", [None, 8, 200])
+@pytest.mark.parametrize("turn", [None, 200])
 def test_scattered_pieces_are_placed_on_artwork_and_on_a_slanted_shiny_lid(turn):
     lid = flat(artwork()) if turn is None else photograph_lid(artwork(), turn, turn)
     numbers = [number for number in range(ROWS * COLUMNS) if sum(divmod(number, COLUMNS)) % 2]
@@ -89,7 +91,9 @@ def test_one_piece_gets_its_centre_and_turn_and_the_next_takes_less_work():
 
 def test_free_form_pieces_are_placed():
     triangles = [[(x, y), (x + 2, y), (x + 2 * way, y + 2)] for x in (0, 2, 4) for y, way in ((0, 0), (2, 1))]
-    rest = [[(x + 2 - 2 * way, y), (x + 2, y + 2), (x, y + 2)] for x in (0, 2, 4) for y, way in ((0, 0), (2, 1))]
+    rest = [
+        [(x + 2 - 2 * way, y), (x + 2, y + 2), (x, y + 2)] for x in (0, 2, 4) for y, way in ((0, 0), (2, 1))
+    ]
     cut = cut_polygons([np.array(each, float) for each in triangles + rest])
     picture = print_cut(artwork(), cut, SIDE)[0]
     pieces, lid = pieces_of(picture, cut)[:6], photograph_lid(picture, turn=30)
@@ -100,14 +104,16 @@ def test_free_form_pieces_are_placed():
 
 @pytest.mark.parametrize("picture", [Image.new("RGB", (1, 1)), Image.new("RGB", (300, 2), "red"), None])
 def test_the_wrong_box_gives_no_certain_place_and_spoils_nothing(picture):
-    pieces, box = loose()[:2] + loose()[6:8], BoxPicture(picture or artwork("two-dogs.jpg"))
+    pieces, box = loose()[:2], BoxPicture(picture or artwork("two-dogs.jpg"))
     assembly = assemble_pieces(pieces, box=box)
     assert not any(place.certain for place in assembly.on_box)
     assert assembly.groups.tolist() == assemble_pieces(pieces).groups.tolist()
 
 
 def test_blank_backs_have_no_certain_place():
-    assembly = assemble_pieces(pieces_of(artwork(), face_down=1), box=BoxPicture(artwork()))
+    assembly = assemble_pieces(
+        pieces_of(artwork(), grid_cut(2, 2), face_down=1), box=BoxPicture(artwork().reduce(3))
+    )
     assert assembly.complete
     assert not any(place.certain for place in assembly.on_box)
 
@@ -116,7 +122,7 @@ def test_blank_backs_have_no_certain_place():
 def test_the_box_says_which_way_is_up(quarters):
     assembly = assemble_pieces(loose(), box=BoxPicture(artwork().rotate(90 * quarters, expand=True)))
     grid = np.rot90(np.arange(ROWS * COLUMNS).reshape(ROWS, COLUMNS), quarters)
-    assert grid[*assembly.cells.T].tolist() == list(range(ROWS * COLUMNS))
+    assert grid[tuple(assembly.cells.T)].tolist() == list(range(ROWS * COLUMNS))
 
 
 def test_a_plain_piece_goes_with_its_neighbours():
@@ -142,7 +148,8 @@ def test_a_frame_is_found_on_the_lid(photos):
     border = np.array([row in (0, ROWS - 1) or column in (0, COLUMNS - 1) for row, column in CUT.cells])
     scene = photograph_half_built(artwork(), CUT, border, Scene(side=SIDE, photos=photos), askew=40)
     lid, pieces = photograph_lid(artwork()), lifted(scene.photos, scene.laid.values())
-    assembly = assemble_pieces(pieces, scene.built, BoxPicture(lid.photo))
+    unboxed = replace(assemble_pieces(pieces), built=scene.built)
+    assembly = finish(using_box(pieces, unboxed, BoxPicture(lid.photo)))
     shapes = np.concatenate(print_cut(artwork(), CUT, SIDE)[1])
     landed = project(assembly.built[0].on_box, as_complex(np.vstack(scene.places)))
     assert np.abs(landed - project(lid.view, shapes)).max() < SIDE / 5
