@@ -41,8 +41,9 @@ class Route:
         lead = self.lead
         if did is not Did.REFUSE:
             lead.refusals, lead.moves = lead.refused, [m for m in lead.moves if m.did is not Did.REFUSE]
-        lead.moves.append(Move(did, link))
-        self.laid.make(lead.moves[-1])
+        if not (did is Did.SKIP and self.offers_instead):  # that passes over the next best, and no piece
+            lead.moves.append(Move(did, link))
+            self.laid.make(lead.moves[-1])
         self._go_on()
 
     def back(self) -> None:
@@ -205,18 +206,19 @@ class Route:
         return together and laid.alike(link.piece, laid.pose_of(link), laid.pose_of(other))
 
     def _grounded(self, link: Link) -> Link:
-        """The same step by the newest built part, or else the box: seam after seam would drift from them."""
+        """The same step in the newest photo of its gap, or else on the box. Seam after seam would drift."""
         laid, rows = self.laid, self._movable(self._links[self._links["piece"] == link.piece])
         rows = rows[~laid.loose[rows["onto"]]]
         same = (row for row in map(Link.of, rows[np.argsort(-rows["onto"])]) if self._same(link, row))
         link = next(same, link)._replace(certainty=link.certainty)
-        if link.onto == BOX:  # the box alone may have placed it in a known gap
-            gaps = self.lead.gaps[(self.shown & (laid.worlds == BOX))[self.lead.gaps["part"]]]
-            (middle,), (width,) = laid.spots(np.array([link.piece]), link.matrix)
-            apart = np.abs(project(laid.poses[gaps["part"]], gaps["corners"].mean(axis=1)) - middle)
-            for part in gaps["part"][apart < SAME_PLACE * width][-1:].tolist():
-                return link._replace(onto=part, matrix=np.linalg.inv(laid.poses[part]) @ link.matrix)
-        return link
+        gaps, pose = self.lead.gaps, laid.pose_of(link)
+        gaps = gaps[(self.shown & (laid.worlds == laid.worlds[link.onto]))[gaps["part"]]]
+        (middle,), (width,) = laid.spots(np.array([link.piece]), pose)
+        apart = np.abs(project(laid.poses[gaps["part"]], gaps["corners"].mean(axis=1)) - middle)
+        part = int(gaps["part"][apart < SAME_PLACE * width].max(initial=BOX))
+        if part in (BOX, link.onto):
+            return link
+        return link._replace(onto=part, matrix=np.linalg.inv(laid.poses[part]) @ pose)
 
     def _far_off(self, piece: int) -> list[Link]:
         """Its place by the nearest laid piece of its group, if there is one."""

@@ -11,7 +11,7 @@ from game.lead.solving import newest_views
 from game.sources.review import Review, Shot
 from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import Box, as_complex, encloses, project
-from solver.photo.model import Piece
+from solver.photo.model import GUESSES, Piece
 
 
 @dataclass(eq=False)
@@ -113,11 +113,13 @@ class Sights:
         return next((self.route.lead.owners[view] for view in views if view in self.route.lead.owners), None)
 
     def fillers(self, sight: Sight, point: complex) -> list[Link]:
-        for ground, view in sight.grounds.items():
-            there = complex(project(np.linalg.inv(view), np.array(point)))
-            if links := self.route.fillers(self._laid.worlds[ground], there):
-                return links
-        return []
+        """The best few pieces for a spot, which may lie between two built parts."""
+        views = {self._laid.worlds[ground]: view for ground, view in sight.grounds.items()}
+        links = []
+        for world, view in views.items():
+            links += self.route.fillers(world, complex(project(np.linalg.inv(view), np.array(point))))
+        best = {link.piece: link for link in sorted(links, key=lambda link: link.certainty)}
+        return sorted(best.values(), key=lambda link: -link.certainty)[:GUESSES]
 
     def unfilled(self) -> list[Shot]:
         """For each hole that none of the pieces shown fits, its photo."""

@@ -109,5 +109,5 @@ def ending(sights: Sights, verb: str) -> tuple[str, str]:
 def of_photos(seen: int, new: int, whole: bool) -> str:
     """What new photos hold. A whole puzzle can gain no piece."""
     if whole or not new:
-        return f"Jagsaw knows {seen - new:,} of these {counted(seen, 'piece')} again."
+        return f"Jagsaw recognised {seen - new:,} of {counted(seen, 'piece')}."
     return f"{counted(new, 'new piece')}" + f", and {seen - new:,} seen before" * (seen > new) + "."

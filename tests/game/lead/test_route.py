@@ -74,12 +74,12 @@ def test_a_refusal_brings_the_next_best_and_holds_however_the_place_is_reached()
     route.do(Did.LAY, Link(0, BOX, SAME))
     route.do(Did.REFUSE, Link(1, 0, SAME, 0.9))
     assert (route.step.piece, route.step.certain) == (19, False)
-    route.do(Did.REFUSE, route.step)
+    route.do(Did.SKIP, route.step)
     assert {step.piece for step in follow(route)} == {*range(2, COUNT)}
     assert (np.flatnonzero(route.left).tolist(), route.places(1)) == ([1], [])
     while route.lead.moves:
         route.back()
-    assert len(route.lead.refused) == 2
+    assert len(route.lead.refused) == 1
     route.forget(Did.REFUSE)
     assert len(follow(route)) == COUNT
 
