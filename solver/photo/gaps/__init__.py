@@ -4,12 +4,14 @@
 `views` and `seams` measure how sides fit, `board` proposes moves, and `beliefs` weighs them.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from solver.photo.gaps.beliefs import believe
 from solver.photo.gaps.board import NONE, Board
 from solver.photo.gaps.boxed import read_box
-from solver.photo.gaps.holes import with_holes
+from solver.photo.gaps.holes import is_misread, with_holes
 from solver.photo.gaps.parts import Part, find_part
 from solver.photo.gaps.repeats import without_repeats
 from solver.photo.gaps.report import Verdict, report
@@ -38,13 +40,13 @@ fill_gaps = blocking(filling_gaps)
 
 
 def _filling(pieces: list[Piece], assembly: Assembly) -> Pausing[Assembly]:
-    found, gridless, verdict = {}, [], None
+    blank = [replace(part, tiles=()) for part in assembly.built]
+    found, assembly = {}, replace(assembly, built=blank, gaps=[], in_gaps=[])
     for number, built in enumerate(assembly.built):
-        if part := (yield from find_part(built)):
+        if (part := (yield from find_part(built))) and not (yield from is_misread(part, pieces, assembly)):
             found[number] = part
-        else:
-            gridless.append(number)
-    found = yield from without_repeats(found)
+    gridless = [number for number in range(len(assembly.built)) if number not in found]
+    found, verdict = (yield from without_repeats(found)), None
     parts = list(found.values())
     if pieces and any(part.sides for part in parts):
         verdict = yield from _judge(parts, (yield from find_views(pieces, assembly, parts)), assembly.on_box)

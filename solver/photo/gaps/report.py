@@ -18,6 +18,7 @@ from solver.photo.rows import stacked, taken
 from solver.work import Pausing
 
 _HOLE = 3  # sides of a gap that are open or on the border
+_SIGHT = 0.5  # of a part's width: how far beyond it its grid shows where a cell lies in the photo
 _UNLIKELY, _ILL_FITTING = -3, 7  # log odds, and the mean shortfall, at which a piece does not fit a gap
 
 
@@ -42,21 +43,28 @@ class Verdict:
         own = moves.owners
         self._rows = stacked([self._rows, _Rows(*moves.spots, beliefs[own], certain[own], fitting[own])])
 
-    def best(self, touching: list[complex]) -> _Rows:
+    def best(self, parts: list[Part]) -> _Rows:
         """The last word on each piece in each cell, for the best few of either, the likeliest first."""
         keys = Spots(*self._rows[:3]).keys
         rows = taken(self._rows, len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1])
-        beside = np.isin(rows.cells, touching)
+        spots, sighted = Spots(*rows[:3]), np.zeros(len(rows.cells), bool)
+        for number, part in enumerate(parts):
+            own = spots.parts == number
+            sighted[own] = (
+                part.room(rows.cells[own] - APART * number).min(axis=1) > -_SIGHT * len(part.tiles) ** 0.5
+            )
+        beside = np.isin(rows.cells, _touching(parts))
         order = np.lexsort((-rows.log_odds, ~(beside & rows.certain), ~rows.certain))
-        rows, beside, falling = taken(rows, order), beside[order], -np.arange(len(order), dtype=float)
+        lost = np.setdiff1d(rows.pieces[rows.certain], rows.pieces[rows.certain & (sighted | beside)])
+        order = order[((sighted | beside) & ~np.isin(rows.pieces, lost))[order]]
+        rows, beside = taken(rows, order), beside[order]
         # A gap away from the part is named only for a piece that is likely to go there, and nowhere better.
-        inward = rows.cells[(rows.log_odds > 0) & (ranks_within(rows.pieces, falling) == 0)]
-        best_turn = ranks_within(cell_keys(rows.cells) * APART + rows.pieces, falling) == 0
+        inward = rows.cells[(rows.log_odds > 0) & (_ranks(rows.pieces) == 0)]
+        best_turn = _ranks(cell_keys(rows.cells) * APART + rows.pieces) == 0
         rows = taken(rows, np.flatnonzero(best_turn & (beside | np.isin(rows.cells, inward))))
-        ranks = [
-            ranks_within(owners, falling[: len(owners)]) for owners in (rows.pieces, cell_keys(rows.cells))
-        ]
-        return taken(rows, np.flatnonzero(np.minimum(*ranks) < GUESSES))
+        return taken(
+            rows, np.flatnonzero(np.minimum(_ranks(rows.pieces), _ranks(cell_keys(rows.cells))) < GUESSES)
+        )
 
     def level(self, part: int) -> Floats | None:
         """From a part's photo to piece widths, if it has an open side."""
@@ -66,8 +74,7 @@ class Verdict:
 
 def report(assembly: Assembly, parts: dict[int, Part], verdict: Verdict | None) -> Pausing[Assembly]:
     """`parts` have their numbers in `assembly.built`. There is no verdict without loose pieces."""
-    touching = [APART * number + cell for number, part in enumerate(parts.values()) for cell in part.gaps]
-    rows = verdict.best(touching) if verdict else None
+    touching, rows = _touching(list(parts.values())), verdict.best(list(parts.values())) if verdict else None
     named, fitted = (rows.cells.tolist(), set(rows.cells[rows.fitting].tolist())) if rows else ([], set())
     built, cells, levels = list(assembly.built), ordered({*touching, *named}), []
     gaps: dict[complex, Gap] = {}
@@ -104,6 +111,15 @@ def place_in(
     (x, y), turn = gap.corners.mean(axis=0).tolist(), Pose.fit(points, project(transform, points)).rotation
     (certainty,) = certainties(np.array([log_odds]), bool(certain))
     return Place(piece, transform, (x, y), float(np.angle(turn, deg=True) % 360), certainty, number)
+
+
+def _touching(parts: list[Part]) -> list[complex]:
+    return [APART * number + cell for number, part in enumerate(parts) for cell in part.gaps]
+
+
+def _ranks(owners: Ints) -> Ints:
+    """How many earlier rows have the same owner."""
+    return ranks_within(owners, -np.arange(len(owners), dtype=float))
 
 
 def _tiles(part: Part, level: Floats, width: float) -> Pausing[tuple[Tile, ...]]:
