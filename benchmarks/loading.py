@@ -1,7 +1,6 @@
 """Part of `python -m benchmarks web`: loading times against the bare page, and what visits download."""
 
 import tempfile
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -10,7 +9,6 @@ from playwright.sync_api import Browser
 from benchmarks.chromium import DESKTOP, ONLINE, Tab, launcher
 from benchmarks.hosting import LINE
 from benchmarks.scoreboard import Scoreboard
-from solver.arrays import Floats
 
 LINES = {"unthrottled": (float("inf"), 0.0), "20 Mbit/s": (20e6, 0.1)}  # bits a second, and latency
 GALLERY_SHARE, READY_SHARE = 0.2, 0.8  # of the bare page's time
@@ -33,32 +31,29 @@ document.addEventListener("load", ({ target }) => {
 GALLERY_SHOWN = "Math.max(performance.getEntriesByName('first-contentful-paint')[0].startTime, ...pictures)"
 
 
-def compare(board: Scoreboard, browser: Browser, clocks: Callable[[], Floats], host: str, loads: int) -> None:
+def compare(board: Scoreboard, browser: Browser, host: str, loads: int) -> None:
     """Load the pages in turn, each in a fresh profile, and take the best times."""
 
-    def load(page: str) -> tuple[float, float, float]:
+    def load(page: str) -> tuple[float, float]:
         with browser.new_context(viewport=DESKTOP) as context:
             context.add_init_script(STOPWATCH)
             tab = Tab(context, f"{host}{page}/")
             tab.page.wait_for_timeout(1000)  # for the last tab's processes to end
-            start = clocks()
             tab.page.goto(tab.address, wait_until="commit")
             ready = tab.page.evaluate("ready") / 1000
-            cpu = (clocks() - start)[1]
             if tab.problems:
                 raise RuntimeError("; ".join(tab.problems))
-            return ready, cpu, 0 if page == "bare" else tab.page.evaluate(GALLERY_SHOWN) / 1000
+            return ready, 0 if page == "bare" else tab.page.evaluate(GALLERY_SHOWN) / 1000
 
     for name, (LINE.bits_per_second, LINE.latency) in LINES.items():
         if LINE.latency and ONLINE:
             board.report(name, "left out: only a runtime in a folder can be throttled")
             continue
         times = np.min([[load("bare"), load("game")] for _ in range(loads)], 0)
-        (bare, bare_cpu, _), (ready, cpu, gallery) = times
+        (bare, _), (ready, gallery) = times
         baseline = f"bare page {bare:.3g} s"
         board.at_most(f"gallery shown, {name}", gallery, GALLERY_SHARE * bare, "s", baseline)
         board.at_most(f"game ready, {name}", ready, READY_SHARE * bare, "s", baseline)
-        board.report(f"CPU time until then, {name}", f"{cpu:.3g} s (bare page {bare_cpu:.3g} s)")
     LINE.bits_per_second, LINE.latency = LINES["unthrottled"]
 
 

@@ -58,7 +58,7 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         pack(root / "demo", options.baseline.resolve() / "page.tmpl", root / "bare")
         loading.count_downloads(board, f"{host}game/")
         with chromium() as browser:
-            loading.compare(board, browser, clocks_of(browser), host, options.loads)
+            loading.compare(board, browser, host, options.loads)
             if not options.only_loading:
                 _visiting(board, browser, f"{host}game/", options.photo)
 

@@ -107,4 +107,4 @@ def test_a_link_outlasts_a_reload_until_it_is_forgotten(visit):
         assert tab.python("app.host.shared_code") == CODE
         assert tab.page.evaluate("location.search") == f"?puzzle={CODE}"
         tab.python("app.host.forget_link()")
-        assert tab.page.evaluate("[location.href, history.state]") == [tab.address, None]
+        assert tab.page.evaluate("[location.href, history.state.code]") == [tab.address, None]
