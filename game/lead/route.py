@@ -209,13 +209,18 @@ class Route:
         """The same step in the newest photo of its gap, or else on the box. Seam after seam would drift."""
         laid, rows = self.laid, self._movable(self._links[self._links["piece"] == link.piece])
         rows = rows[~laid.loose[rows["onto"]]]
-        same = (row for row in map(Link.of, rows[np.argsort(-rows["onto"])]) if self._same(link, row))
+        same = (
+            row
+            for row in map(Link.of, rows[np.lexsort((-rows["onto"], rows["sides"] == 0))])
+            if self._same(link, row)
+        )
         link = next(same, link)._replace(certainty=link.certainty)
         gaps, pose = self.lead.gaps, laid.pose_of(link)
         gaps = gaps[(self.shown & (laid.worlds == laid.worlds[link.onto]))[gaps["part"]]]
         (middle,), (width,) = laid.spots(np.array([link.piece]), pose)
         apart = np.abs(project(laid.poses[gaps["part"]], gaps["corners"].mean(axis=1)) - middle)
-        part = int(gaps["part"][apart < SAME_PLACE * width].max(initial=BOX))
+        gaps = gaps[apart < SAME_PLACE * width]
+        part = int(gaps["part"][(gaps["sides"] > 0) | ~gaps["sides"].any()].max(initial=BOX))
         if part in (BOX, link.onto):
             return link
         return link._replace(onto=part, matrix=np.linalg.inv(laid.poses[part]) @ pose)

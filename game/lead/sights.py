@@ -84,6 +84,7 @@ class Sights:
         ground = laid.ground_of(link.onto)
         sight = self.of_ground(ground)
         view, (movers, poses) = sight.grounds[ground], laid.moved(link)
+        sight.laid |= self._over(None, [ground]).laid  # an island need not lie where the box has it
         sight.moving = dict(zip(movers.tolist(), view @ poses, strict=True))
         sight.marked = self.outline(link.piece, view @ laid.pose_of(link))
         sight.joining = laid.joining(link)
@@ -113,11 +114,14 @@ class Sights:
         return next((self.route.lead.owners[view] for view in views if view in self.route.lead.owners), None)
 
     def fillers(self, sight: Sight, point: complex) -> list[Link]:
-        """The best few pieces for a spot, which may lie between two built parts."""
-        views = {self._laid.worlds[ground]: view for ground, view in sight.grounds.items()}
-        links = []
-        for world, view in views.items():
-            links += self.route.fillers(world, complex(project(np.linalg.inv(view), np.array(point))))
+        """The best few pieces for a spot, by the built parts that have a gap there, or else by the largest."""
+        gaps, links = self.route.lead.gaps, []
+        gaps = gaps[np.isin(gaps["part"], [*sight.grounds])]
+        corners, middles = gaps["corners"], gaps["corners"].mean(axis=1)
+        near = gaps["part"][np.abs(middles - point) < np.abs(corners[:, 0] - middles)].tolist()
+        for ground in {*near} or [*sight.grounds][:1]:
+            there = complex(project(np.linalg.inv(sight.grounds[ground]), np.array(point)))
+            links += self.route.fillers(self._laid.worlds[ground], there)
         best = {link.piece: link for link in sorted(links, key=lambda link: link.certainty)}
         return sorted(best.values(), key=lambda link: -link.certainty)[:GUESSES]
 
