@@ -17,23 +17,20 @@ from solver.work import Pausing
 _SHARES = np.array([1, 2, 3, 5, 7, 9, 11, 12, 13], np.float32)[:, None, None] / 14
 _HALF = np.array([0.11, 0.22 - 0.01j, 0.33, 0.37 + 0.16j])
 _KNOB = np.concatenate([_HALF, [0.5 + 0.28j], 1 - _HALF[::-1].conj()]).astype(np.complex64)[:, None, None]
-_STRAY = np.pad(
-    [[0.04, 0.05, 0.06, 0.1, 0.06], [0.04, 0.055, 0.075, 0.11, 0.08]], ((0, 0), (0, 4)), "reflect"
-)
-_STIFFNESS = (0.5 / _STRAY**2).astype(np.float32)[..., None, None]
+_STRAY = np.array([[0.04, 0.05, 0.06, 0.1, 0.06], [0.04, 0.055, 0.075, 0.11, 0.08]], np.float32)
+_STIFFNESS = 0.5 / np.hstack([_STRAY, _STRAY[:, -2::-1]])[..., None, None] ** 2
 _KNOB_SIZES, _SIZE_STRAY, _LOWEST_KNOB = (0.4, 1.3), 0.3, 0.1  # beside the mean knob; and its least height
 _PLAIN_KNOB = 0.17  # of a side's length: its height
 _STOPS, _FINE = 20, 3  # places along a cell's width where a side may end, and samples for each
 _LENGTHS = np.arange(19, 56)  # of a side, in stops
-_REWARD, _BREAK = (
-    8,
-    5,
-)  # for a cell's length of border that sides explain, and the cost of each stretch that is passed over
+_REWARD, _BREAK = 8, 5  # for a cell's length of border that sides explain; the cost of passing some over
 _CORNER, _CORNER_REWARD = 1.3, 1.5  # radians that make a corner, and the reward for ending on one
 _SHORTEST, _LADDER, _STARTS = 24, 1.12, 24  # sides sought at any scale: least pixels, step, and starts in one
+_FEWEST_ROUND = 3  # times a side's length, that go round a loop
 _CONVINCING = 5  # the cost below which such a stretch has a say
 _FLAT_REACH, _FLAT = 6, 0.975  # stops to either side of a point, and the chord's share of that way if flat
 _AT_ONCE = 400  # starts
+_TINY = 1e-3  # stands in for a chord of no length
 
 
 class Chain(NamedTuple):
@@ -55,20 +52,20 @@ class Flat(NamedTuple):
 
 def usual_chord(loops: list[Floats]) -> Pausing[complex | None]:
     """A typical side, in photo pixels and up to quarter turns; None if the loops show no knob."""
-    lengths = [perimeter(loop) for loop in loops]
+    longest = [perimeter(loop) / _FEWEST_ROUND for loop in loops]
     chords: list[Complexes] = []
     says, length = [], float(_SHORTEST)
-    while length < max(lengths) / 3:
+    while length < max(longest):
         chords.append(np.zeros(0, complex))
         says.append(np.zeros(0))
-        for loop in (loop for loop, own in zip(loops, lengths, strict=True) if length < own / 3):
+        for loop in (loop for loop, own in zip(loops, longest, strict=True) if length < own):
             line = as_complex(resample(loop, _FINE * round(perimeter(loop) / length * _STARTS)))
             costs, own = _side_costs(line, np.arange(len(line) // _FINE), np.array([_STARTS]))
             good = costs < _CONVINCING
             chords[-1] = np.append(chords[-1], own[good])
-            says[-1] = np.append(says[-1], (_CONVINCING - costs[good]) * good.mean())
+            says[-1] = np.append(says[-1], (_CONVINCING - costs[good]) * good.mean())  # few, if ragged
+            yield
         length *= _LADDER
-        yield
     if not any(map(len, says)):
         return None
     best = int(np.convolve([0, *map(np.sum, says), 0], [1, 2, 1], "valid").argmax())
@@ -93,7 +90,7 @@ def cut_loop(
     for part in slices(count, _AT_ONCE):
         starts = np.arange(part.start, part.stop)
         shape, chords = _side_costs(line, starts, _LENGTHS)
-        astray = np.log(np.abs(chords) + 1 / _STOPS**2) ** 2 + (np.angle(chords**4) / 4) ** 2
+        astray = np.log(np.abs(chords) + _TINY) ** 2 + (np.angle(chords**4) / 4) ** 2
         corners = sharp[starts, None] + sharp.take(starts[:, None] + _LENGTHS, mode="wrap")
         costs[part] = shape + astray / (2 * slack**2) - corners - _REWARD * _LENGTHS / _STOPS
         yield
@@ -121,16 +118,14 @@ def _side_costs(line: Complexes, starts: Ints, lengths: Ints) -> tuple[Floats, C
     line, first = line.astype(np.complex64), _FINE * starts[:, None]
     chords = line.take(first + _FINE * lengths, mode="wrap") - line[first]
     steps = np.rint(_SHARES * _FINE * lengths).astype(np.intp)
-    shapes = (line.take(first + steps, mode="wrap") - line[first]) * (
-        chords.conj() / (np.abs(chords) ** 2 + 1e-9)
-    )
+    shapes = line.take(first + steps, mode="wrap") - line[first]
+    shapes *= unit(chords).conj() / np.abs(chords).clip(_TINY)
     apexes = shapes.imag[len(_SHARES) // 2]
     sizes = (np.abs(apexes) / _KNOB.imag.max()).clip(*_KNOB_SIZES)
     across = shapes.real - (1 - sizes) * _SHARES - sizes * _KNOB.real
     up = shapes.imag - np.copysign(sizes, apexes) * _KNOB.imag
-    costs = (_STIFFNESS[0] * across**2 + _STIFFNESS[1] * up**2).sum(axis=0) + (
-        (sizes - 1) / _SIZE_STRAY
-    ) ** 2 / 2
+    costs = (_STIFFNESS[0] * across**2 + _STIFFNESS[1] * up**2).sum(axis=0)
+    costs += ((sizes - 1) / _SIZE_STRAY) ** 2 / 2
     return np.where(np.abs(apexes) > _LOWEST_KNOB, costs, np.inf), chords
 
 
@@ -151,9 +146,12 @@ def _cheapest(costs: Floats) -> Pausing[Ints]:
         if number % _AT_ONCE == 0:
             yield
     spans, end = [], count
-    while end := end if ended[pad + end] <= reached[pad + end] else int(ended[pad : pad + end].argmin()):
-        spans.append((end - _LENGTHS[taken[end]], end))
-        end = spans[-1][0]
+    while end:
+        if ended[pad + end] > reached[pad + end]:  # a stretch was passed over
+            end = int(ended[pad : pad + end].argmin())
+        else:
+            spans.append((end - _LENGTHS[taken[end]], end))
+            end = spans[-1][0]
     return np.array(spans[::-1], np.intp).reshape(-1, 2)
 
 

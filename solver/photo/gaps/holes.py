@@ -18,6 +18,7 @@ from solver.work import Pausing
 _ONE_PIECE = 2  # times the area of a part's smallest hole; a larger hole is for several pieces
 _CHANCE_MISFIT = 1.5 * USUAL_MISFIT  # at which a hole's own piece is as likely as a stranger
 _READ = 0.7  # the share of a hole's outline that its cell's sides cover, even if one is spoilt
+_WELL_READ = 0.95  # of the holes' outlines: with so much in sides, the grid is not in doubt
 _SHARPNESS, _CERTAIN = 10, 2  # log odds for a unit of the log misfit, and those that leave no doubt
 
 
@@ -61,6 +62,8 @@ def with_holes(pieces: list[Piece], assembly: Assembly, parts: list[int]) -> Pau
 
 def is_misread(part: Part, pieces: list[Piece], assembly: Assembly) -> Pausing[bool]:
     """Whether a grid misses most of the holes that have a piece's shape, as it does with a random cut."""
+    if sum(map(len, part.sides.values())) > _WELL_READ * sum(map(len, part.built.holes)):
+        return False
     balance = 0
     for gap in (yield from with_holes(pieces, replace(assembly, built=[part.built]), [0])).gaps:
         if not gap.unfilled:

@@ -25,7 +25,7 @@ _FLAT_SAMPLES = slice(None, None, 20)  # about one a cell
 _OFF_GRID, _DEVIATIONS = 0.25, 3  # cells, and standard errors, beyond both of which a shift is not believed
 _BOW = 0.05  # cells by which a whole chain lies off the grid, as lenses and loose joints bend it
 _ANYWHERE = 10  # cells: the prior deviation of the grid's origin
-_FEWEST_SIDES = 2
+_FEWEST_SIDES, _TELLING_HOLES = 2, 16  # that make a grid; that are enough for all but the last cut
 _EDGE = 3  # pixels from the picture's edge, within which a border is where the photo ends
 
 
@@ -51,37 +51,32 @@ class _Marks(NamedTuple):
 def find_lattice(part: Built, size: tuple[int, int]) -> Pausing[Lattice | None]:
     """The grid of a part whose picture has this size; None if its borders show too few sides."""
     loops = [part.outline, *part.holes]
-    if (chord := (yield from usual_chord(loops))) is None:
+    some = loops[:1] + loops[1 :: len(loops) // _TELLING_HOLES + 1]
+    if (chord := (yield from usual_chord(some))) is None:
         return None
     base = Pose(chord, as_complex(part.outline).mean()).inverse()
     terms: Floats = np.zeros(len(_SPREADS))
-    for slack, fewest in _CUTS:
+    for (slack, fewest), used in zip(_CUTS, (some, some, loops), strict=True):
         chains: list[Chain] = []
         flats: list[Flat] = []
-        for number, loop in enumerate(loops):
+        for number, loop in enumerate(used):
             own, straight = yield from cut_loop(number, loop, _matrix(terms) @ base.matrix(), slack)
             chains += [chain for chain in own if chain.knobs >= fewest]
             flats += [flat for flat in straight if not at_edge(part, size, flat.points).all()]
         if sum(len(chain.nodes) - 1 for chain in chains) < _FEWEST_SIDES:
             return None
-        chains.sort(key=lambda chain: -len(chain.nodes))
         marks = _marks(chains, flats)
-        marks = marks._replace(points=base.apply(marks.points))
-        terms, shifts, covariance = yield from _fit(marks, terms)
+        terms, shifts, covariance = yield from _fit(marks._replace(points=base.apply(marks.points)), terms)
     level = np.concatenate([[terms[:2].mean()] * 2, terms[2:]])  # a cell keeps the proportions that it shows
-    values, believed = yield from _rounded(
-        np.concatenate([terms, (0, 0), shifts]), covariance, len(terms) + 2
-    )
-    terms, origin, shifts = np.split(values, [len(terms), len(terms) + 2])
-    across, down = shifts[: 2 * len(chains)].reshape(-1, 2).T
+    values = np.concatenate([terms, (0, 0), shifts])
+    values, believed = yield from _rounded(values, covariance, len(values) - len(shifts))
+    terms, origin, shifts = np.split(values, [len(terms), -len(shifts)])
+    moves = as_complex(shifts[: 2 * len(chains)].reshape(-1, 2))
     return Lattice(
         Pose(1, complex(*origin)).matrix() @ _matrix(terms) @ base.matrix(),
         _matrix(level) @ base.matrix(),
         abs(chord) * float(np.exp(-level[0])),
-        [
-            chain._replace(nodes=chain.nodes + x + 1j * y)
-            for chain, x, y in zip(chains, across, down, strict=True)
-        ],
+        [chain._replace(nodes=chain.nodes + move) for chain, move in zip(chains, moves, strict=True)],
         [(flat, int(shifts[at])) for at, flat in enumerate(flats, 2 * len(chains)) if believed[at]],
     )
 
@@ -95,9 +90,8 @@ def at_edge(part: Built, size: tuple[int, int], points: Complexes) -> Bools:
 def _matrix(terms: Floats) -> Floats:
     across, down, turn, shear, *tilt = terms
     stretch = np.array([[1, shear, 0], [shear, 1, 0], [0, 0, 1]]) * np.exp([[across], [down], [0]])
-    return np.asarray(
-        stretch @ Pose(np.exp(1j * turn), 0).matrix() @ np.array([[1, 0, 0], [0, 1, 0], [*tilt, 1]])
-    )
+    tilted = np.array([[1, 0, 0], [0, 1, 0], [*tilt, 1]])
+    return np.asarray(stretch @ Pose(np.exp(1j * turn), 0).matrix() @ tilted)
 
 
 def _marks(chains: list[Chain], flats: list[Flat]) -> _Marks:
@@ -144,9 +138,7 @@ def _rounded(values: Floats, covariance: Floats, first: int) -> Pausing[tuple[Fl
         left, whole, variance = left[left != at], np.rint(values[at]), covariance[at, at]
         believed[at] = abs(whole - values[at]) < max(_OFF_GRID, _DEVIATIONS * variance**0.5)
         gains = covariance[at] / (variance + _BOW**2) * believed[at]
-        values, covariance = (
-            values + gains * (whole - values[at]),
-            covariance - np.outer(gains, covariance[at]),
-        )
+        values = values + gains * (whole - values[at])
+        covariance = covariance - np.outer(gains, covariance[at])
         yield
     return np.append(values[:first], np.rint(values[first:])), believed[first:]

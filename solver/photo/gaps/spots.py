@@ -34,5 +34,6 @@ NO_SPOTS = Spots(np.zeros(0, np.intp), np.zeros(0, complex), np.zeros(0, np.intp
 
 
 def cell_keys(cells: Complexes) -> Ints:
-    keys: Ints = cells.real.astype(np.int64) * APART + cells.imag.astype(np.int64)
+    """A positive number for each cell."""
+    keys: Ints = (cells.real.astype(np.int64) + APART) * APART + cells.imag.astype(np.int64)
     return keys
