@@ -114,7 +114,7 @@ class Sights:
         return next((self.route.lead.owners[view] for view in views if view in self.route.lead.owners), None)
 
     def fillers(self, sight: Sight, point: complex) -> list[Link]:
-        """The best few pieces for a spot, by the built parts that have a gap there, or else by the largest."""
+        """The best few pieces for a spot, by the built parts with a gap there, or else by the largest."""
         gaps, links = self.route.lead.gaps, []
         gaps = gaps[np.isin(gaps["part"], [*sight.grounds])]
         corners, middles = gaps["corners"], gaps["corners"].mean(axis=1)
