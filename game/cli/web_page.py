@@ -33,6 +33,7 @@ def complete(site: Path, archive: Path, address: str) -> None:
         preview=_preview("Jagsaw", DESCRIPTION, SITE_THUMBNAIL, address),
         modules="\n".join(f'<link rel="modulepreload" href="{path}">' for path in _modules(site)),
         loader=loader,
+        interpreter=runtime + web_runtime.INTERPRETER,
         python=web_runtime.PYTHON,
         main=(WEB / "main.py").read_text("utf-8"),
         logo=_icon("piece"),
