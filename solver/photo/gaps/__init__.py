@@ -14,8 +14,9 @@ from solver.photo.gaps.boxed import read_box
 from solver.photo.gaps.holes import is_misread, with_holes
 from solver.photo.gaps.parts import Part, find_part
 from solver.photo.gaps.repeats import without_repeats
-from solver.photo.gaps.report import Verdict, report
+from solver.photo.gaps.report import Levels, report
 from solver.photo.gaps.seams import Seams
+from solver.photo.gaps.verdict import Verdict
 from solver.photo.gaps.views import Views, find_views
 from solver.photo.model import Assembly, Piece, Place
 from solver.photo.pacing import paced
@@ -46,14 +47,16 @@ def _filling(pieces: list[Piece], assembly: Assembly) -> Pausing[Assembly]:
         if (part := (yield from find_part(built))) and not (yield from is_misread(part, pieces, assembly)):
             found[number] = part
     gridless = [number for number in range(len(assembly.built)) if number not in found]
-    found, verdict = (yield from without_repeats(found)), None
+    found = yield from without_repeats(found)
     parts = list(found.values())
+    verdict, levels = Verdict(), Levels.of_grids(parts)
     if pieces and any(part.sides for part in parts):
-        verdict = yield from _judge(parts, (yield from find_views(pieces, assembly, parts)), assembly.on_box)
-    return (yield from with_holes(pieces, (yield from report(assembly, found, verdict)), gridless))
+        views = yield from find_views(pieces, assembly, parts)
+        verdict, levels = yield from _judge(parts, views, assembly.on_box)
+    return (yield from with_holes(pieces, (yield from report(assembly, found, verdict, levels)), gridless))
 
 
-def _judge(parts: list[Part], views: Views, on_box: list[Place]) -> Pausing[Verdict]:
+def _judge(parts: list[Part], views: Views, on_box: list[Place]) -> Pausing[tuple[Verdict, Levels]]:
     """Calibrate on the clear moves. Then make the certain ones, which opens gaps further in, and so on."""
     prior = -np.log(side_of(max(len(views.corners), sum(len(part.gaps) for part in parts)), 0))
     boxed, seams = (
@@ -65,13 +68,13 @@ def _judge(parts: list[Part], views: Views, on_box: list[Place]) -> Pausing[Verd
             beliefs = yield from believe(moves, seams, prior)
             clear = (beliefs[moves.owners, None] > _CLEAR) & (moves.hosts != NONE)
             seams = yield from seams.relearnt(np.column_stack([moves.spots.sides[clear], moves.hosts[clear]]))
-    board, verdict = Board(parts, seams, boxed), Verdict(views, seams.calibration)
+    board, verdict = Board(parts, seams, boxed), Verdict()
     while moves := (yield from board.moves()):
         beliefs = yield from believe(moves, seams, prior)
         snug = moves.shortfalls < _SHORTFALL[0] + _SHORTFALL[1] / np.sqrt(moves.seams.clip(1))
         certain = (beliefs > _CERTAIN) & (snug | (moves.by_box + prior > _CLEAR))
-        verdict.note(moves, beliefs, certain)
+        verdict = verdict.updated(moves, beliefs, certain)
         if not certain[moves.owners].any():
             break
         board.make(moves, np.flatnonzero(certain[moves.owners]))
-    return verdict
+    return verdict.best(parts), Levels.calibrated(parts, views, seams.calibration)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Complexes, Floats, Ints
-from solver.geometry import Pose, as_complex, as_points, project
+from solver.geometry import Pose, areas, as_complex, as_points, project
 from solver.photo.gaps.borders import Chain, Flat, cut_loop, usual_chord
 from solver.photo.model import Built
 from solver.work import Pausing
@@ -26,6 +26,7 @@ _OFF_GRID, _DEVIATIONS = 0.25, 3  # cells, and standard errors, beyond both of w
 _BOW = 0.05  # cells by which a whole chain lies off the grid, as lenses and loose joints bend it
 _ANYWHERE = 10  # cells: the prior deviation of the grid's origin
 _FEWEST_SIDES, _TELLING_HOLES = 2, 16  # that make a grid; that are enough for all but the last cut
+_MOST_DEPTH, _MOST_CELLS = 4, 8000  # of a part: its furthest point's distance over its nearest's; its area
 _EDGE = 3  # pixels from the picture's edge, within which a border is where the photo ends
 
 
@@ -67,13 +68,18 @@ def find_lattice(part: Built, size: tuple[int, int]) -> Pausing[Lattice | None]:
             return None
         marks = _marks(chains, flats)
         terms, shifts, covariance = yield from _fit(marks._replace(points=base.apply(marks.points)), terms)
+        if not _plausible(_matrix(terms) @ base.matrix(), part.outline):
+            return None
     level = np.concatenate([[terms[:2].mean()] * 2, terms[2:]])  # a cell keeps the proportions that it shows
     values = np.concatenate([terms, (0, 0), shifts])
     values, believed = yield from _rounded(values, covariance, len(values) - len(shifts))
     terms, origin, shifts = np.split(values, [len(terms), -len(shifts)])
+    to_cells = Pose(1, complex(*origin)).matrix() @ _matrix(terms) @ base.matrix()
+    if not _plausible(to_cells, part.outline):
+        return None
     moves = as_complex(shifts[: 2 * len(chains)].reshape(-1, 2))
     return Lattice(
-        Pose(1, complex(*origin)).matrix() @ _matrix(terms) @ base.matrix(),
+        to_cells,
         _matrix(level) @ base.matrix(),
         abs(chord) * float(np.exp(-level[0])),
         [chain._replace(nodes=chain.nodes + move) for chain, move in zip(chains, moves, strict=True)],
@@ -85,6 +91,15 @@ def at_edge(part: Built, size: tuple[int, int], points: Complexes) -> Bools:
     """Which photo points lie on the edge of a part's picture, or beyond it."""
     own = (points - complex(*part.origin)) * part.scale
     return np.asarray(np.minimum.reduce([own.real, own.imag, size[0] - own.real, size[1] - own.imag]) < _EDGE)
+
+
+def _plausible(to_cells: Floats, outline: Floats) -> bool:
+    """Whether a part could lie on this grid, which a ragged border may have suggested."""
+    depths = outline @ to_cells[2, :2] + to_cells[2, 2]
+    return bool(
+        depths.max() < _MOST_DEPTH * depths.min()
+        and areas(project(to_cells, as_complex(outline))) < _MOST_CELLS
+    )
 
 
 def _matrix(terms: Floats) -> Floats:

@@ -38,18 +38,11 @@ def without_repeats(parts: dict[int, Part]) -> Pausing[dict[int, Part]]:
             prints[number] = _print(parts[number])
             yield
     for early, late in combinations(sorted(prints, key=lambda number: parts[number].built.photo), 2):
-        part, later = left.get(early), parts[late]
-        if (
-            part
-            and part.built.photo < later.built.photo
-            and (pose := (yield from _pose(part, prints[early], prints[late])))
-        ):
-            shown = {complex(pose.inverse().apply(cell)) for cell in (*later.tiles, *later.gaps)}
-            sides = {
-                (tile, way): side
-                for (tile, way), side in part.sides.items()
-                if tile + OUTWARD[way] not in shown
-            }
+        if early not in left or parts[early].built.photo == parts[late].built.photo:
+            continue
+        if pose := (yield from _pose(part := left[early], prints[early], prints[late])):
+            shown = {complex(pose.inverse().apply(cell)) for cell in (*parts[late].tiles, *parts[late].gaps)}
+            sides = {key: side for key, side in part.sides.items() if key[0] + OUTWARD[key[1]] not in shown}
             left[early] = replace(part, sides=sides, elsewhere=part.elsewhere | shown - part.tiles)
             if len(part.tiles & shown) > _SAME * len(part.tiles):
                 del left[early]

@@ -7,7 +7,17 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from solver.geometry import Pose, area, as_complex, as_points, centroid, fit_homography, project, resample
+from solver.geometry import (
+    Pose,
+    area,
+    as_complex,
+    as_points,
+    centroid,
+    fit_homography,
+    project,
+    resample,
+    smooth,
+)
 from solver.photo import Piece, assemble_pieces
 from solver.photo.gaps import fill_gaps
 from solver.photo.model import GUESSES, Place
@@ -196,3 +206,13 @@ def test_the_holes_of_a_cut_with_no_grid_are_matched_whole(seed):
     assembly, firsts = solved(half, built=half.built + [replace(part, photo=2) for part in half.built])
     assert [is_right(half, number, firsts[number]) for number in loose] == [True, True]
     assert [assembly.built[gap.part].photo for gap in assembly.gaps] == [2, 2]
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_ragged_blots_give_nothing_certain(seed):
+    rng, half = np.random.default_rng(seed), scene(HOLES)
+    radii = 100 * np.exp(smooth(rng.normal(0, 0.6, 900), 2 + 2 * seed).clip(-0.5, 0.4))
+    blot = resample(as_points(160 + 160j + radii * np.exp(2j * np.pi * np.arange(900) / 900)), 900)
+    part = replace(half.built[0], outline=blot, holes=((blot[::-3] - 160) / 3 + 160,))
+    _, firsts = solved(half, [10, 21], [part])
+    assert not any(place.certain for place in firsts.values())
