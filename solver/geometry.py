@@ -15,7 +15,9 @@ _TINY = 1e-12  # stands in for a length of zero, which has no direction
 
 def as_complex(points: Floats) -> Complexes:
     """(..., 2) as (...)."""
-    return points[..., 0] + 1j * points[..., 1]
+    pairs = np.array(points[..., :2], np.result_type(points.dtype, np.float32), order="C")
+    joined: Complexes = pairs.view(np.result_type(pairs.dtype, np.complex64))[..., 0][()]
+    return joined
 
 
 def as_points(points: Complexes) -> Floats:
