@@ -15,6 +15,7 @@ from solver.photo.segment.raster import resample_all, smooth_all
 _POINTS, _BLUR = 256, 0.8  # round the outline, and how many of them noise is smoothed over
 _MOST_BENDS = 14  # four corners, and two bends for each knob or socket, with two to spare
 _SETS = np.array(list(combinations(range(_MOST_BENDS), 4)), np.intp).T  # (4, sets)
+_SIDES = _SETS * _MOST_BENDS + np.roll(_SETS, -1, axis=0)  # their places in a table from bend to bend
 _NEAR, _FAR = (
     0.05,
     0.14,
@@ -56,9 +57,7 @@ def corners_of(outlines: list[Floats]) -> list[Corners]:
         (sharp - bend[rows, tips]).clip(0) for sharp, bend in zip(_SHARP, (near, far), strict=True)
     )
     sides = _side_costs(lines, tips, steps) + np.where(peaks[rows, tips], bluntness, np.inf)[..., None]
-    costs = (
-        sides.reshape(len(lines), -1).take(_SETS * _MOST_BENDS + np.roll(_SETS, -1, axis=0), 1).sum(axis=1)
-    )
+    costs = sides.reshape(len(lines), -1).take(_SIDES, axis=1).sum(axis=1)
     # Branch and bound: only the sets whose sides cost less than all of the likeliest one need their shapes.
     places = lines[rows, tips]
     bounds = costs.min(axis=1) + _shape_costs(places[rows.T, _SETS[:, costs.argmin(axis=1)]])

@@ -112,8 +112,10 @@ def _warped(
 ) -> tuple[list[Image.Image], Ints, Complexes]:
     """As `warp`, with (points, pieces) of their outlines, and where those come to lie in each picture."""
     points = project(transforms, seen)
-    lows = np.floor(as_points(points).min(axis=0)).astype(int) - _MARGIN
-    sizes = np.ceil(as_points(points).max(axis=0)).astype(int) + _MARGIN - lows
+    # A corner may stand out between two points.
+    margins = (np.abs(np.diff(points, axis=0)).max(axis=0) / 2).clip(_MARGIN)[:, None]
+    lows = np.floor(as_points(points).min(axis=0) - margins).astype(int)
+    sizes = np.ceil(as_points(points).max(axis=0) + margins).astype(int) - lows
     points -= as_complex(lows)
     scales, origins = np.array([(piece.scale, complex(*piece.origin)) for piece in pieces]).T
     spare = np.abs(areas(seen.T) / areas(points.T)) ** 0.5 * scales.real
@@ -121,10 +123,8 @@ def _warped(
     to_pictures = Pose(scales / steps, 0) @ Pose(1, -origins)
     backs = to_pictures.matrix() @ np.linalg.inv(transforms) @ Pose(1, as_complex(lows)).matrix()
     # Pillow has one fast warp: affine, to the nearest pixel. Four samples a pixel make it smooth enough.
-    sources, basis = (
-        as_points(to_pictures.apply(seen).T),
-        np.dstack([as_points(points.T), np.ones(seen.T.shape)]),
-    )
+    sources = as_points(to_pictures.apply(seen).T)
+    basis = np.dstack([as_points(points.T), np.ones(seen.T.shape)])
     affine = np.linalg.solve(basis.mT @ basis, basis.mT @ sources)
     fast = (np.abs(basis @ affine - sources).max(axis=(1, 2)) < _NEARLY_AFFINE) & (spare > _DENSE)
     faces = []
