@@ -103,6 +103,9 @@ class Host(Protocol):
     def offer_back(self, possible: bool) -> None:
         """While possible, a browser's Back arrives as BACK. Say it again after each BACK or FORWARD."""
 
+    def keep_awake(self, on: bool) -> None:
+        """While on, the display does not go to sleep."""
+
     def show_title(self, title: str) -> None: ...
 
     def announce(self, text: str) -> None:

@@ -92,6 +92,9 @@ class BrowserHost:
     def offer_back(self, possible: bool) -> None:
         self._page.offerBack(possible)
 
+    def keep_awake(self, on: bool) -> None:
+        self._page.keepAwake(on)
+
     def show_title(self, title: str) -> None:
         self._page.showTitle(json.dumps(title))
 

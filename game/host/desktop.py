@@ -138,6 +138,9 @@ class DesktopHost:
     def offer_back(self, possible: bool) -> None:
         """A window has no history."""
 
+    def keep_awake(self, on: bool) -> None:
+        pygame.display.set_allow_screensaver(not on)
+
     def show_title(self, title: str) -> None:
         self.window.title = title
 

@@ -15,8 +15,9 @@ from game.ui.header import HEADER, draw_header
 from game.ui.screen import Screen
 from game.ui.shell import Shell
 from game.ui.thumbnails import cut_thumbnail
-from game.ui.widgets import Control, Kit, counted
+from game.ui.widgets import Control, Kit
 from game.view import theme
+from game.words import counted
 from solver.work import Work
 
 EXAMPLES = {4: "jungle", 6: "farm", 9: "traffic", 12: "jungle", 20: "farm"}

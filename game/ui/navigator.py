@@ -67,6 +67,11 @@ class Navigator:
 
         self._show(ChildrenScreen(self._shell))
 
+    def real_puzzle(self) -> None:
+        from game.ui.real_puzzle import RealPuzzleScreen
+
+        self._show(RealPuzzleScreen(self._shell))
+
     def results(self) -> Work[None]:
         from game.ui.results import ResultsScreen
 
@@ -215,6 +220,7 @@ class Navigator:
         if shell.notice and shell.notice.began < shell.wait_began:  # a later one is about the new screen
             shell.notice = None
         self.current, shell.stale = screen, True
+        shell.host.keep_awake(screen.keeps_awake)
         shell.kit.controls, shell.kit.focus, shell.kit.hover = [], "", ""
         return screen
 

@@ -9,7 +9,7 @@ from game.ui.opening import PLAIN_TITLE
 
 NEW = "New puzzle"
 SHELVES = {PLACES: PLACES, NATURE: NATURE, PATTERNS: PATTERNS, CHILDREN: "Storybook"}  # and their headings
-DAILY, OWN, SAMPLE = "Daily", "Your own", "Sample"
+DAILY, OWN, REAL = "Daily", "Your own", "Real puzzle"
 
 
 class Offer(NamedTuple):
@@ -27,8 +27,8 @@ def offers() -> dict[str, list[Offer]]:
         Offer(DAILY, "Daily puzzle", "A new one every day", icon="calendar"),
         Offer(CHILDREN, CHILDREN, "4 to 20 big pieces", "children"),
         Offer(MYSTERY, mystery.title, mystery.credit, icon="mystery"),
-        Offer(OWN, "Your own photo", "A picture or loose pieces", icon="import"),
-        Offer(SAMPLE, "Loose pieces", "A rendered sample photo", "loose-pieces"),
+        Offer(OWN, "Your own photo", "Cut it into a puzzle", icon="import"),
+        Offer(REAL, "A real puzzle", "Stuck? Photograph it", "loose-pieces"),
         Offer(PLAIN, PLAIN_TITLE, "Two colours, no picture", PLAIN),
     ]
     return {NEW: new} | {

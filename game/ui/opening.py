@@ -90,7 +90,7 @@ def open_files(shell: Shell, files: list[UserFile], loose: bool = False) -> Work
 
 def open_sample(shell: Shell) -> Work[None]:
     file = yield from shell.host.asset_file(SAMPLE)
-    yield from shell.screens.review([replace(file, name="Sample pieces.jpg")], keep=False)
+    yield from shell.screens.review([replace(file, name="Rendered sample.jpg")], keep=False)
 
 
 def open_saved(shell: Shell, saved: library.Saved) -> Work[None]:

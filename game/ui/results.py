@@ -13,8 +13,9 @@ from game.ui.finishing import streak_text
 from game.ui.header import HEADER, draw_header
 from game.ui.screen import ScrollingScreen
 from game.ui.shell import Shell
-from game.ui.widgets import TARGET, Control, Kit, clock_text, counted, split
+from game.ui.widgets import TARGET, Control, Kit, clock_text, split
 from game.view import theme
+from game.words import counted
 
 TITLE = "Calendar and best times"
 COLUMN, MARGIN, GAP, INSET = 420, 16, 24, 12

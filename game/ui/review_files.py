@@ -12,7 +12,7 @@ from game.storage.jpegs import from_jpeg
 from game.storage.shots import box_shot, shot_of
 from game.ui import opening
 from game.ui.shell import Shell
-from game.ui.widgets import counted
+from game.words import counted
 from solver.photo.segment import piece_at
 from solver.work import InputError, Work, portion, then
 

@@ -1,7 +1,7 @@
 """What the review says of its photos."""
 
 from game.sources.review import ADVICE, Review, Shot
-from game.ui.widgets import counted
+from game.words import counted
 
 DRAWING = "Draw round the place to look, or across two pieces that were found as one."
 BOX = "The box picture shows where pieces go. It may be the artwork, or a photo of the lid."

@@ -58,6 +58,8 @@ class Hands:
 
 
 class Screen(Hands):
+    keeps_awake = False  # for a screen that is read while both hands are busy
+
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
 

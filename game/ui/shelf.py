@@ -14,7 +14,8 @@ from game.ui.finishing import note_old_finishes
 from game.ui.play.exports import save_file
 from game.ui.shell import Shell
 from game.ui.thumbnails import decoded
-from game.ui.widgets import Action, Command, clock_text, counted
+from game.ui.widgets import Action, Command, clock_text
+from game.words import counted
 from solver.work import InputError, Work
 
 EXPLANATIONS = {

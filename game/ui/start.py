@@ -14,7 +14,7 @@ from game.ui import opening
 from game.ui.cards import LOW, Card, Cards, columns_in
 from game.ui.dialogs import CodeDialog, Dialog
 from game.ui.finishing import streak_text
-from game.ui.offers import DAILY, NEW, OWN, SAMPLE, Offer, offers
+from game.ui.offers import DAILY, NEW, OWN, REAL, Offer, offers
 from game.ui.screen import ScrollingScreen
 from game.ui.shelf import Shelf
 from game.ui.shell import Shell
@@ -65,8 +65,8 @@ class StartScreen(ScrollingScreen):
             self.shell.screens.children()
         elif name == OWN:
             self.shell.host.choose_files()
-        elif name == SAMPLE:
-            self._wait(opening.open_sample)
+        elif name == REAL:
+            self.shell.screens.real_puzzle()
         else:
             self.shell.wait_for(self.shell.screens.set_up(name))
 

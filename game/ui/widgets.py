@@ -9,7 +9,6 @@ from pygame import FRect
 from game.ui.paint import LINE_HEIGHT, Lettering, Paint, Point
 from game.view import theme
 from game.view.surfaces import Colour
-from game.words import counted as counted
 
 Action = Callable[[], object]
 TARGET = 44  # the least size of anything that a finger must hit

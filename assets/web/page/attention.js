@@ -25,7 +25,16 @@ export function guardLeaving(on) {
   else removeEventListener("beforeunload", warn);
 }
 
+let awake;
+
+// A browser drops the lock when the tab is hidden, and may refuse it to save power.
+export function keepAwake(on) {
+  awake?.then((lock) => lock?.release());
+  awake = on ? navigator.wakeLock?.request("screen").catch(() => {}) : undefined;
+}
+
 addEventListener("blur", () => send("focus", false));
 addEventListener("focus", () => send("focus", true));
 addEventListener("pagehide", leave);
 document.addEventListener("visibilitychange", () => (document.hidden ? leave() : send("focus", true)));
+document.addEventListener("visibilitychange", () => awake && !document.hidden && keepAwake(true));

@@ -4,7 +4,7 @@
 import { crashed } from "./cover.js";
 import { deliver } from "./runtime.js";
 import { handOver } from "./gallery.js";
-import { guardLeaving } from "./attention.js";
+import { guardLeaving, keepAwake } from "./attention.js";
 import { offerBack } from "./history.js"; // before input.js, which lets no later listener hear a key
 import "./input.js";
 import { fillField, hideField, showField } from "./field.js";
@@ -51,5 +51,5 @@ window.jagsaw = {
   choose, offer, copy,
   showField, fillField, hideField,
   offerBack, showTitle, announce, askToKeep, install, drawText,
-  guardLeaving, forgetLink, linkTo,
+  guardLeaving, keepAwake, forgetLink, linkTo,
 };

@@ -42,6 +42,8 @@ KEYS = {
 
 
 class LeadScreen(Screen):
+    keeps_awake = True
+
     def __init__(self, shell: Shell, review: Review) -> None:
         super().__init__(shell)
         self.leading = Leading(shell, review)

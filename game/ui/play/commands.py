@@ -22,7 +22,8 @@ from game.ui.play.lesson import Lesson
 from game.ui.play.reference import Reference
 from game.ui.play.sorting import Sorting
 from game.ui.shell import Shell
-from game.ui.widgets import Action, Command, counted
+from game.ui.widgets import Action, Command
+from game.words import counted
 from solver.work import Work
 
 FEWEST_TO_SORT = 25

@@ -5,8 +5,9 @@ from pygame import FRect
 from game.ui.play.framing import Framing
 from game.ui.play.minimap import Minimap
 from game.ui.play.reference import Reference
-from game.ui.widgets import MARGIN, TARGET, Action, Command, Kit, counted
+from game.ui.widgets import MARGIN, TARGET, Action, Command, Kit
 from game.view import marks, theme
+from game.words import counted
 from solver.arrays import Complexes
 
 MOST_DOTS = 12  # more would be a fence round the table, and no guide

@@ -16,8 +16,9 @@ from game.ui.play.lesson_parts import ROOMY, SMALL, STACK_ROW, bars, caption, gu
 from game.ui.play.lesson_seam import draw_seam
 from game.ui.play.lesson_teeth import ADDED, COMPARED, INDEXED, draw_gap, draw_look_up, gap_corners
 from game.ui.shell import Shell
-from game.ui.widgets import TARGET, Kit, counted
+from game.ui.widgets import TARGET, Kit
 from game.view import theme
+from game.words import counted
 from solver import Retreat
 from solver.geometry import Box
 

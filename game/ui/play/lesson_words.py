@@ -3,7 +3,7 @@
 from game.table.autosolve import Tally
 from game.table.puzzle import Puzzle
 from game.table.steps import Finding, LookUp, Shortlist, Sides, Step, Stuck
-from game.ui.widgets import counted
+from game.words import counted
 from solver import Retreat
 
 THINKING = "The solver is searching out of sight, as too many of its guesses failed to show them all."

@@ -5,8 +5,9 @@ from pygame import FRect
 from game.table.game import Game
 from game.table.replay import Replay
 from game.ui.play.areas import TWO_ROWS
-from game.ui.widgets import TARGET, Action, Command, Control, Kit, clock_text, counted, split
+from game.ui.widgets import TARGET, Action, Command, Control, Kit, clock_text, split
 from game.view import theme
+from game.words import counted
 
 ANOTHER = 186, 104
 BUTTONS = ("Replay", "Save the guide", "Save the picture", "Share this puzzle", "Play on", "New puzzle")

@@ -30,11 +30,12 @@ from game.ui.play.toolbar import draw_toolbar
 from game.ui.play.welcome import draw_welcome
 from game.ui.screen import Hands, Screen
 from game.ui.shell import Shell
-from game.ui.widgets import Command, Kit, counted
+from game.ui.widgets import Command, Kit
 from game.view import sounds, theme
 from game.view.backdrop import Backdrop
 from game.view.scene import Scene
 from game.view.texture import Texture
+from game.words import counted
 from solver.geometry import Box
 from solver.work import Progress, Work
 

@@ -5,8 +5,9 @@ from pygame import FRect
 from game.storage.privacy import public_title
 from game.table.play import Play, Playing
 from game.ui.play.areas import BOTTOM, NARROW, TOP
-from game.ui.widgets import TARGET, Command, Kit, clock_text, counted, split
+from game.ui.widgets import TARGET, Command, Kit, clock_text, split
 from game.view import theme
+from game.words import counted
 
 TOOLS = ("Pull off", "Turn", "Picture", "Sort", "Hint", "Auto-solve")
 STYLES = {"Hint": "accent", "Auto-solve": "raised"}  # these two always show their labels

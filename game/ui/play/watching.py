@@ -7,9 +7,10 @@ from game.table.play import Mode
 from game.table.steps import Finding, LookUp, Stuck
 from game.table.watching import MADE_AT, Watching
 from game.ui.play.lesson_teeth import ADDED, COMPARED, INDEXED, gap_corners, teeth_compared
-from game.ui.widgets import Kit, counted
+from game.ui.widgets import Kit
 from game.view import marks, theme
 from game.view.scene import FLIGHT_SECONDS, Scene
+from game.words import counted
 from solver import Retreat
 from solver.arrays import Complexes, Ints
 from solver.geometry import spin

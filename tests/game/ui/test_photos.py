@@ -301,3 +301,16 @@ def test_the_review_opens_at_the_photo_that_will_not_do_and_says_why(start, phot
     player.drop_files(paths[0], tmp_path / "dark.png", *paths)
     assert counts(player)[::2] == [6, 6]
     assert "too dark" in player.screen._advice()
+
+
+def test_the_real_puzzle_card_takes_a_photo_of_one_piece_as_a_piece(start, photos, tmp_path):
+    paths, rendering = photos
+    outline = next(laid.outline for laid in rendering.laid if laid.photo == 0)
+    Image.open(paths[0]).crop((*outline.min(axis=0) - 12, *outline.max(axis=0) + 12)).save(
+        tmp_path / "one.png"
+    )
+    player = start((390, 844))
+    player.press("Real puzzle")
+    player.drop_files(tmp_path / "one.png")
+    assert isinstance(player.screen, ReviewScreen)
+    assert counts(player) == [1]
