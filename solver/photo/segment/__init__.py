@@ -3,7 +3,7 @@
 `search` tries each `background` in turn. On a reduced copy, two `passes` measure `features`, trace
 `candidates`, part those that are `touching`, and `select` among them. Last, `refine` moves each outline onto
 the edge of its piece's top face. A `verdict` says whether they are pieces at all, and `faults` what is wrong
-with the photo. The tuned numbers are in `parameters`.
+with the photo. The tuned numbers are in `parameters`. `built` finds what is joined already.
 """
 
 import io
@@ -18,8 +18,9 @@ import solver.photo.segment.parameters as p
 from solver.arrays import Floats
 from solver.geometry import area, as_complex, centroid, resample, smooth
 from solver.photo.model import Built, Found, Piece
-from solver.photo.segment.built import find_built, loose_beside, traced
-from solver.photo.segment.built.survey import Survey
+from solver.photo.segment.built import search_with_built
+from solver.photo.segment.built.edges import true_borders
+from solver.photo.segment.built.survey import Survey, survey_anew
 from solver.photo.segment.faults import faults_of, faults_without_pieces
 from solver.photo.segment.joined import halve
 from solver.photo.segment.passes import Segmentation
@@ -65,8 +66,8 @@ def splitting_piece(piece: Piece, stroke: Floats) -> Work[list[Piece]]:
 
 
 def detecting_pieces(image: Image.Image) -> Work[bool]:
-    """A quick guess at whether a picture shows three or more loose pieces."""
-    return _estimated(quick_look(image), 0, 1, _SEARCH_PAUSES / 2)
+    """A quick guess at whether a picture shows three or more loose pieces, or a puzzle that is half built."""
+    return _estimated(_detected(image), 0, 1, _SEARCH_PAUSES / 2)
 
 
 extract_pieces = blocking(extracting_pieces)
@@ -83,10 +84,13 @@ def _estimated(stage: Pausing[T], start: float, end: float, pauses: float) -> Wo
 
 
 def _searched(image: Image.Image, place: Floats | None) -> Pausing[tuple[list[Segmentation], Survey | None]]:
-    results = yield from search(image, place)
-    if place is None and (survey := (yield from find_built(image, results))):
-        return (yield from loose_beside(survey, results)), survey
-    return results, None
+    return (
+        (yield from search_with_built(image)) if place is None else ((yield from search(image, place)), None)
+    )
+
+
+def _detected(image: Image.Image) -> Pausing[bool]:
+    return (yield from quick_look(image)) or bool((yield from survey_anew(image)))
 
 
 def _found(
@@ -100,11 +104,12 @@ def _found(
 
 
 def _lift_built(survey: Survey, photo: int) -> Pausing[list[Built]]:
-    image, shrink, parts = yield from traced(survey)
-    built = []
-    for outline, *holes in parts:
+    side = survey.side * survey.source.step
+    shrink = int(side // p.LONGEST_SIDE) + 1
+    image, built = (yield from reduce(survey.source.image, shrink)), []
+    for outline, *holes in (yield from true_borders(survey, image, shrink)):
         yield
-        box = bounds(outline, image.size, 2 + survey.side * survey.source.step / shrink / p.CROP_MARGIN)
+        box = bounds(outline, image.size, 2 + side / shrink / p.CROP_MARGIN)
         crop, origin = _packed(image.crop(box)), (box[0] * shrink, box[1] * shrink)
         built.append(
             Built(photo, outline * shrink, crop, origin, 1 / shrink, holes=tuple(h * shrink for h in holes))

@@ -56,7 +56,7 @@ class Backgrounds:
         self._patches = label(calm)
         middle = np.outer(*(np.hanning(length) + 0.1 for length in calm.shape))
         # A background runs between the pieces, so its patches reach further than those of the flattest print.
-        self._votes = calm * middle * _variances(self._patches)[self._patches]
+        self._votes = calm * middle * variances(self._patches)[self._patches]
 
     def next(self) -> Pausing[Background | None]:
         """The likeliest plain background that is left, if any is large enough."""
@@ -172,7 +172,7 @@ def _slope(values: Floats) -> Floats:
     return np.asarray(np.sqrt((down**2 + across**2).sum(axis=0)))
 
 
-def _variances(patches: Ints) -> Floats:
+def variances(patches: Ints) -> Floats:
     """The mean squared distance of each patch's cells from its middle, plus 1."""
     numbers = patches.ravel()
     sizes = np.bincount(numbers) + 1e-9

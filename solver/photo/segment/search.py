@@ -1,6 +1,7 @@
 """Where to look for pieces: on which background, in which part of the photo, and at what size."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -18,28 +19,47 @@ from solver.photo.trace import trace
 from solver.work import Pausing
 
 
-def search(image: Image.Image, place: Floats | None = None) -> Pausing[list[Segmentation]]:
-    """The pieces on the first background that has any, and then those beside it, as on the table by a mat.
+class Start(NamedTuple):
+    """A search whose first background is known."""
 
-    `place` is an outline round the only place to look.
-    """
+    source: Reduction
+    backgrounds: Backgrounds
+    first: Background | None
+
+
+def search(image: Image.Image, place: Floats | None = None) -> Pausing[list[Segmentation]]:
+    """`place` is an outline round the only place to look."""
+    start = yield from start_search(image, place)
+    return (yield from finish_search(start)) if start else []
+
+
+def start_search(image: Image.Image, place: Floats | None = None) -> Pausing[Start | None]:
     box = (
         (0, 0, *image.size)
         if place is None
         else bounds(place, image.size, p.PLACE_MARGIN * np.ptp(place, axis=0).min())
     )
     if box[2] <= box[0] or box[3] <= box[1]:
-        return []
+        return None
     if not (source := (yield from reduced(image if place is None else image.crop(box), p.COARSE_PIXELS))):
-        return []
+        return None
     source = source._replace(origin=box[:2], place=None if place is None else place - box[:2])
     backgrounds = Backgrounds(source.small)
+    backgrounds.rule_out(~source.allowed(backgrounds.grid))
+    return Start(source, backgrounds, (yield from backgrounds.next()))
+
+
+def finish_search(start: Start) -> Pausing[list[Segmentation]]:
+    """The pieces on the first background that has any, and then those beside it, as on the table by a mat."""
+    source, backgrounds, background = start
     outside = ~source.allowed(backgrounds.grid)
-    backgrounds.rule_out(outside)
     tried: list[Background | None] = []
     found: list[Segmentation] = []
     for attempt in range(p.BACKGROUNDS + 1):
-        background = (yield from backgrounds.next()) if attempt < p.BACKGROUNDS else backgrounds.patterned()
+        if attempt:
+            background = (
+                (yield from backgrounds.next()) if attempt < p.BACKGROUNDS else backgrounds.patterned()
+            )
         if background:
             found += yield from _pieces_in_any_light(source, background, backgrounds.relit(background))
         if found and not max(found, key=credit).doubtful:

@@ -4,11 +4,10 @@
 """
 
 import numpy as np
-from PIL import Image
 
 from solver.arrays import Bools, Floats
 from solver.photo.segment.background import Background, interpolate
-from solver.photo.segment.raster import opening, resize
+from solver.photo.segment.raster import erode, opening, paint, resize
 from solver.work import Pausing
 
 _RIM = 2  # cells
@@ -24,11 +23,10 @@ def rim_of(cells: Floats) -> Bools:
     return np.asarray(rim & (errors <= np.median(errors[rim])))
 
 
-def on_cells(mask: Bools, cells: Floats) -> Bools:
-    """The cells that a mask of the whole photo fills."""
-    return (
-        np.asarray(Image.fromarray(mask).convert("L").resize(cells.shape[:0:-1], Image.Resampling.BOX)) > 250
-    )
+def under(outlines: list[Floats], size: tuple[int, int], cells: Floats) -> Bools:
+    """The cells that lie well within outlines in an image of this size."""
+    grid = cells.shape[:0:-1]
+    return erode(paint([outline * grid / size for outline in outlines], grid), 2)
 
 
 def backing(cells: Floats, seed: Bools) -> Pausing[Background | None]:

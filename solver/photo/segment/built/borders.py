@@ -5,19 +5,22 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from solver.arrays import Bools, Complexes, Floats, Ints, expand_ranges
 from solver.geometry import areas, as_complex, unit
 from solver.photo.segment.built.knobs import Knobs, find_knobs
-from solver.photo.segment.raster import nearest, smooth_all
+from solver.photo.segment.raster import indices, smooth_all
 from solver.photo.trace import trace
 from solver.work import Pausing
 
 _SHORTEST = 4  # sides round the smallest piece
 _STAIRS = 1.3  # pixels of blur that hide a mask's steps
-_FRAME = 1.5  # pixels from the photo's edge within which a border is only that edge
-_STRAIGHT = 1.2, 0.06  # sides each way along a flat edge, and the most by which it bows
+FRAME = 1.5  # pixels from the photo's edge within which a border is only that edge
+_STRAIGHT = (
+    1.2,
+    0.06,
+    0.9,
+)  # sides each way along a flat edge, and by which it bows; its chord over its length
 _KNOB_REACH = 0.7  # sides along a border, each way from its tip, that a knob accounts for
 _BATCH = 100  # loops between pauses
 
@@ -29,6 +32,7 @@ class Borders:
     lines: list[Complexes]
     knobs: Knobs
     mask: Bools
+    side: float  # of a piece, in the middle of the range that was searched
 
     @cached_property
     def points(self) -> Complexes:
@@ -56,28 +60,42 @@ class Borders:
     def framed(self) -> Bools:
         """The points on the photo's edge."""
         near, far = self.points, complex(*self.mask.shape[::-1]) - self.points
-        return np.asarray(np.minimum.reduce([near.real, near.imag, far.real, far.imag]) < _FRAME)
+        return np.asarray(np.minimum.reduce([near.real, near.imag, far.real, far.imag]) < FRAME)
 
     def along(self, steps: Any, places: Ints | None = None) -> Ints:
         """The points so many steps round their loops from `places`, or from every point."""
+        starts, lengths = self._extents if places is None else self._extents[:, places]
         places = np.arange(len(self.points)) if places is None else places
-        loops = self.loops[places]
-        starts = (np.cumsum(self.lengths) - self.lengths)[loops]
-        return np.asarray(starts + (places - starts + steps) % self.lengths[loops])
+        return np.asarray(starts + (places - starts + steps) % lengths)
 
-    def beside(self, plane: NDArray[Any], distance: float) -> NDArray[Any]:
-        """A plane's values at a distance outward from each point."""
-        return nearest(plane, self.points + distance * self.outward)
+    @cached_property
+    def _extents(self) -> Ints:
+        """The start and the length of each point's loop."""
+        return np.repeat([np.cumsum(self.lengths) - self.lengths, self.lengths], self.lengths, axis=1)
 
-    def straight(self, side: float) -> Bools:
+    def beside(self, distance: float) -> Ints:
+        """Where the pixel at a distance outward from each point lies in a flattened plane."""
+        spots = self.points + np.float32(distance) * self.outward
+        return indices(spots.real, spots.imag, *self.mask.shape[::-1])
+
+    def owners(self, labels: Ints) -> Ints:
+        """For each loop, the label of the mask's patch that it borders."""
+        owners = np.zeros(len(self.lines), np.intp)
+        np.maximum.at(owners, self.loops[::8], labels.take(self.beside(-FRAME)[::8]))
+        return owners
+
+    @cached_property
+    def straight(self) -> Bools:
         """The points on a flat edge."""
-        reach, flat = round(_STRAIGHT[0] * side), np.ones(len(self.points), bool)
-        before, after = self.points[self.along(-reach)], self.points[self.along(reach)]
+        reach = round(_STRAIGHT[0] * self.side)
+        back, onward = self.along(-reach), self.along(reach)
+        start, chord = self.points[back], self.points[onward] - self.points[back]
+        flat, across = np.abs(chord) > _STRAIGHT[2] * 2 * reach, unit(chord).conj()
         for steps in (-reach // 2, 0, reach // 2):
-            bow = ((self.points[self.along(steps)] - before) * unit(after - before).conj()).imag
-            flat &= np.abs(bow) < _STRAIGHT[1] * side
-        flat &= np.abs(after - before) > 1.8 * reach
-        return np.asarray(flat | flat[self.along(reach)] | flat[self.along(-reach)])
+            flat &= (
+                np.abs(((self.points[self.along(steps)] - start) * across).imag) < _STRAIGHT[1] * self.side
+            )
+        return np.asarray((flat | flat[back] | flat[onward]) & ~self.framed)
 
     @cached_property
     def knobbed(self) -> Floats:
@@ -103,4 +121,4 @@ def find_borders(mask: Bools, least: float, most: float) -> Pausing[Borders]:
         path = as_complex(smooth_all(line, _STAIRS))
         along = np.cumsum(np.abs(path - np.roll(path, 1)))
         lines.append(np.interp(np.arange(along[0], along[-1]), along, path).astype(np.complex64))
-    return Borders(lines, (yield from find_knobs(lines, least, most)), mask)
+    return Borders(lines, (yield from find_knobs(lines, least, most)), mask, (least * most) ** 0.5)

@@ -5,7 +5,6 @@ wherever two differ the one whose border looks more like a puzzle's is kept: fus
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -13,25 +12,29 @@ from PIL import Image
 
 import solver.photo.segment.parameters as p
 from solver.arrays import Bools, Complexes, Floats
-from solver.geometry import as_points
+from solver.geometry import as_points, normals
 from solver.photo.segment.built.borders import Borders, find_borders
 from solver.photo.segment.built.knobs import SPREAD
 from solver.photo.segment.features import Features
 from solver.photo.segment.raster import blur, dilate, erode, fill_holes, label, nearest, opening, paint
 from solver.work import Pausing
 
-_BOLD = 0.45
-_CRACK, _WHISKER = 0.05, 0.04  # sides: half the width of a loose seam, and of a line on the table
-_SPECK, _SMALLEST_HOLE, _SINGLE, _FEW = 0.15, 0.35, 1.2, 3  # pieces
-_ACROSS = 0.1  # sides each way from a border, clear of rim and shadow, at which colours are compared
-_CONTRAST = 6, 0.1  # levels, plus a share of the brightness, by which those differ if one is the table
+# Lengths are in sides, and areas in pieces.
+_BOLD = 0.45  # of print's usual contrast, at which its edge lies
+_CRACK, _WHISKER = 0.05, 0.04  # half the width of a loose seam, and of a line on the table
+_GRAIN, _SINGLE = 0.01, 1.2  # specks on the table, and things that cannot be built
+_OPEN, _REACH = 0.13, 0.75  # half the width of a hole's body, and how far its knobs reach from that
+_NARROW, _CHANNEL = 0.22, 0.2  # half the width of a leak into the print, and its area: more than a socket's
+_WIDE = 0.8  # half the width of a bare patch that would show a seam if it were print
+_SMALLEST_HOLE, _FEW = 0.35, 3
+ACROSS = 0.1  # each way from a border, clear of rim and shadow
+_CONTRAST = 6, 0.1  # levels, plus a share of the brightness, by which print and table differ there
 _LEAST_CONTRAST = 0.55  # of a hole's border; the seams round a piece of sky have less
-_LEAST_KNOBBED = 0.1, 0.5  # of a border that is not flat; and sides of it, both weighted by fit
-_FLAT, _LEAST_FLAT = 0.2, 8  # the share of a border that is flat round a closed frame, and its sides
-_THICK = 1.2  # sides: half the width of a part that has room for a hole
-_DEEP = 0.3  # sides within a part, from which a calm patch may be a hole
-
-_GRAIN, _OPEN, _REACH = 0.01, 0.13, 0.75
+_KNOBBED, _WIDE_KNOBBED = (0.1, 0.5), 0.35  # of a border that is not flat, plus sides; of that, if it is wide
+_FLAT = 0.2, 8  # the share of the table's border that is flat round a closed frame, and its length
+_ENCLOSED = 0.8  # of a hole's border that has the part behind it
+_ODDS = -0.5, 2  # the gain in covering a piece's area: of the table's colour, and of plain print
+_PLAIN_COST, _FLAT_COST = 0.5, 0.5  # saved by contrast and by flatness, where a side of border costs 1
 
 
 class Ground:
@@ -40,103 +43,119 @@ class Ground:
     def __init__(self, image: Image.Image, side: float, loose: Bools | bool = False) -> None:
         """`loose` are the pixels of pieces that are known to lie alone."""
         self.image, self.side, self._loose = image, side, loose
-
-    def borders(self, mask: Bools) -> Pausing[Borders]:
-        return find_borders(mask, self.side / SPREAD, self.side * SPREAD)
+        self._bands = [np.asarray(band) for band in image.split()]
 
     def pixels(self, sides: float) -> int:
         return max(1, round(sides * self.side))
 
+    def borders(self, mask: Bools) -> Pausing[Borders]:
+        """Those of a mask without its whiskers. Holes that meet at a corner stay apart."""
+        yield
+        tidy = ~opening(~opening(mask, self.pixels(_WHISKER)), self.pixels(_CRACK))
+        return (yield from find_borders(tidy, self.side / SPREAD, self.side * SPREAD))
+
     def cleaned(self, proposal: Bools) -> Pausing[Borders]:
         """A mask without loose pieces, and closed over the print that is only coloured like the table."""
         yield
-        bare = opening(fill_holes(~proposal | self._loose, _GRAIN * self.side**2), self.pixels(_CRACK))
-        yield
-        voids = yield from self._voids(
-            (yield from self._without_leaks(fill_holes(bare, _SINGLE * self.side**2)))
+        bare = opening(
+            fill_holes(~proposal | self._loose, _GRAIN * self.side**2), step := self.pixels(_CRACK)
         )
         yield
-        return (yield from self.borders(opening(~voids, self.pixels(_WHISKER))))
+        bare = fill_holes(bare, _SINGLE * self.side**2)
+        reached = opening(bare, self.pixels(_OPEN))
+        for _ in range(round(_REACH * self.side / step)):
+            yield
+            reached = dilate(reached, step) & bare
+        return (yield from self._closed_over_print(reached))
 
     def improved(self, best: Borders, features: Features) -> Pausing[Borders]:
-        """The first of the `colour_masks`, mended by the others."""
+        """The first of the `colour_masks`, mended by the others, and with its leaks plugged."""
         yield
-        odds = np.clip(features.strength / p.PRINT - 1, -0.5, 2)
+        odds = np.clip((strength := features.strength) / p.PRINT - 1, *_ODDS)
+        yield
+        odds[opening(strength < p.MARK, self.pixels(_WIDE))] = -_ODDS[1]
         for proposal in islice(colour_masks(features), 1, None):
             best = yield from self._fused(best, (yield from self.cleaned(proposal)), odds)
-        return best
+        yield
+        narrow, crack = ~(best.mask | opening(~best.mask, self.pixels(_NARROW))), self.pixels(_CRACK)
+        channels = ~fill_holes(~opening(narrow, crack), _CHANNEL * self.side**2)
+        if not channels.any():
+            return best
+        plugged = yield from self.borders(best.mask | narrow & dilate(channels, 2 * crack))
+        return (yield from self._fused(best, plugged, odds))
 
     def pierced(self, best: Borders, holes: list[Complexes]) -> Pausing[Borders]:
-        """With those of some holes that lie well within a part."""
-        yield
-        whole = fill_holes(best.mask, _FEW * self.side**2)
-        deep = erode(whole, self.pixels(_DEEP))
-        if not (holes := [hole for hole in holes if nearest(deep, hole).all()]):
+        """With those of some holes that lie within a part, unless it has better ones there."""
+        if not holes:
             return best
-        backing = paint([as_points(hole - 0.5 - 0.5j) for hole in holes], self.image.size)
-        return (yield from self._fused(best, (yield from self.borders(whole & ~backing))))
+        yield
+        whole, inner, outer = fill_holes(best.mask, _FEW * self.side**2), [], []
+        for hole in map(as_points, holes):
+            behind = hole + 2 * ACROSS * self.side * normals(hole)
+            if nearest(whole, behind @ (1, 1j)).mean() > _ENCLOSED:
+                inner.append(hole - 1 / 2)  # as `paint` takes in the pixels that an outline passes through
+                outer.append(behind)
+        yield
+        backing, walls = (paint(lines, self.image.size) for lines in (inner, outer))
+        fused = yield from self._fused(best, (yield from self.borders(whole & ~backing)))
+        leaks = walls & ~whole & ~backing
+        return (yield from self.borders(fused.mask | leaks)) if leaks.any() else fused
 
-    def contrast(self, borders: Borders) -> Floats:
+    def _contrast(self, borders: Borders) -> Floats:
         """For each point, from 0 if the colour runs on across the border to 1 if it plainly changes."""
         inner, outer = (
-            np.array([borders.beside(band, way * _ACROSS * self.side) for band in self._bands], np.float32)
-            for way in (-1, 1)
+            np.array([band.take(places) for band in self._bands], np.float32)
+            for places in (borders.beside(way * ACROSS * self.side) for way in (-1, 1))
         )
         plain = _CONTRAST[0] + _CONTRAST[1] * np.maximum(inner, outer).max(axis=0)
         return np.asarray(np.clip(2 * np.linalg.norm(inner - outer, axis=0) / plain - 1, 0, 1))
 
-    @cached_property
-    def _bands(self) -> list[Floats]:
-        return [np.asarray(band) for band in self.image.split()]
-
-    def _without_leaks(self, bare: Bools) -> Pausing[Bools]:
-        """What lies within a knob's length of open table. Streaks that run further are print."""
-        reached, step = opening(bare, self.pixels(_OPEN)), self.pixels(_CRACK)
-        for _ in range(round(_REACH * self.side / step)):
-            yield
-            reached = dilate(reached, step) & bare
-        return reached
-
-    def _voids(self, bare: Bools) -> Pausing[Bools]:
-        """The patches of a mask that a puzzle borders, with its knobs or its flat edge."""
+    def _closed_over_print(self, bare: Bools) -> Pausing[Borders]:
+        """All but the bare patches that a puzzle borders, with its knobs or its flat edge."""
         yield
-        patches = label(bare)
-        kept = np.bincount(patches.ravel()) > _SMALLEST_HOLE * self.side**2
-        kept[0] = False
+        patches = label(bare := ~fill_holes(~bare, _SMALLEST_HOLE * self.side**2))
+        borders = yield from find_borders(bare, self.side / SPREAD, self.side * SPREAD)
         yield
-        borders = yield from self.borders(kept[patches])
-        seen, contrast = ~borders.framed, self.contrast(borders)
-        flat = borders.total(borders.straight(self.side) & seen)
-        length, knobbed = borders.total(seen), borders.total(borders.knobbed * seen)
-        least = _LEAST_KNOBBED[0] * (length - flat) + _LEAST_KNOBBED[1] * self.side
-        good = (knobbed > least) | (flat > np.maximum(_FLAT * length, _LEAST_FLAT * self.side))
-        good &= borders.total(contrast * seen) > _LEAST_CONTRAST * length
-        kept &= (
-            np.bincount(borders.beside(patches, -1.5)[good[borders.loops]], minlength=len(kept)) > self.side
-        )
-        return np.asarray(kept[patches])
+        owners, seen = borders.owners(patches), ~borders.framed
+        length, flat = borders.total(seen), borders.total(borders.straight)
+        wide = np.isin(owners, patches[::8, ::8][erode(bare, self.pixels(_WIDE))[::8, ::8]])
+        yield
+        least = (_KNOBBED[0] * (length - flat) + _KNOBBED[1] * self.side) * np.where(wide, _WIDE_KNOBBED, 1)
+        good = borders.total(borders.knobbed * seen) > least
+        good |= flat > np.maximum(_FLAT[0] * length, _FLAT[1] * self.side)
+        good &= borders.total(self._contrast(borders) * seen) > _LEAST_CONTRAST * length
+        covered = np.ones(patches.max() + 1, bool)
+        covered[owners[good & (owners > 0)]] = False
+        return (yield from self.borders(covered[patches]))
 
-    def _fused(self, borders: Borders, others: Borders, odds: Floats | None = None) -> Pausing[Borders]:
-        """A mask that follows the other one wherever that costs less."""
+    def _fused(self, ours: Borders, theirs: Borders, odds: Floats | None = None) -> Pausing[Borders]:
+        """A mask that follows the other one wherever that costs less. `refine` settles slight differences."""
         yield
-        differs = borders.mask ^ others.mask
-        patches = label(dilate(opening(differs, self.pixels(_WHISKER)), 2 * self.pixels(_WHISKER)))
+        differs, slight = ours.mask ^ theirs.mask, self.pixels(_WHISKER)
+        if not (marked := opening(differs, slight)).any():
+            return ours
+        patches = label(dilate(marked, 2 * slight))
         gains = np.zeros(patches.max() + 1)
-        for sign, each in ((1, borders), (-1, others)):
+        for sign, borders in ((1, ours), (-1, theirs)):
             yield
-            gains += sign * np.bincount(nearest(patches, each.points), self._costs(each), len(gains))
+            gains += sign * np.bincount(nearest(patches, borders.points), self._costs(borders), len(gains))
+        yield
+        pixels = np.flatnonzero(differs)
+        owners = patches.take(pixels)
         if odds is not None:
-            taken = np.where(others.mask[differs], odds[differs], -odds[differs])
-            gains += np.bincount(patches[differs], taken / self.side, len(gains))
+            covering = np.where(theirs.mask.take(pixels), 1, -1) * odds.take(pixels)
+            gains += np.bincount(owners, covering / self.side, len(gains))
         gains[0] = 0
-        if not (gains > 0).any():
-            return borders
-        return (yield from self.borders(borders.mask ^ (differs & (gains > 0)[patches])))
+        if not len(pixels := pixels[gains[owners] > 0]):
+            return ours
+        fused = ours.mask.copy()
+        fused.ravel()[pixels] ^= True
+        return (yield from self.borders(fused))
 
     def _costs(self, borders: Borders) -> Floats:
-        """For each point; below 0 only along a knob that stands out."""
-        contrast, form = self.contrast(borders), np.sqrt(borders.knobbed)
-        costs = 1 - 0.5 * contrast - form * (1 + contrast) - 0.5 * borders.straight(self.side)
+        """For each point; below 0 only along a knob."""
+        contrast, form = self._contrast(borders), np.sqrt(borders.knobbed)
+        costs = 1 - _PLAIN_COST * contrast - _FLAT_COST * borders.straight - form * (1 + contrast)
         return np.asarray(costs * ~borders.framed)
 
 

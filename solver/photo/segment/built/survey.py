@@ -1,6 +1,5 @@
 """On which background, and at what size, to look for built parts."""
 
-from collections.abc import Iterable
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -8,171 +7,207 @@ import numpy as np
 from PIL import Image
 
 import solver.photo.segment.parameters as p
-from solver.arrays import Bools
-from solver.geometry import as_points
+from solver.arrays import Bools, Complexes
+from solver.geometry import area, as_points
 from solver.photo.segment.background import Background, Backgrounds
-from solver.photo.segment.built.backing import backing, on_cells, rim_of
-from solver.photo.segment.built.borders import find_borders
-from solver.photo.segment.built.ground import Ground, colour_masks
+from solver.photo.segment.built.backing import backing, rim_of, under
+from solver.photo.segment.built.borders import Borders
+from solver.photo.segment.built.faces import face_share
+from solver.photo.segment.built.ground import ACROSS, Ground, colour_masks
 from solver.photo.segment.built.holes import find_holes
 from solver.photo.segment.built.knobs import SPREAD
-from solver.photo.segment.built.parts import Part, detached, find_parts
+from solver.photo.segment.built.loose import free_pieces, oversized
+from solver.photo.segment.built.parts import Part, find_parts
+from solver.photo.segment.built.size import Vote, vote
+from solver.photo.segment.built.solid import detached, find_chinks
 from solver.photo.segment.candidates import cover
 from solver.photo.segment.features import Features, measure_features
 from solver.photo.segment.passes import Reduction, Segmentation
-from solver.photo.segment.raster import dilate, erode, opening, paint, reduce, resize
+from solver.photo.segment.raster import dilate, erode, paint, reduce
 from solver.photo.segment.search import reduced
+from solver.photo.trace import trace
 from solver.work import Pausing
 
-_SIDE = 56  # pixels along a piece, at which its knobs are plain and its texture is not
-_MOST_PIXELS = 2.5e6
-_LEAST_SIDE = 22  # pixels; smaller knobs are only bumps
-_NEIGHBOUR = 3  # sides along a border to the next knob
-_LEAST_VOTE, _CLEAR_VOTE = 0.9, 3.5
-_CONVINCING, _SAME, _HOLE_VOTE = 5, 0.8, 3
-_ON_TABLE = 0.25
-_SAMPLED, _PALE, _FAINT, _EVEN, _PAIR = 30, 0.05, 0.45, 0.9, 2.6
+_SIDE, _COARSEST = 50, 32  # pixels along a piece: its knobs are plain and its texture is not; too few
+_MOST_PIXELS = 2.2e6  # in the copy that is surveyed, which bounds time and memory
+_LEAST_VOTE, _CLEAR_VOTE = (
+    1.7,
+    3.5,
+)  # weights: that print seldom gets; from which no other background need vote
+_HOLE_VOTE = 3  # times its knobs' weight, as a hole was tested as a whole
+_SAME = 0.8  # of their cells that two backgrounds share, if they are one
+_BLANK = 0.15  # of its worth that a part keeps if it shows no print or seam, as it may be the table
+_EXPLAINED, _FACE = (
+    0.6,
+    0.8,
+)  # shares of a part's borders and surface, from which no other background is tried
+_SEVERAL = 2.6  # pieces; a pair with no larger part near it is left to `joined`, which parts it
+_ISLAND = 4.5  # pieces, by its knobs, in what was one of several like pieces: some dies cut small knobs
+_WHOLE = 12  # pieces in a blob that may be a puzzle, with holes that show another backing
+_ON_TABLE = 0.25  # of a patch that is the loose pieces' table, if it is no puzzle
+_SAMPLED, _PALEST = 30, 0.05  # loose pieces, and the quantile of their contrast that is the palest print
+_EVEN = 0.9  # the ratio of the third decile of its contrast to the seventh, in print that is all one colour
 
 
 class Survey(NamedTuple):
-    """What was found on one background."""
+    """What was found on one background. Lengths are in the pixels of the small copy."""
 
     source: Reduction
-    side: float  # in the pixels of its small copy
+    side: float
     background: Background
     features: Features
-    mask: Bools  # what lies on the table
+    mask: Bools  # what lies on the table, but for single pieces
     parts: list[Part]
 
-
-def vote(masks: Iterable[Bools]) -> Pausing[tuple[float, float]]:
-    """The most that knobs in a row agree on a piece's side in any of the masks, and that side in pixels."""
-    best = 0.0, 0.0
-    for mask in masks:
-        yield
-        mask = opening(~opening(~mask, 1), 1)
-        borders = yield from find_borders(mask, _LEAST_SIDE, max(min(mask.shape), _LEAST_SIDE + 1))
-        knobs = borders.knobs.take(~borders.framed[borders.knobs.place])
-        knobs = knobs.take(np.argsort(knobs.place))
-        loops, sizes, weights = borders.loops[knobs.place], np.log(knobs.side), np.zeros(len(knobs.fit))
-        for skip in (1, 2):
-            first, second = np.s_[:-skip], np.s_[skip:]
-            agree = (loops[first] == loops[second]) & (abs(sizes[first] - sizes[second]) < np.log(SPREAD))
-            agree &= knobs.place[second] - knobs.place[first] < _NEIGHBOUR * knobs.side[first]
-            agree &= ((knobs.outward[first] / knobs.outward[second]) ** 4).real > 0.5
-            for ours, theirs in ((first, second), (second, first)):
-                weights[ours] = np.maximum(
-                    weights[ours], agree * np.sqrt(knobs.fit[ours] * knobs.fit[theirs])
-                )
-        if weights.any():
-            trials = np.unique(sizes)
-            near = (np.abs(trials[:, None] - sizes) < 0.3) * weights
-            mode = near[(near.sum(axis=1) * np.exp(trials / 2)).argmax()]
-            best = max(best, (float(mode.sum()), float(np.exp(np.average(sizes, weights=mode)))))
-    return best
+    @property
+    def worth(self) -> float:
+        return sum(part.worth for part in self.parts)
 
 
-def _chinks(image: Image.Image, background: Background, palest: float) -> Pausing[Bools]:
-    """The pixels that are far more like the table than print of this contrast."""
-    squares = np.zeros(image.size[::-1], np.float32)
-    for band, table in zip(image.split(), background.colour, strict=True):
-        yield
-        squares += np.square(np.asarray(band) - resize(table, band.size))
-    return np.asarray(squares < (_FAINT * palest) ** 2)
-
-
-def survey_beside(seen: Segmentation, free: Bools) -> Pausing[Survey | None]:
-    """The parts on the same background as some loose pieces, and of their size."""
-    ground = Ground(seen.source.small, seen.usual**0.5, free)
+def survey_beside(results: list[Segmentation]) -> Pausing[Survey | None]:
+    """The parts on the same background as some loose pieces."""
+    seen = results[0]
+    yield
+    ground = Ground(seen.source.small, seen.usual**0.5, free_pieces(results, seen.source))
     borders = yield from ground.cleaned(next(colour_masks(seen.features)))
-    if borders.knobs.fit.sum() < _LEAST_VOTE or not (
-        yield from find_parts(ground, borders, np.zeros_like(borders.mask))
-    ):
+    sketched = yield from find_parts(ground, borders, np.zeros_like(borders.mask))
+    whole = ((borders.areas > _WHOLE * seen.usual) & (borders.total(borders.framed) == 0)).any()
+    if not (whole or any(part.pieces > _SEVERAL for part in sketched)):
         return None
-    borders = yield from ground.improved(borders, seen.features)
     some = cover(seen.pieces[:: len(seen.pieces) // _SAMPLED + 1], seen.features)
-    palest = np.quantile(np.append(seen.features.contrast[erode(some, ground.pixels(0.12))], 0), _PALE)
-    chinks = yield from _chinks(ground.image, seen.background, palest)
-    borders = yield from detached(ground, borders, chinks)
-    parts = yield from find_parts(ground, borders, chinks)
-    if all(part.pieces < _PAIR for part in parts):
-        return None
-    return Survey(seen.source, ground.side, seen.background, seen.features, borders.mask, parts)
+    palest = np.quantile(np.append(seen.features.contrast[erode(some, ground.pixels(ACROSS))], 0), _PALEST)
+    source, features = seen.source, seen.features
+    if seen.usual < _COARSEST**2 and _step(source.image, seen.side) < source.step:
+        source = yield from _reduced_for(source.image, seen.side)
+        features = yield from measure_features(source.small, seen.background)
+        ground = Ground(source.small, seen.side / source.step, free_pieces(results, source))
+        borders = yield from ground.cleaned(next(colour_masks(features)))
+    holes = [] if sketched else [hole.line for hole in (yield from find_holes(source.small))]
+    pairs = [centre * seen.source.step / source.step for centre in oversized(seen)]
+    survey = yield from _survey(source, ground, seen.background, features, borders, holes, palest, pairs)
+    return survey if any(part.pieces > _SEVERAL for part in survey.parts) else None
 
 
-def survey_anew(
-    image: Image.Image, side: float = 0, known: Background | None = None
-) -> Pausing[Survey | None]:
-    """The parts on any background but a `known` one. Unless it is given, their knobs tell a piece's side."""
+def survey_elsewhere(seen: Segmentation) -> Pausing[Survey | None]:
+    """The parts on another background than the loose pieces', such as a mat, if it surrounds anything."""
+    image, table = seen.source.image, seen.background.bare
     if not (coarse := (yield from reduced(image, p.COARSE_PIXELS))):
         return None
     backgrounds = Backgrounds(coarse.small)
-    first = known or (yield from backgrounds.next())
-    if not first:
-        return None
-    backgrounds.rule_out(dilate(first.bare, 1))
-    distinct = [first]
-    for other in ((yield from backing(first.cells, rim_of(first.cells))), (yield from backgrounds.next())):
-        if other and all(_differ(other.bare, each.bare) for each in distinct):
-            distinct.append(other)
-    distinct = distinct[bool(known) :]
-    fine = (yield from reduced(image, p.FINE_PIXELS)) or coarse
-    holes = yield from find_holes(fine.small)
-    lines = [hole.line * fine.step for hole in holes]
-    if holes:
-        seed = on_cells(
-            paint([as_points(line / coarse.step) for line in lines[:1]], coarse.small.size), first.cells
-        )
-        seeded = yield from backing(first.cells, erode(seed, 1) if erode(seed, 1).any() else seed)
-        distinct += [seeded] if seeded and all(_differ(seeded.bare, each.bare) for each in distinct) else []
-    if not side:
-        weight, side = yield from _side([coarse, fine][: 1 + (fine.step < coarse.step)], distinct)
-        hole_side = float(np.median([hole.side for hole in holes] or 0)) * fine.step
-        if holes and (_HOLE_VOTE * holes[0].fit > weight or side / SPREAD < hole_side < side * SPREAD):
-            side = hole_side
-    if not side:
-        return None
-    step = max(round(side / _SIDE), int((image.width * image.height / _MOST_PIXELS) ** 0.5 + 0.7), 1)
-    source = Reduction(image, (yield from reduce(image, step)), step)
-    ground, best, most = Ground(source.small, side / step), None, 0.0
-    for background in distinct:
-        features = yield from measure_features(source.small, background)
-        borders = yield from ground.improved(
-            (yield from ground.cleaned(next(colour_masks(features)))), features
-        )
-        borders = yield from ground.pierced(borders, [line / step for line in lines])
-        sample = features.contrast[::3, ::3][erode(borders.mask & (features.strength > p.PRINT), 2)[::3, ::3]]
-        pale, bold = np.quantile(np.append(sample, 0), [0.3, 0.7])
-        chinks = yield from _chinks(source.small, background, pale * (pale > _EVEN * bold))
-        borders = yield from detached(ground, borders, chinks)
-        parts = yield from find_parts(ground, borders, chinks)
-        if known:
-            cell = step * known.bare.shape[1] / image.width
-            inside = [paint([as_points(part.lines[0] * cell)], known.bare.shape[::-1]) for part in parts]
-            parts = [
-                part
-                for part, cells in zip(parts, inside, strict=True)
-                if known.bare[cells].mean() < _ON_TABLE and part.pieces > _PAIR
-            ]
-        worth = sum(part.worth for part in parts)
-        if worth > most:
-            best, most = Survey(source, ground.side, background, features, borders.mask, parts), worth
-        if most > _CONVINCING:
+    backgrounds.rule_out(dilate(table, 1))
+    for _ in range(p.BACKGROUNDS):  # the first may be the table again, from a seed in a glare
+        if not (mat := (yield from backgrounds.next())):
+            return None
+        if table[mat.bare].mean() < _ON_TABLE:
             break
-    return best
+    else:
+        return None
+    least = _WHOLE * table.size * seen.usual / seen.features.edge.size
+    within = [paint([line], table.shape[::-1]) for line in trace(dilate(mat.bare, 1)) if -area(line) > least]
+    if all(table[cells].mean() > _ON_TABLE for cells in within):
+        return None
+    return (yield from _best_survey(image, [mat], seen.side, []))
 
 
-def _differ(ours: Bools, theirs: Bools) -> bool:
-    return bool(np.count_nonzero(ours & theirs) < _SAME * np.count_nonzero(ours | theirs))
+def survey_anew(image: Image.Image, doubted: Segmentation | None = None) -> Pausing[Survey | None]:
+    """The parts in a photo where no loose piece tells the table or the size, unless `doubted` ones do."""
+    if not (coarse := (yield from reduced(image, p.COARSE_PIXELS))):
+        return None
+    fine = (yield from reduced(image, p.FINE_PIXELS)) or coarse
+    holes = [hole.scaled(fine.step) for hole in (yield from find_holes(fine.small))]
+    backgrounds = yield from _backgrounds(coarse, [hole.line for hole in holes[:1]])
+    weight, side = yield from _side(
+        [*product([coarse], backgrounds), *product([fine], backgrounds[: fine.step < coarse.step])]
+    )
+    if holes:
+        by_area = float(np.median([hole.side for hole in holes]))
+        if _HOLE_VOTE * holes[0].fit > weight or side / SPREAD < by_area < side * SPREAD:
+            side = by_area
+    if not (
+        side and (best := (yield from _best_survey(image, backgrounds, side, [hole.line for hole in holes])))
+    ):
+        return None
+    least = _ISLAND if doubted and len(doubted.pieces) > 2 else 0
+    return best if any(part.pieces > least for part in best.parts) else None
 
 
-def _side(sources: list[Reduction], backgrounds: list[Background]) -> Pausing[tuple[float, float]]:
-    """The strongest vote on any background, its side in the photo's pixels; 0 if no knobs show."""
-    best = _LEAST_VOTE, 0.0
-    for source, background in product(sources, backgrounds):
+def _backgrounds(coarse: Reduction, holes: list[Complexes]) -> Pausing[list[Background]]:
+    """Those that differ among the rim's, the plainest hole's, and the usual ones."""
+    usual = Backgrounds(coarse.small)
+    if not (first := (yield from usual.next())):
+        return []
+    seed = under([as_points(hole / coarse.step) for hole in holes], coarse.small.size, first.cells)
+    rim = yield from backing(first.cells, rim_of(first.cells))
+    distinct = [rim, first] if rim and _differ(rim, first) else [first]
+    for other in ((yield from backing(first.cells, seed)), (yield from usual.next())):
+        if other and all(_differ(other, each) for each in distinct):
+            distinct.append(other)
+    return distinct
+
+
+def _differ(ours: Background, theirs: Background) -> bool:
+    return bool((ours.bare & theirs.bare).sum() < _SAME * (ours.bare | theirs.bare).sum())
+
+
+def _side(views: list[tuple[Reduction, Background]]) -> Pausing[Vote]:
+    """The strongest vote on any background, in the photo's pixels. Its side is 0 if no knobs show."""
+    best = Vote(_LEAST_VOTE, 0)
+    for source, background in views:
         features = yield from measure_features(source.small, background)
         weight, side = yield from vote(islice(colour_masks(features), 2))
-        best = max(best, (weight, side * source.step))
+        best = max(best, Vote(weight, side * source.step))
         if weight > _CLEAR_VOTE:
             break
     return best
+
+
+def _step(image: Image.Image, side: float) -> int:
+    return max(round(side / _SIDE), round(float(image.width * image.height / _MOST_PIXELS) ** 0.5), 1)
+
+
+def _reduced_for(image: Image.Image, side: float) -> Pausing[Reduction]:
+    return Reduction(image, (yield from reduce(image, _step(image, side))), _step(image, side))
+
+
+def _best_survey(
+    image: Image.Image, backgrounds: list[Background], side: float, holes: list[Complexes]
+) -> Pausing[Survey | None]:
+    """Lengths are in the photo's pixels."""
+    source, best, most = (yield from _reduced_for(image, side)), None, 0.0
+    ground, holes = Ground(source.small, side / source.step), [hole / source.step for hole in holes]
+    for background in backgrounds:
+        features = yield from measure_features(source.small, background)
+        borders = yield from ground.cleaned(next(colour_masks(features)))
+        sample = features.contrast[::3, ::3][erode(borders.mask & (features.colour > p.PRINT), 2)[::3, ::3]]
+        pale, bold = np.quantile(np.append(sample, 0), [0.3, 0.7])
+        survey = yield from _survey(
+            source, ground, background, features, borders, holes, pale * (pale > _EVEN * bold), []
+        )
+        if not survey.parts:
+            continue
+        largest = max(survey.parts, key=lambda part: part.pieces)
+        face = yield from face_share(ground.image, survey.mask, largest.lines[0], ground.side)
+        worth = survey.worth * largest.explained * (_BLANK + (1 - _BLANK) * face**3)
+        if worth > most:
+            best, most = survey, worth
+        if best is survey and largest.explained > _EXPLAINED and face > _FACE and not largest.framed:
+            break
+    return best
+
+
+def _survey(
+    source: Reduction,
+    ground: Ground,
+    background: Background,
+    features: Features,
+    sketch: Borders,
+    holes: list[Complexes],
+    palest: float,
+    pairs: list[complex],
+) -> Pausing[Survey]:
+    """`palest` is the least contrast of any print, if known. `pairs` lie in pieces that were too large."""
+    borders = yield from ground.pierced((yield from ground.improved(sketch, features)), holes)
+    chinks = yield from find_chinks(ground.image, background, palest)
+    borders = yield from detached(ground, borders, chinks)
+    parts = yield from find_parts(ground, borders, chinks, pairs)
+    return Survey(source, ground.side, background, features, borders.mask, parts)
