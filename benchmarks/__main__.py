@@ -7,7 +7,7 @@ import sys
 
 from benchmarks.scoreboard import Scoreboard
 
-NAMES = ["solve", "search", "open", "frames", "photos", "parts", "box", "gaps", "scanning", "web"]
+NAMES = ["solve", "search", "open", "frames", "photos", "parts", "box", "built", "gaps", "scanning", "web"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("name", choices=NAMES)

@@ -18,9 +18,9 @@ import solver.photo.segment.parameters as p
 from solver.arrays import Floats
 from solver.geometry import area, as_complex, centroid, resample, smooth
 from solver.photo.model import Built, Found, Piece
-from solver.photo.segment.built import search_with_built
+from solver.photo.segment.built import search_with_built, shows_built
 from solver.photo.segment.built.edges import true_borders
-from solver.photo.segment.built.survey import Survey, survey_anew
+from solver.photo.segment.built.survey import Survey
 from solver.photo.segment.faults import faults_of, faults_without_pieces
 from solver.photo.segment.joined import halve
 from solver.photo.segment.passes import Segmentation
@@ -90,7 +90,7 @@ def _searched(image: Image.Image, place: Floats | None) -> Pausing[tuple[list[Se
 
 
 def _detected(image: Image.Image) -> Pausing[bool]:
-    return (yield from quick_look(image)) or bool((yield from survey_anew(image)))
+    return (yield from quick_look(image)) or (yield from shows_built(image))
 
 
 def _found(

@@ -10,15 +10,18 @@ from PIL import Image
 
 import solver.photo.segment.parameters as p
 from solver.photo.segment.background import Background
+from solver.photo.segment.built.backing import has_plain_rim
+from solver.photo.segment.built.holes import find_holes
 from solver.photo.segment.built.loose import are_doubtful, are_holes, is_joined, largest_blob, largest_share
 from solver.photo.segment.built.rest import loose_beside
 from solver.photo.segment.built.survey import Survey, survey_anew, survey_beside, survey_elsewhere
 from solver.photo.segment.passes import Segmentation
-from solver.photo.segment.raster import opening, resize
-from solver.photo.segment.search import finish_search, start_search
+from solver.photo.segment.raster import opening, planes, resize
+from solver.photo.segment.search import finish_search, reduced, start_search
 from solver.work import Pausing
 
 _BLOB = 1.3  # pieces, less their rims, that are left unexplained where a pair lies
+_CELL = 3  # pixels of a quick look, over which grain evens out
 _MAT = 0.15  # of the photo; a smaller blob is no mat with a puzzle on it
 _COVERED, _GAPS = 0.6, 3  # of the photo that one patch of print fills; cells of radius that part loose pieces
 
@@ -36,6 +39,14 @@ def search_with_built(image: Image.Image) -> Pausing[tuple[list[Segmentation], S
     else:
         survey = None if covered else (yield from survey_anew(image))
     return ((yield from loose_beside(survey, results)) if survey else results), survey
+
+
+def shows_built(image: Image.Image) -> Pausing[bool]:
+    """Whether a picture shows a built part. Most ordinary ones are dismissed at a glance."""
+    if not (source := (yield from reduced(image, p.QUICK_PIXELS))):
+        return False
+    glimpsed = has_plain_rim(planes(source.small.reduce(_CELL))) or (yield from find_holes(source.small))
+    return bool(glimpsed and (yield from survey_anew(image)))
 
 
 def _is_covered(background: Background) -> bool:

@@ -10,33 +10,50 @@ from solver.photo.segment.background import Background, interpolate
 from solver.photo.segment.raster import erode, opening, paint, resize
 from solver.work import Pausing
 
-_RIM = 2  # cells
+_RIM = 2  # cells: along the photo's edge, and inside a hole's, where its shadow lies
 _TOLERANCE = 3, 5  # times the seed's median error, plus levels
 _ROUNDS, _REACH = 4, 3  # of growth; knots of blur in the light
+_PLAIN_RIM = 0.7, 12  # the share of the rim that lies within so many levels of a table's colour
 
 
 def rim_of(cells: Floats) -> Bools:
-    """The cells at the photo's edge whose colour is no further than most from the usual one there."""
-    rim = np.ones(cells.shape[1:], bool)
-    rim[_RIM:-_RIM, _RIM:-_RIM] = False
+    """The half of the cells at the photo's edge that is nearest to the usual colour there."""
+    rim = _rim(cells)
     errors = np.linalg.norm(cells - np.median(cells[:, rim], axis=1)[:, None, None], axis=0)
     return np.asarray(rim & (errors <= np.median(errors[rim])))
+
+
+def has_plain_rim(cells: Floats) -> bool:
+    """Whether a table may show all round, as it seldom does in an ordinary picture."""
+    rim = _rim(cells)
+    return bool(np.quantile(_errors(cells, rim)[rim], _PLAIN_RIM[0]) < _PLAIN_RIM[1])
 
 
 def under(outlines: list[Floats], size: tuple[int, int], cells: Floats) -> Bools:
     """The cells that lie well within outlines in an image of this size."""
     grid = cells.shape[:0:-1]
-    return erode(paint([outline * grid / size for outline in outlines], grid), 2)
+    return erode(paint([outline * grid / size for outline in outlines], grid), _RIM)
 
 
 def backing(cells: Floats, seed: Bools) -> Pausing[Background | None]:
     """The background of which these cells are a sample."""
-    bare = seed
+    if not (bare := seed).any():
+        return None
     for _ in range(_ROUNDS):
         yield
-        if not bare.any():
-            return None
-        errors = np.linalg.norm(cells - resize(interpolate(cells, bare, _REACH), seed.shape[::-1]), axis=0)
+        errors = _errors(cells, bare)
         close = errors < _TOLERANCE[0] * np.median(errors[seed]) + _TOLERANCE[1]
         bare = opening(close, 1) | close & seed
     return Background(cells, bare)
+
+
+def _rim(cells: Floats) -> Bools:
+    rim = np.ones(cells.shape[1:], bool)
+    rim[_RIM:-_RIM, _RIM:-_RIM] = False
+    return rim
+
+
+def _errors(cells: Floats, known: Bools) -> Floats:
+    """Each cell's distance from the colour that the known ones predict."""
+    expected = resize(interpolate(cells, known, _REACH), known.shape[::-1])
+    return np.asarray(np.linalg.norm(cells - expected, axis=0))

@@ -41,7 +41,7 @@ def _refined(
 ) -> Pausing[list[Floats]]:
     side, refiner = seen.side / shrink, Refiner(seen, image, shrink, [])
     inside = Box(0j, complex(*image.size)).grown(-FRAME * seen.source.step / shrink)
-    for sweep in (sweep for sweep in SWEEPS for _ in range(1 + bool(sweep.repeats))):
+    for sweep in [each for each in SWEEPS for _ in range(1 + bool(each.repeats))]:
         points = min(sweep.points, int(6 * side)) // ARCS * ARCS
         bases, outward, stretches, start = [], [], [], 0
         for line in lines:

@@ -14,7 +14,7 @@ _SIDE, _REACH = 48, 1.8  # pixels along a piece; sides round a point that are lo
 _RIM = 5  # pixels at a surface's edge, where a shadow may lie
 _BLOCK, _PRINTED = 12, 12  # pixels over which grain evens out; levels by which print still varies
 _SEAM = 2, 3  # levels, and times the usual detail, by which a seam is darker than its sides
-_POINTS = 7
+_POINTS = 7  # of a part, at which its face is looked at
 _SEAM_FIT = 0.8  # of the knobs on seams
 
 

@@ -138,7 +138,9 @@ class Ground:
         gains = np.zeros(patches.max() + 1)
         for sign, borders in ((1, ours), (-1, theirs)):
             yield
-            gains += sign * np.bincount(nearest(patches, borders.points), self._costs(borders), len(gains))
+            gains += sign * np.bincount(
+                nearest(patches, borders.points), self._costs(borders, odds), len(gains)
+            )
         yield
         pixels = np.flatnonzero(differs)
         owners = patches.take(pixels)
@@ -152,10 +154,12 @@ class Ground:
         fused.ravel()[pixels] ^= True
         return (yield from self.borders(fused))
 
-    def _costs(self, borders: Borders) -> Floats:
+    def _costs(self, borders: Borders, odds: Floats | None) -> Floats:
         """For each point; below 0 only along a knob."""
         contrast, form = self._contrast(borders), np.sqrt(borders.knobbed)
         costs = 1 - _PLAIN_COST * contrast - _FLAT_COST * borders.straight - form * (1 + contrast)
+        if odds is not None:  # a notch in the print may have a socket's form, but no table shows in it
+            costs += (odds.take(borders.beside(ACROSS * self.side)) - _ODDS[0]).clip(0, _ODDS[1])
         return np.asarray(costs * ~borders.framed)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Bools, Complexes
+from solver.geometry import unit
 from solver.photo.segment.built.borders import Borders
 from solver.photo.segment.built.faces import is_face
 from solver.photo.segment.built.ground import Ground
@@ -18,6 +19,7 @@ _ROOM = 0.07  # more per side of an outside that reaches the photo's edge: piece
 _KNOBBED = 0.085  # the same per side of a border that is not flat
 _PAIR, _SOLID = 1.75, 0.7  # pieces, and the share of them that is solid
 _ALIGNED, _SMALL = (0.6, 0.88), 8  # alignment: with slant; and in so few pieces, where chance gives more
+_SQUARE = 0.8  # alignment with the flat edges, and the share of the border that they and knobs explain
 _FLAT_WORTH = 0.07  # of a knob, for a side of flat edge
 
 
@@ -50,6 +52,11 @@ def find_parts(
     explained = borders.total(straight | (borders.knobbed > 0) & ~borders.framed) / side
     doubles = nearest(things, np.array(pairs, complex))
     lenient = (borders.areas < 0) | np.isin(owners, doubles)
+    # Knobs that stand square to a flat edge, with nothing else round the border, need be only few.
+    axes = straight * borders.outward**4
+    flat_axes = unit(borders.total(axes.real) + 1j * borders.total(axes.imag))
+    square = np.bincount(loops, knobs.fit * (knobs.outward**4 * flat_axes[loops].conj()).real, len(owners))
+    lenient |= (square > _SQUARE * fits) & (explained > _SQUARE * shown) & (framed == 0)
     least = np.where(lenient, _HOLE_FIT, _RIM_FIT + _ROOM * shown * (framed > side))
     telling = (fits > least) & (fits > _KNOBBED * (shown - flat)) & (owners > 0)
     parts = []

@@ -30,10 +30,7 @@ from solver.work import Pausing
 
 _SIDE, _COARSEST = 50, 32  # pixels along a piece: its knobs are plain and its texture is not; too few
 _MOST_PIXELS = 2.2e6  # in the copy that is surveyed, which bounds time and memory
-_LEAST_VOTE, _CLEAR_VOTE = (
-    1.7,
-    3.5,
-)  # weights: that print seldom gets; from which no other background need vote
+_LEAST_VOTE, _CLEAR_VOTE = 0.9, 3.5  # weights: of two good knobs; that needs no other background's
 _HOLE_VOTE = 3  # times its knobs' weight, as a hole was tested as a whole
 _SAME = 0.8  # of their cells that two backgrounds share, if they are one
 _BLANK = 0.15  # of its worth that a part keeps if it shows no print or seam, as it may be the table
