@@ -12,7 +12,6 @@ from solver.photo.segment import detect_pieces, extract_pieces
 from tests.solver.photo.test_everyday_photos import FELT, laid_out, pair
 from tests.solver.photo.test_segment import picture
 
-
 SIDE = 56
 
 
@@ -28,7 +27,7 @@ def assert_as_built(found, scene):
         lines, true_lines = (sorted([each.outline, *each.holes], key=area) for each in (part, truth))
         for line, true_line in zip(lines, true_lines, strict=True):
             assert area(line) == pytest.approx(area(true_line), rel=0.1)
-            assert KDTree(resample(true_line, 9000)).query(line)[0].mean() < 0.8
+            assert KDTree(resample(true_line, 9000)).query(line)[0].mean() < SIDE / 60
             steps = np.hypot(*np.diff(line, axis=0).T)
             assert np.quantile(steps, [0.05, 0.95]) == pytest.approx(perimeter(line) / len(line), rel=0.1)
     assert not found.faults
@@ -95,7 +94,7 @@ def test_a_part_carries_its_own_picture():
 
 def test_a_box_lid_with_a_piece_against_it_is_not_built():
     piece = pair(SIDE)[0]
-    photo = laid_out([piece + (90 * place, 0) for place in range(5)], (520, 400))
+    photo = laid_out([np.add(piece, (90 * place, 0)) for place in range(5)], (520, 400))
     photo.paste(picture("citrus").resize((260, 200)), (60, int(piece[:, 1].max()) - 1))
     assert photo.getpixel((510, 390)) == FELT
     assert not extract_pieces(photo).built

@@ -9,19 +9,20 @@ import numpy as np
 from PIL import Image
 
 import solver.photo.segment.parameters as p
-from solver.photo.segment.background import Background
+from solver.arrays import Bools
+from solver.photo.segment.background import Background, Backgrounds
 from solver.photo.segment.built.backing import has_plain_rim
 from solver.photo.segment.built.holes import find_holes
 from solver.photo.segment.built.loose import are_doubtful, are_holes, is_joined, largest_blob, largest_share
 from solver.photo.segment.built.rest import loose_beside
 from solver.photo.segment.built.survey import Survey, survey_anew, survey_beside, survey_elsewhere
 from solver.photo.segment.passes import Segmentation
-from solver.photo.segment.raster import opening, planes, resize
+from solver.photo.segment.raster import opening, resize
 from solver.photo.segment.search import finish_search, reduced, start_search
 from solver.work import Pausing
 
 _BLOB = 1.3  # pieces, less their rims, that are left unexplained where a pair lies
-_CELL = 3  # pixels of a quick look, over which grain evens out
+_TABLE = 0.25  # of each half of a photo; a sky fills only one
 _MAT = 0.15  # of the photo; a smaller blob is no mat with a puzzle on it
 _COVERED, _GAPS = 0.6, 3  # of the photo that one patch of print fills; cells of radius that part loose pieces
 
@@ -31,7 +32,7 @@ def search_with_built(image: Image.Image) -> Pausing[tuple[list[Segmentation], S
     if not (start := (yield from start_search(image))):
         return [], None
     # In a photo that print fills, the search for loose pieces is long and in vain.
-    covered = start.first is not None and _is_covered(start.first)
+    covered = start.first is not None and largest_share(opening(~_plain(start.first), _GAPS)) > _COVERED
     if covered and (survey := (yield from survey_anew(image))):
         return (yield from loose_beside(survey, [])), survey
     if results := (yield from finish_search(start)):
@@ -45,13 +46,17 @@ def shows_built(image: Image.Image) -> Pausing[bool]:
     """Whether a picture shows a built part. Most ordinary ones are dismissed at a glance."""
     if not (source := (yield from reduced(image, p.QUICK_PIXELS))):
         return False
-    glimpsed = has_plain_rim(planes(source.small.reduce(_CELL))) or (yield from find_holes(source.small))
-    return bool(glimpsed and (yield from survey_anew(image)))
+    if not (first := (yield from Backgrounds(source.small).next())):
+        return False
+    halves = (half for axis in (0, 1) for half in np.array_split(_plain(first), 2, axis))
+    table = has_plain_rim(first.cells) or min(half.mean() for half in halves) > _TABLE
+    return bool((table or (yield from find_holes(source.small))) and (yield from survey_anew(image)))
 
 
-def _is_covered(background: Background) -> bool:
+def _plain(background: Background) -> Bools:
+    """The cells that are surely table. A background that has run over print counts that as bare."""
     errors = np.abs(background.cells - resize(background.colour, background.bare.shape[::-1])).max(axis=0)
-    return largest_share(opening(~background.bare | (errors > p.SHADE_TINT), _GAPS)) > _COVERED
+    return np.asarray(background.bare & (errors < p.SHADE_TINT))
 
 
 def _survey_among(results: list[Segmentation], surveyed: bool) -> Pausing[Survey | None]:

@@ -16,11 +16,7 @@ from solver.work import Pausing
 _SHORTEST = 4  # sides round the smallest piece
 _STAIRS = 1.3  # pixels of blur that hide a mask's steps
 FRAME = 1.5  # pixels from the photo's edge within which a border is only that edge
-_STRAIGHT = (
-    1.2,
-    0.06,
-    0.9,
-)  # sides each way along a flat edge, and by which it bows; its chord over its length
+_STRAIGHT = 1.2, 0.06, 0.9  # a flat edge: sides each way, sides that it bows, and its chord over its length
 _KNOB_REACH = 0.7  # sides along a border, each way from its tip, that a knob accounts for
 _BATCH = 100  # loops between pauses
 

@@ -17,13 +17,12 @@ from solver.photo.segment.search import cells_under
 from solver.work import Pausing
 
 _SAMPLED = 6  # pieces whose knobs are counted
-_CRISP, _JAGGED = 0.45, 8  # flaws that no patch of print stays under; kinks that no piece reaches
+_CRISP = 0.45, 0.7  # flaws that patches of print do not stay under: a few, and many
+_JAGGED = 8  # kinks that no piece reaches
 _LEAST_FIT, _FIT_PER_FLAW = 0.3, 0.7  # the sum of the fits of a piece's knobs: alone, and among clutter
 _SIDE = 60  # pixels to which a large outline is scaled down
-_JOINED, _CUT_OUT = (
-    2.4,
-    0.8,
-)  # pieces in a region that is more than a pair; exposure of one cut out of an island
+_JOINED = 2.4  # pieces in a region that is more than a pair
+_CUT_OUT = 0.8  # exposure, which a piece that was cut out of an island stays under
 _FREE = 0.85  # exposure, which no piece of an island has
 _WINDOW = 64  # pixels across a piece and what surrounds it, at which grain has evened out
 _BUSIER, _ALIGNED = 1.3, 0.7  # times more detail round a hole than in it; all holes lie on one grid
@@ -60,7 +59,7 @@ def are_doubtful(seen: Segmentation, cluttered: bool) -> Pausing[bool]:
     """Whether the pieces lack knobs of their own size, or are jagged with smaller ones."""
     few = len(seen.pieces) < p.SPECKS
     flaws, kinks = np.median([(region.flaws, region.kinks) for region in seen.pieces], axis=0)
-    if flaws < _CRISP or not (few or cluttered):
+    if flaws < _CRISP[not few] or not (few or cluttered):
         return False
     fit = (yield from _knobs(seen)).fit.sum() / min(len(seen.pieces), _SAMPLED)
     return bool(fit < (_FIT_PER_FLAW * flaws if cluttered else _LEAST_FIT) or (few and kinks > _JAGGED))

@@ -64,7 +64,7 @@ def find_parts(
         yield
         mine, pieces = owners == thing, sizes[thing] / side**2
         own = knobs.take((telling & mine)[loops])
-        aligned = own.alignment > _ALIGNED[int(pieces < _SMALL)]
+        aligned = own.alignment > _ALIGNED[int(pieces < _SMALL and thing not in doubles)]
         if not (aligned and (pieces > _PAIR or thing in doubles) and solids[thing] > _SOLID * sizes[thing]):
             continue
         # The table round a blank piece has the same borders as a puzzle round a hole.

@@ -12,17 +12,12 @@ from solver.work import Pausing
 
 _FAINT = 0.45  # of the palest print's contrast; a seam has more, and a chink between loose pieces less
 _WAIST = 0.16  # sides: half the width of any join, which is more than pieces that only touch have in contact
-_PAIR = (
-    0.125  # the squared radius of gyration, in pieces, that a pair keeps once so much is worn off all round
-)
-_DOT = 0.004  # pieces
+_PAIR = 0.125  # pieces: the squared radius of gyration that a pair keeps once that is worn off all round
+_DOT = 0.004  # pieces in the table that may show where four corners meet
 _LIMBS = 0.45  # sides from what is left to the knobs and corners
-_STEP = 0.05  # sides
+_STEP = 0.05  # sides by which cores grow in turn
 _LOOSE, _CONTACT = 0.75, 0.55  # pieces in a limb that may be loose, and its contact in its own widths
-_SOCKET, _STUMP = (
-    0.12,
-    3,
-)  # sides from a socket that makes a contact a piece's waist; pieces beyond one at most
+_SOCKET, _STUMP = 0.12, 3  # sides from a socket at which a contact is a waist; pieces beyond one at most
 
 
 def find_chinks(image: Image.Image, background: Background, palest: float) -> Pausing[Bools]:
@@ -69,7 +64,6 @@ def _cores(ground: Ground, borders: Borders, chinks: Bools) -> Pausing[tuple[Boo
     yield
     flat, inward = borders.points[borders.straight], -ground.side * borders.outward[borders.straight]
     edging, middles = (_marked(flat + depth * inward, borders.mask) for depth in (_WAIST, 1 / 2))
-    # Where four corners meet, a dot of table may show in a built part too.
     chinks = dilate(
         ~fill_holes(~(chinks & erode(borders.mask, 2)), _DOT * ground.side**2), ground.pixels(_WAIST)
     )

@@ -34,10 +34,7 @@ _LEAST_VOTE, _CLEAR_VOTE = 0.9, 3.5  # weights: of two good knobs; that needs no
 _HOLE_VOTE = 3  # times its knobs' weight, as a hole was tested as a whole
 _SAME = 0.8  # of their cells that two backgrounds share, if they are one
 _BLANK = 0.15  # of its worth that a part keeps if it shows no print or seam, as it may be the table
-_EXPLAINED, _FACE = (
-    0.6,
-    0.8,
-)  # shares of a part's borders and surface, from which no other background is tried
+_EXPLAINED, _FACE = 0.6, 0.8  # of a part's borders and of its surface, from which no other table is tried
 _SEVERAL = 2.6  # pieces; a pair with no larger part near it is left to `joined`, which parts it
 _ISLAND = 4.5  # pieces, by its knobs, in what was one of several like pieces: some dies cut small knobs
 _WHOLE = 12  # pieces in a blob that may be a puzzle, with holes that show another backing
