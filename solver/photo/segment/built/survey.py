@@ -100,7 +100,10 @@ def survey_elsewhere(seen: Segmentation) -> Pausing[Survey | None]:
     within = [paint([line], table.shape[::-1]) for line in trace(dilate(mat.bare, 1)) if -area(line) > least]
     if all(table[cells].mean() > _ON_TABLE for cells in within):
         return None
-    return (yield from _best_survey(image, [mat], seen.side, []))
+    survey = yield from _best_survey(image, [mat], seen.side, [])
+    # What surrounds the mat is the table, and pieces on that may pass for holes.
+    parts = [part for part in survey.parts if not part.framed] if survey else []
+    return survey._replace(parts=parts) if survey and parts else None
 
 
 def survey_anew(image: Image.Image, doubted: Segmentation | None = None) -> Pausing[Survey | None]:
