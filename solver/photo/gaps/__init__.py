@@ -15,7 +15,7 @@ from solver.photo.gaps.holes import is_misread, with_holes
 from solver.photo.gaps.parts import Part, find_part
 from solver.photo.gaps.repeats import without_repeats
 from solver.photo.gaps.report import Levels, report
-from solver.photo.gaps.seams import Seams
+from solver.photo.gaps.seams import SPOILT, Seams
 from solver.photo.gaps.verdict import Verdict
 from solver.photo.gaps.views import Views, find_views
 from solver.photo.model import Assembly, Piece, Place
@@ -72,7 +72,8 @@ def _judge(parts: list[Part], views: Views, on_box: list[Place]) -> Pausing[tupl
     while moves := (yield from board.moves()):
         beliefs = yield from believe(moves, seams, prior)
         snug = moves.shortfalls < _SHORTFALL[0] + _SHORTFALL[1] / np.sqrt(moves.seams.clip(1))
-        certain = (beliefs > _CERTAIN) & (snug | (moves.by_box + prior > _CLEAR))
+        vouched = (moves.by_box + prior > _CLEAR) & (moves.shortfalls < SPOILT)
+        certain = (beliefs > _CERTAIN) & (snug | vouched)
         verdict = verdict.updated(moves, beliefs, certain)
         if not certain[moves.owners].any():
             break
