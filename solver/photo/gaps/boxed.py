@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.arrays import Floats
+from solver.arrays import Complexes, Floats
 from solver.geometry import Pose, project
 from solver.photo.box.matches import SURE
 from solver.photo.gaps.parts import CORNERS, MIDDLE, Part
@@ -18,6 +18,7 @@ from solver.square import SPINS
 
 _SUREST = 13  # log odds; the part itself may be misplaced on the box
 _MISLED = 0.02  # the least chance that a piece lies in none of the box's places for it
+_IN_STEP, _OUT_OF_STEP = 0.7, 2  # the share of sure places that must be near a middle; else their log odds
 _ASTRAY = 0.15  # cells by which a place may miss the middle of its cell
 
 
@@ -45,11 +46,18 @@ def read_box(places: list[Place], views: Views, parts: list[Part], prior: float)
             cells = np.rint(centres := corners.mean(axis=1) - MIDDLE)
             near = np.isin(cells, part.gaps) if within else part.room(cells).min(axis=1) >= 0
             found.append(Spots(pieces[near], cells[near] + APART * number, turns_of(corners[near])))
-            gains = np.append(gains, (log_odds - prior - np.abs((centres - cells) / _ASTRAY) ** 2 / 2)[near])
+            misses, sure = centres - cells, (near | within) & (log_odds > SURE)
+            own = log_odds if _in_step(misses[sure]) else log_odds.clip(max=_OUT_OF_STEP)
+            gains = np.append(gains, (own - prior - np.abs(misses / _ASTRAY) ** 2 / 2)[near])
             elsewhere[:, number] = np.log((1 - np.bincount(pieces, logistic(log_odds), count)).clip(_MISLED))
     spots = stacked(found)
     order = np.argsort(spots.keys, kind="stable")
     return Boxed(taken(spots, order), gains[order].clip(0), elsewhere)
+
+
+def _in_step(misses: Complexes) -> bool:
+    """Whether sure places keep to the middles of cells. If not, the grid drifts across the box."""
+    return bool(np.sum(np.abs(misses) < 2 * _ASTRAY) >= _IN_STEP * len(misses))
 
 
 def _grids(parts: list[Part]) -> list[tuple[Floats | None, bool]]:

@@ -193,6 +193,10 @@ def test_the_box_places_pieces_that_touch_nothing():
         place.certain and is_right(half, numbers[place.piece], place) for place in assembly.in_gaps[:2]
     ] == [True] * 2
     assert not any(assembly.gaps[place.gap].sides for place in assembly.in_gaps[:2])
+    drifted = replace(half.built[0], on_box=on_box @ Pose(1, 0.45 * SIDE).matrix())
+    assert not any(
+        place.certain for place in fill_gaps(pieces, replace(alone, built=[drifted], on_box=places)).in_gaps
+    )
 
 
 @pytest.mark.parametrize("seed", [1, 2])
