@@ -6,6 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from solver.arrays import Floats
+from solver.graph import ranked
 from solver.photo import Scan
 from solver.photo.model import GUESSES, Assembly, Place
 from solver.photo.picture.faces import placed_outline
@@ -25,14 +26,14 @@ def document(scan: Scan, tiled: Tiled) -> dict[str, object]:
     for place in found.in_gaps:
         in_gaps[place.piece].append(place)
         fitting[place.gap].append(place)
-    pieces = []
+    pieces, groups = [], ranked(whole.groups[: len(scan.pieces)])
     for index, piece in enumerate(scan.pieces):
         boxes = [_pose(place) for place in on_box[index][:GUESSES]]
         gaps = [{"photo": found.photo_of(place), **_pose(place)} for place in in_gaps[index][:GUESSES]]
         pieces.append(
             {
                 **_seen(piece.photo, piece.outline),
-                "group": int(whole.groups[index]),
+                "group": int(groups[index]),
                 "placed": placed_outline(piece, whole.transforms[index]),
                 "cell": None if whole.cells is None else whole.cells[index].tolist(),
                 "sightings": [_seen(*sighting) for sighting in piece.sightings],

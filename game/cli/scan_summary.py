@@ -47,9 +47,9 @@ def _places(where: str, places: list[Place], count: int, pictures: list[Path]) -
         place.piece: (place, picture) for place, picture in reversed([*zip(places, pictures, strict=True)])
     }
     certain = sum(place.certain for place, _ in best.values())
-    guessed = len(best) - certain
+    more = f", and a guess for {len(best) - certain:,}" * (len(best) > certain)
     if count:
-        yield f"{where}: {certain:,} of {counted(count, 'piece')} for certain, {guessed:,} guessed."
+        yield f"{where}: {certain:,} of {counted(count, 'piece')} for certain{more}."
     for piece, (place, picture) in sorted(best.items()) if count <= MOST_NAMED else ():
         goes, turn = "goes" if place.certain else "may go", round(place.turn) % 360
         yield f"  Piece {piece + 1} {goes} at {_spot(place.at, picture)}, turned {turn}° clockwise."

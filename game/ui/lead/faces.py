@@ -11,9 +11,9 @@ from game.storage.shots import KEPT_SIDE
 from game.ui.widgets import Kit
 from game.view.surfaces import to_surface
 from solver.arrays import Floats
-from solver.geometry import Box, area
+from solver.geometry import Box, Pose, area
 from solver.photo.model import Piece
-from solver.photo.picture.faces import core, placed_outline
+from solver.photo.picture.faces import cores, placed_outline
 
 SMALLEST, LARGEST = 16, 256  # pixels along a piece
 SCREENS = 8  # the faces that are kept fill so many windows at most: more than can show at once
@@ -53,7 +53,8 @@ class Faces:
         if key not in self._made:
             outline = placed_outline(piece, pose)
             scale = key[-1] / abs(area(outline)) ** 0.5
-            face, (left, top) = core(piece, outline * scale, RIM)
+            face, mask, (left, top) = next(cores([piece], Pose(scale, 0).matrix() @ pose[None], RIM))
+            face.putalpha(mask)
             corner = complex(left, top)
             self._made[key] = to_surface(face), Box(corner / scale, (corner + complex(*face.size)) / scale)
             self._pixels += math.prod(face.size)

@@ -71,14 +71,6 @@ def rim_of(pieces: list[Piece]) -> Pausing[float]:
     return float(np.clip(np.interp(-_SETTLED * changes[_DEEP].mean(), -falling, middles), *_RIMS))
 
 
-def core(piece: Piece, target: Floats, rim: float = USUAL_RIM) -> tuple[Image.Image, tuple[int, int]]:
-    """As `warp`, in RGBA that is clear from the rim outwards."""
-    transform = fit_homography(as_complex(piece.outline), as_complex(target))
-    face, mask, corner = next(cores([piece], transform[None], rim))
-    face.putalpha(mask)
-    return face, corner
-
-
 def cores(
     pieces: list[Piece], transforms: Floats, rim: float = USUAL_RIM, levels: Ints | None = None
 ) -> Iterator[tuple[Image.Image, Image.Image, tuple[int, int]]]:
