@@ -17,11 +17,12 @@ from solver.photo.segment.search import cells_under
 from solver.work import Pausing
 
 _SAMPLED = 6  # pieces whose knobs are counted
-_CRISP = 0.45, 0.7  # flaws that patches of print do not stay under: a few, and many
+_CRISP = 0.45  # flaws that no patch of print stays under
 _JAGGED = 8  # kinks that no piece reaches
 _LEAST_FIT, _FIT_PER_FLAW = 0.3, 0.7  # the sum of the fits of a piece's knobs: alone, and among clutter
 _SIDE = 60  # pixels to which a large outline is scaled down
 _JOINED = 2.4  # pieces in a region that is more than a pair
+_DOUBLE = 1.45  # times its neighbours' area, as the blur round each swells a pair less
 _CUT_OUT = 0.8  # exposure, which a piece that was cut out of an island stays under
 _FREE = 0.92  # exposure, which no piece of an island has
 _WINDOW = 64  # pixels across a piece and what surrounds it, at which grain has evened out
@@ -52,14 +53,14 @@ def oversized(seen: Segmentation) -> list[complex]:
     """The middles of the pieces that are as large as two of their neighbours, whatever the slant."""
     centres, areas = np.array([r.centre for r in seen.pieces]), np.array([r.area for r in seen.pieces])
     neighbours = np.abs(centres - centres[:, None]).argsort(axis=1)[:, : 2 * _SAMPLED]
-    return list(centres[areas > p.JOINED_AREA * np.median(areas[neighbours], axis=1)])
+    return list(centres[areas > _DOUBLE * np.median(areas[neighbours], axis=1)])
 
 
 def are_doubtful(seen: Segmentation, cluttered: bool) -> Pausing[bool]:
     """Whether the pieces lack knobs of their own size, or are jagged with smaller ones."""
     few = len(seen.pieces) < p.SPECKS
     flaws, kinks = np.median([(region.flaws, region.kinks) for region in seen.pieces], axis=0)
-    if flaws < _CRISP[not few] or not (few or cluttered):
+    if flaws < _CRISP:
         return False
     fit = (yield from _knobs(seen)).fit.sum() / min(len(seen.pieces), _SAMPLED)
     return bool(fit < (_FIT_PER_FLAW * flaws if cluttered else _LEAST_FIT) or (few and kinks > _JAGGED))
