@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.scoreboard import Scoreboard
 from game.host.pictures import open_picture
-from solver.photo.segment import detect_pieces, extract_pieces
+from solver.photo.segment import extract_pieces
 
 # Model-labelled: for each photo, the holes in each of its parts, the largest part first. None is uncounted.
 HOLES: dict[str, list[int | None]] = {
@@ -39,8 +39,5 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
         met = len(holes) == len(expected) and all(
             e in (h, None) for h, e in zip(holes, expected, strict=True)
         )
-        noticed = not expected or detect_pieces(photo)
         text = f"holes {holes} (expected {expected}), {len(found.pieces)} loose, {seconds:.1f} CPU s"
-        board.check(
-            name[-46:], met and noticed, text + ("" if noticed else "; taken for an ordinary picture")
-        )
+        board.check(name[-46:], met, text)

@@ -8,7 +8,7 @@ from game.ui.widgets import TARGET, Action, Kit
 from game.view import theme
 
 HEADER = 64
-CUT_IT, LOOSE = "Cut this picture", "These are loose pieces"
+CUT_IT, LOOSE = "Cut this picture", "It is a real puzzle"
 
 
 def draw_header(kit: Kit, title: str, detail: str, back: Action, right: float, spare: float = 0) -> None:

@@ -66,8 +66,8 @@ def splitting_piece(piece: Piece, stroke: Floats) -> Work[list[Piece]]:
 
 
 def detecting_pieces(image: Image.Image) -> Work[bool]:
-    """A quick guess at whether a picture shows three or more loose pieces, or a puzzle that is half built."""
-    return _estimated(_detected(image), 0, 1, _SEARCH_PAUSES / 2)
+    """A quick guess at whether a picture shows three or more loose pieces."""
+    return _estimated(quick_look(image), 0, 1, _SEARCH_PAUSES / 2)
 
 
 extract_pieces = blocking(extracting_pieces)
@@ -87,10 +87,6 @@ def _searched(image: Image.Image, place: Floats | None) -> Pausing[tuple[list[Se
     return (
         (yield from search_with_built(image)) if place is None else ((yield from search(image, place)), None)
     )
-
-
-def _detected(image: Image.Image) -> Pausing[bool]:
-    return (yield from quick_look(image)) or (yield from shows_built(image))
 
 
 def _found(

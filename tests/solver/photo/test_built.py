@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 from solver.geometry import area, centroid, perimeter, resample
 from solver.photo.render import Scene, grid_cut
 from solver.photo.render.half_built import close_up, photograph_half_built
-from solver.photo.segment import detect_pieces, extract_pieces
+from solver.photo.segment import extract_pieces
 from tests.solver.photo.test_everyday_photos import FELT, laid_out, pair
 from tests.solver.photo.test_segment import picture
 
@@ -72,7 +72,6 @@ def test_a_close_up_of_a_hole_shows_no_loose_piece():
     found = extract_pieces(scene.photos[0])
     assert_as_built(found, scene)
     assert not found.pieces
-    assert detect_pieces(scene.photos[0])
 
 
 def test_a_hole_may_show_another_backing_than_the_table():
@@ -80,7 +79,6 @@ def test_a_hole_may_show_another_backing_than_the_table():
     photo = scene.photos[0].copy()
     ImageDraw.Draw(photo).polygon((scene.places[12] - 0.5).ravel().tolist(), (30, 170, 70))
     assert_as_built(extract_pieces(photo), scene)
-    assert detect_pieces(photo)
 
 
 def test_a_part_carries_its_own_picture():

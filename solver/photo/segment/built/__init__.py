@@ -22,7 +22,6 @@ from solver.photo.segment.search import finish_search, reduced, start_search
 from solver.work import Pausing
 
 _BLOB = 1.3  # pieces, less their rims, that are left unexplained where a pair lies
-_TABLE = 0.25  # of each half of a photo; a sky fills only one
 _MAT = 0.15  # of the photo; a smaller blob is no mat with a puzzle on it
 _COVERED, _GAPS = 0.6, 3  # of the photo that one patch of print fills; cells of radius that part loose pieces
 
@@ -40,17 +39,6 @@ def search_with_built(image: Image.Image) -> Pausing[tuple[list[Segmentation], S
     else:
         survey = None if covered else (yield from survey_anew(image))
     return ((yield from loose_beside(survey, results)) if survey else results), survey
-
-
-def shows_built(image: Image.Image) -> Pausing[bool]:
-    """Whether a picture shows a built part. Most ordinary ones are dismissed at a glance."""
-    if not (source := (yield from reduced(image, p.QUICK_PIXELS))):
-        return False
-    if not (first := (yield from Backgrounds(source.small).next())):
-        return False
-    halves = (half for axis in (0, 1) for half in np.array_split(_plain(first), 2, axis))
-    table = has_plain_rim(first.cells) or min(half.mean() for half in halves) > _TABLE
-    return bool((table or (yield from find_holes(source.small))) and (yield from survey_anew(image)))
 
 
 def _plain(background: Background) -> Bools:

@@ -13,20 +13,14 @@ from solver.work import Pausing
 _RIM = 2  # cells: along the photo's edge, and inside a hole's, where its shadow lies
 _TOLERANCE = 3, 5  # times the seed's median error, plus levels
 _ROUNDS, _REACH = 4, 3  # of growth; knots of blur in the light
-_PLAIN_RIM = 0.7, 12  # the share of the rim that lies within so many levels of a table's colour
 
 
 def rim_of(cells: Floats) -> Bools:
     """The half of the cells at the photo's edge that is nearest to the usual colour there."""
-    rim = _rim(cells)
+    rim = np.ones(cells.shape[1:], bool)
+    rim[_RIM:-_RIM, _RIM:-_RIM] = False
     errors = np.linalg.norm(cells - np.median(cells[:, rim], axis=1)[:, None, None], axis=0)
     return np.asarray(rim & (errors <= np.median(errors[rim])))
-
-
-def has_plain_rim(cells: Floats) -> bool:
-    """Whether a table may show all round, as it seldom does in an ordinary picture."""
-    rim = _rim(cells)
-    return bool(np.quantile(_errors(cells, rim)[rim], _PLAIN_RIM[0]) < _PLAIN_RIM[1])
 
 
 def under(outlines: list[Floats], size: tuple[int, int], cells: Floats) -> Bools:
@@ -45,12 +39,6 @@ def backing(cells: Floats, seed: Bools) -> Pausing[Background | None]:
         close = errors < _TOLERANCE[0] * np.median(errors[seed]) + _TOLERANCE[1]
         bare = opening(close, 1) | close & seed
     return Background(cells, bare)
-
-
-def _rim(cells: Floats) -> Bools:
-    rim = np.ones(cells.shape[1:], bool)
-    rim[_RIM:-_RIM, _RIM:-_RIM] = False
-    return rim
 
 
 def _errors(cells: Floats, known: Bools) -> Floats:
