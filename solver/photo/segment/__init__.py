@@ -18,7 +18,7 @@ import solver.photo.segment.parameters as p
 from solver.arrays import Floats
 from solver.geometry import area, as_complex, centroid, resample, smooth
 from solver.photo.model import Built, Found, Piece
-from solver.photo.segment.built import search_with_built, shows_built
+from solver.photo.segment.built import search_with_built
 from solver.photo.segment.built.edges import true_borders
 from solver.photo.segment.built.survey import Survey
 from solver.photo.segment.faults import faults_of, faults_without_pieces

@@ -10,15 +10,13 @@ from PIL import Image
 
 import solver.photo.segment.parameters as p
 from solver.arrays import Bools
-from solver.photo.segment.background import Background, Backgrounds
-from solver.photo.segment.built.backing import has_plain_rim
-from solver.photo.segment.built.holes import find_holes
+from solver.photo.segment.background import Background
 from solver.photo.segment.built.loose import are_doubtful, are_holes, is_joined, largest_blob, largest_share
 from solver.photo.segment.built.rest import loose_beside
 from solver.photo.segment.built.survey import Survey, survey_anew, survey_beside, survey_elsewhere
 from solver.photo.segment.passes import Segmentation
 from solver.photo.segment.raster import opening, resize
-from solver.photo.segment.search import finish_search, reduced, start_search
+from solver.photo.segment.search import finish_search, start_search
 from solver.work import Pausing
 
 _BLOB = 1.3  # pieces, less their rims, that are left unexplained where a pair lies
