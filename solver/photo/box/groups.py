@@ -9,6 +9,7 @@ from solver.geometry import Pose, unit
 from solver.photo.box.align import through, turns_of
 from solver.photo.box.prints import SQUARE
 from solver.photo.box.sought import Sought
+from solver.photo.model import GUESSES
 from solver.photo.ranking import ranks_within
 
 _FAINT = -1.0  # the log weight of a match that says nothing for a place
@@ -24,6 +25,12 @@ class Options(NamedTuple):
 
     affines: Complexes  # (places, members, 3)
     weights: Floats  # (places,) logarithms, against its true place being none of them
+
+
+def frames_of(members: list[Sought]) -> Complexes:
+    """The affines, (members, 3), from each print to its photo."""
+    poses = [each.print.to_own.inverse() for each in members]
+    return np.array([(turn, turn * 1j, centre) for turn, centre in poses]).reshape(-1, 3)
 
 
 def options_of(members: list[Sought], frames: Complexes, to_plane: Floats) -> Options:
@@ -80,5 +87,5 @@ def _best(options: Options) -> Options:
     order = np.argsort(-options.weights)[:_MOST_PLACES]
     # Even the surest has runners-up to offer, but only where they cost little.
     kept = options.weights[order] > options.weights[order[0]] - _UNLIKELY
-    kept[: 3 if options.affines.shape[1] == 1 else 1] = True
+    kept[: GUESSES if options.affines.shape[1] == 1 else 1] = True
     return Options(options.affines[order[kept]], options.weights[order[kept]])

@@ -7,16 +7,18 @@ import numpy as np
 from solver.arrays import Ints
 from solver.geometry import Pose, unit
 from solver.photo.box.align import through, turns_of
-from solver.photo.box.parts import locating
+from solver.photo.box.groups import frames_of
 from solver.photo.box.picture import BoxPicture, looking
 from solver.photo.box.prints import usual_sides
 from solver.photo.box.sought import Sought
 from solver.photo.box.verdict import Hunches, Verdict
-from solver.photo.grid.corners import find_corners
+from solver.photo.grid.corners import corners_of
 from solver.photo.grid.match import pair_keys
 from solver.photo.grid.rounds import assemble_on_grid
 from solver.photo.model import Assembly, Piece, Seam
 from solver.photo.picture.upright import turned
+from solver.photo.pixels import PIECES_AT_ONCE
+from solver.photo.rows import slices
 from solver.square import side_of
 from solver.work import Pausing, Work
 
@@ -32,9 +34,7 @@ def using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Work[
 def _using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Pausing[Assembly]:
     sought = yield from box.reading(pieces)
     yield from box.seeking(sought, _members(assembly))
-    built, sides = [], usual_sides(pieces)
-    for part in assembly.built:
-        built.append(replace(part, on_box=(yield from locating(part, box.finder, sides.get(part.photo)))))
+    built = yield from box.locating(assembly.built, usual_sides(pieces))
     yield from box.seeking(sought, _members(assembly), afresh=box.finder.priors.cover(built))
     if not pieces:
         return replace(assembly, built=built)
@@ -78,17 +78,16 @@ def _hunches(pieces: list[Piece], sought: list[Sought], assembly: Assembly) -> H
 
 def _rejoining(pieces: list[Piece], vouched: Ints) -> Pausing[Assembly]:
     corners = []
-    for piece in pieces:
+    for part in slices(len(pieces), PIECES_AT_ONCE):
         yield
-        corners.append(find_corners(piece.outline))
+        corners += corners_of([piece.outline for piece in pieces[part]])
     return (yield from assemble_on_grid(pieces, corners, vouched))
 
 
 def _upright(assembly: Assembly, sought: list[Sought], verdict: Verdict) -> Assembly:
     """Each group that is sure of its place, turned as it lies there."""
     pieces = verdict.pieces[verdict.sure]
-    poses = [sought[piece].print.to_own.inverse() for piece in pieces.tolist()]
-    frames = np.array([(turn, turn * 1j, at) for turn, at in poses]).reshape(-1, 3)
+    frames = frames_of([sought[piece] for piece in pieces.tolist()])
     in_groups = turns_of(through(assembly.transforms[pieces, None], frames))
     needed = np.zeros(assembly.groups.max() + 1, complex)
     np.add.at(needed, assembly.groups[pieces], unit(turns_of(verdict.affines[verdict.sure]) / in_groups))

@@ -6,7 +6,7 @@ from solver.arrays import Floats
 from solver.geometry import Box, Pose, area, as_complex, as_points, fit_homography, perimeter, project
 from solver.photo.box.align import moved
 from solver.photo.box.finder import Finder
-from solver.photo.box.groups import options_of
+from solver.photo.box.groups import frames_of, options_of
 from solver.photo.box.matches import SURE, log_odds
 from solver.photo.box.prints import SQUARE, drawn, mask_of
 from solver.photo.box.sought import Sought
@@ -18,25 +18,30 @@ _PATCHES = 24
 _WINDING = 1.5  # how much longer knobs make a border
 _FEWEST_ACROSS = 4  # patches along a part whose pieces have no known size
 _PIXELS, _INSIDE = 6, 0.85  # to a side, where patches are chosen; how well covered one is, beside the best
-_TELLING = 4  # sure patches, which need no help from the others
+_TELLING = 8  # sure patches, which need no help from the others
 
 
-def locating(part: Built, finder: Finder, side: float | None) -> Pausing[Floats | None]:
-    """The homography from the part's photo to the box, if certain. `side` is a piece's there, if known."""
+def locating(parts: list[Built], finder: Finder, side: float | None) -> Pausing[list[Floats | None]]:
+    """Each homography to the box, if certain, for parts of one photo. `side` is a piece's, if known."""
     if side is None:  # then what the finder has learnt of the scale does not hold
-        finder, side = Finder(finder.priors.box), _patch_side(part)
-    patches = []
-    for centre in _spread_over(part, side):
-        yield
-        patches.append(Sought.of(drawn(part, Pose(side, centre).inverse(), part.holes), part.photo))
-    yield from finder.seeking(patches)
-    frames = np.array([(side, side * 1j, each.print.to_own.inverse().shift) for each in patches])
-    options = options_of(patches, frames, finder.priors.to_plane)
-    if not len(options.weights) or log_odds(options.weights)[0] < SURE:
+        finder, side = Finder(finder.priors.box), min(map(_patch_side, parts))
+    patches: list[list[Sought]] = [[] for _ in parts]
+    for part, own in zip(parts, patches, strict=True):
+        for centre in _spread_over(part, side):
+            yield
+            own.append(Sought.of(drawn(part, Pose(side, centre).inverse(), part.holes), part.photo))
+    yield from finder.seeking([patch for own in patches for patch in own])
+    return [_homography(own, finder.priors.to_plane) for own in patches]
+
+
+def _homography(patches: list[Sought], to_plane: Floats) -> Floats | None:
+    frames = frames_of(patches)
+    options = options_of(patches, frames, to_plane)
+    if not (log_odds(options.weights) > SURE).any():
         return None
     sure = np.array([each.sure for each in patches])
     rows = sure | (sure.sum() < _TELLING)
-    on_box = project(np.linalg.inv(finder.priors.to_plane), moved(options.affines[0, rows], SQUARE))
+    on_box = project(np.linalg.inv(to_plane), moved(options.affines[0, rows], SQUARE))
     return fit_homography(moved(frames[rows], SQUARE).ravel(), on_box.ravel())
 
 

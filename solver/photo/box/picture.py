@@ -1,6 +1,7 @@
 """The box picture, with all that has been learnt of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -10,12 +11,13 @@ from PIL import Image
 from solver.arrays import Floats, Ints
 from solver.photo.box.align import through
 from solver.photo.box.finder import Finder
-from solver.photo.box.groups import options_of
+from solver.photo.box.groups import frames_of, options_of
+from solver.photo.box.parts import locating
 from solver.photo.box.prints import print_of, usual_sides
 from solver.photo.box.pyramid import Pyramid
 from solver.photo.box.sought import Sought
 from solver.photo.box.verdict import Hunches, Verdict, judging
-from solver.photo.model import Piece, Place
+from solver.photo.model import Built, Piece, Place
 from solver.photo.pacing import paced
 from solver.work import Pausing, T, Work, finish
 
@@ -30,6 +32,7 @@ class BoxPicture:
     def __init__(self, image: Image.Image) -> None:
         self.image = image
         self._sought: WeakKeyDictionary[Piece, Sought] = WeakKeyDictionary()
+        self._views: WeakKeyDictionary[Built, Floats | None] = WeakKeyDictionary()
 
     @cached_property
     def finder(self) -> Finder:
@@ -59,6 +62,14 @@ class BoxPicture:
             wanted += ranked[: max(_SAMPLE, len(ranked) // 2) : max(1, len(ranked) // (2 * _SAMPLE))]
         return self.finder.seeking([sought[number] for number in wanted], afresh)
 
+    def locating(self, parts: list[Built], sides: dict[int, float]) -> Pausing[list[Built]]:
+        """The parts, with `on_box`. `sides` gives a piece's side in the photos that have loose ones."""
+        for photo in sorted({part.photo for part in parts}):
+            if own := [part for part in parts if part.photo == photo and part not in self._views]:
+                views = yield from locating(own, self.finder, sides.get(photo))
+                self._views.update(zip(own, views, strict=True))
+        return [replace(part, on_box=self._views[part]) for part in parts]
+
     def judging(
         self, sought: list[Sought], groups: list[Ints], transforms: Floats, hunches: Hunches
     ) -> Pausing[Verdict]:
@@ -67,10 +78,7 @@ class BoxPicture:
         for members in groups:
             yield
             own = [sought[number] for number in members.tolist()]
-            poses = [each.print.to_own.inverse() for each in own]
-            frames = through(
-                transforms[members, None], np.array([(turn, turn * 1j, at) for turn, at in poses])
-            )
+            frames = through(transforms[members, None], frames_of(own))
             options.append(options_of(own, frames, self.finder.priors.to_plane))
         return (yield from judging([each.print for each in sought], groups, options, hunches))
 

@@ -11,6 +11,7 @@ from solver.geometry import Pose, area, areas, as_complex, as_points, centroid, 
 from solver.photo.box.pyramid import luma_and_chroma
 from solver.photo.grid.corners import find_corners
 from solver.photo.model import Built, Piece, edge_indices
+from solver.photo.pixels import reduced_picture
 from solver.photo.segment.raster import erode, paint
 from solver.square import SPINS
 
@@ -71,12 +72,12 @@ def print_of(piece: Piece, usual_side: float) -> Print:
 
 def drawn(piece: Piece, to_own: Pose, holes: tuple[Floats, ...] = ()) -> Print:
     """What lies within `REACH` of any frame's origin, with no corners."""
-    size, picture = 2 * _DRAWN * REACH, piece.picture
+    size = 2 * _DRAWN * REACH
     to_drawn = Pose(_DRAWN, size / 2 * (1 + 1j)) @ to_own
     back = Pose(piece.scale, -piece.scale * complex(*piece.origin)) @ to_drawn.inverse()
     step = max(1, round(abs(back.rotation)))  # warping does not average
     face, mask = (
-        _warped(picture.reduce(step), Pose(1 / step, 0) @ back, size),
+        _warped(reduced_picture(piece, step), Pose(1 / step, 0) @ back, size),
         Image.new("1", (2 * size,) * 2),
     )
     for number, line in enumerate([piece.outline, *holes]):
