@@ -11,9 +11,8 @@ from solver.photo.box.groups import frames_of
 from solver.photo.box.picture import BoxPicture, looking
 from solver.photo.box.prints import usual_sides
 from solver.photo.box.sought import Sought
-from solver.photo.box.verdict import Hunches, Verdict
+from solver.photo.box.verdict import Verdict
 from solver.photo.grid.corners import corners_of
-from solver.photo.grid.match import pair_keys
 from solver.photo.grid.rounds import assemble_on_grid
 from solver.photo.model import Assembly, Piece, Seam
 from solver.photo.picture.upright import turned
@@ -21,9 +20,6 @@ from solver.photo.pixels import PIECES_AT_ONCE
 from solver.photo.rows import slices
 from solver.square import side_of
 from solver.work import Pausing, Work
-
-_MOST_ROUNDS = 2  # of joining: what the shapes add to the box's joins may place more
-_LIKELY_GUESS, _MOST_FAVOUR = 0.25, 3  # the certainty of a guess at even odds; log odds for the best guess
 
 
 def using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Work[Assembly]:
@@ -38,17 +34,13 @@ def _using_box(pieces: list[Piece], assembly: Assembly, box: BoxPicture) -> Paus
     yield from box.seeking(sought, _members(assembly), afresh=box.finder.priors.cover(built))
     if not pieces:
         return replace(assembly, built=built)
-    for done in range(_MOST_ROUNDS + 1):
-        hunches = _hunches(pieces, sought, assembly)
-        verdict = yield from box.judging(sought, _members(assembly), assembly.transforms, hunches)
-        if done == _MOST_ROUNDS or assembly.cells is None or not len(verdict.joins):
-            break
-        joined = yield from _rejoining(
-            pieces, np.vstack([_sides(pieces, sought, assembly.seams), verdict.joins])
-        )
-        if len(joined.seams) <= len(assembly.seams):
-            break
-        assembly = joined
+    verdict = yield from box.judging(sought, _members(assembly), assembly.transforms)
+    if assembly.cells is not None and len(verdict.joins):
+        vouched = np.vstack([_sides(pieces, sought, assembly.seams), verdict.joins])
+        joined = yield from _rejoining(pieces, vouched)
+        if len(joined.seams) > len(assembly.seams):
+            assembly = joined
+            verdict = yield from box.judging(sought, _members(assembly), assembly.transforms)
     places = yield from verdict.places([each.print for each in sought], box.finder.priors.to_plane)
     return replace(_upright(assembly, sought, verdict), on_box=places, built=built)
 
@@ -67,13 +59,6 @@ def _sides(pieces: list[Piece], sought: list[Sought], seams: list[Seam]) -> Ints
             middle = (first + (last - first) % count / 2) % count
             sides.append(side_of(piece, int(np.searchsorted(sought[piece].print.tips, middle)) - 1))
     return np.array(sides, np.intp).reshape(-1, 2)
-
-
-def _hunches(pieces: list[Piece], sought: list[Sought], assembly: Assembly) -> Hunches:
-    likely = [guess for guess in assembly.guesses if guess.certainty > _LIKELY_GUESS]
-    keys = pair_keys(_sides(pieces, sought, likely))
-    weights = (np.array([guess.certainty for guess in likely]) / _LIKELY_GUESS - 1) * _MOST_FAVOUR
-    return Hunches(np.sort(keys), weights[np.argsort(keys)])
 
 
 def _rejoining(pieces: list[Piece], vouched: Ints) -> Pausing[Assembly]:

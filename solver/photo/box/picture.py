@@ -16,7 +16,7 @@ from solver.photo.box.parts import locating
 from solver.photo.box.prints import print_of, usual_sides
 from solver.photo.box.pyramid import Pyramid
 from solver.photo.box.sought import Sought
-from solver.photo.box.verdict import Hunches, Verdict, judging
+from solver.photo.box.verdict import Verdict, judging
 from solver.photo.model import Built, Piece, Place
 from solver.photo.pacing import paced
 from solver.work import Pausing, T, Work, finish
@@ -70,9 +70,7 @@ class BoxPicture:
                 self._views.update(zip(own, views, strict=True))
         return [replace(part, on_box=self._views[part]) for part in parts]
 
-    def judging(
-        self, sought: list[Sought], groups: list[Ints], transforms: Floats, hunches: Hunches
-    ) -> Pausing[Verdict]:
+    def judging(self, sought: list[Sought], groups: list[Ints], transforms: Floats) -> Pausing[Verdict]:
         """`transforms` take each piece's photo points to its group's frame."""
         options = []
         for members in groups:
@@ -80,14 +78,14 @@ class BoxPicture:
             own = [sought[number] for number in members.tolist()]
             frames = through(transforms[members, None], frames_of(own))
             options.append(options_of(own, frames, self.finder.priors.to_plane))
-        return (yield from judging([each.print for each in sought], groups, options, hunches))
+        return (yield from judging([each.print for each in sought], groups, options))
 
     def _placing(self, pieces: list[Piece]) -> Pausing[list[Place]]:
         if not pieces:
             return []
         sought, alone = (yield from self.reading(pieces)), list(np.arange(len(pieces))[:, None])
         yield from self.seeking(sought, alone)
-        verdict = yield from self.judging(sought, alone, np.tile(np.eye(3), (len(pieces), 1, 1)), Hunches())
+        verdict = yield from self.judging(sought, alone, np.tile(np.eye(3), (len(pieces), 1, 1)))
         return (yield from verdict.places([each.print for each in sought], self.finder.priors.to_plane))
 
 

@@ -9,7 +9,7 @@ from solver.arrays import Bools, Complexes, Floats
 from solver.geometry import Pose, project
 from solver.photo.colour import TO_LUMA_AND_CHROMA
 from solver.photo.rows import slices
-from solver.photo.segment.raster import corners, planes
+from solver.photo.segment.raster import planes, sample
 from solver.work import Pausing
 
 _LONGEST = 2400  # pixels; finer than the smallest pieces are compared at
@@ -30,6 +30,7 @@ class Pyramid:
         self.size = complex(*image.size)
         self.longest = max(image.size)
         self._image = image.reduce(-(-self.longest // _LONGEST))
+        # Levels stay in bytes, as the finest would otherwise take 50 MB.
         self._planes = lru_cache(_KEPT)(
             lambda size: np.array([*map(np.asarray, self._resized(size).split())])
         )
@@ -42,14 +43,7 @@ class Pyramid:
         """(3, *points.shape)."""
         width, height = size = self._level(step)
         x, y = points.real * (width / self.size.real), points.imag * (height / self.size.imag)
-        # Levels stay in bytes, as the finest would otherwise take 50 MB.
-        pixels, (index, across, down) = self._planes(size).reshape(3, -1), corners(x, y, width, height)
-        top, right, bottom, far = (
-            pixels.take(index + step, 1).astype(np.float32) for step in (0, 1, width, width + 1)
-        )
-        top += (right - top) * across
-        bottom += (far - bottom) * across
-        return luma_and_chroma(top + (bottom - top) * down)
+        return luma_and_chroma(sample(self._planes(size), x, y))
 
     def warping(self, matrix: Floats, size: tuple[int, int]) -> Pausing[Floats]:
         """(3, height, width) of a raster whose points the matrix takes to the picture's."""

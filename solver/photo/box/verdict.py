@@ -11,7 +11,6 @@ from solver.photo.box.context import Spots, log_priors, meeting
 from solver.photo.box.groups import Options
 from solver.photo.box.matches import SURE, log_odds
 from solver.photo.box.prints import Print
-from solver.photo.grid.match import look_up, pair_keys
 from solver.photo.model import GUESSES, Place, certainties
 from solver.square import direction_of, piece_of, side_of
 from solver.work import Pausing
@@ -19,13 +18,6 @@ from solver.work import Pausing
 _ROUNDS = 4  # in each of which the groups that have become sure speak for their neighbours
 _SQUARE = 0.25  # sides by which a true corner may miss that of a square cell
 _BATCH = 100  # groups between pauses
-
-
-class Hunches(NamedTuple):
-    """Pairs of sides that the shapes favour."""
-
-    keys: Ints = np.zeros(0, np.int64)  # sorted, from `pair_keys`
-    weights: Floats = np.zeros(0)  # logarithms
 
 
 class Verdict(NamedTuple):
@@ -42,34 +34,23 @@ class Verdict(NamedTuple):
 
     def places(self, prints: list[Print], to_plane: Floats) -> Pausing[list[Place]]:
         """The best few for each piece, the likeliest first."""
-        order, counts = np.argsort(-self.odds, kind="stable"), np.zeros(len(prints), np.intp)
         on_box, places = through(np.linalg.inv(to_plane), self.affines), []
-        for row, piece in zip(order.tolist(), self.pieces[order].tolist(), strict=True):
-            counts[piece] += 1
-            if counts[piece] <= GUESSES:
-                to_own, affine, odds = prints[piece].to_own, on_box[row], self.odds[row : row + 1]
+        offered: list[set[complex]] = [set() for _ in prints]
+        for count, row in enumerate(np.argsort(-self.odds, kind="stable").tolist()):
+            piece, affine, odds = int(self.pieces[row]), on_box[row], self.odds[row : row + 1]
+            to_own, centre = prints[piece].to_own, complex(affine[2])
+            if len(offered[piece]) < GUESSES and centre not in offered[piece]:
+                offered[piece].add(centre)
                 turn = float(np.angle(turns_of(affine) * to_own.rotation, deg=True) % 360)
-                at, (certainty,) = (
-                    (affine[2].real, affine[2].imag),
-                    certainties(odds - SURE, bool(odds[0] > SURE)),
-                )
-                places.append(
-                    Place(
-                        piece,
-                        matrix_of(affine) @ to_own.matrix(),
-                        (float(at[0]), float(at[1])),
-                        turn,
-                        certainty,
-                    )
-                )
-            if row % _BATCH == 0:
+                (certainty,) = certainties(odds - SURE, bool(odds[0] > SURE))
+                transform = matrix_of(affine) @ to_own.matrix()
+                places.append(Place(piece, transform, (centre.real, centre.imag), turn, certainty))
+            if count % _BATCH == 0:
                 yield
         return places
 
 
-def judging(
-    prints: list[Print], groups: list[Ints], options: list[Options], hunches: Hunches
-) -> Pausing[Verdict]:
+def judging(prints: list[Print], groups: list[Ints], options: list[Options]) -> Pausing[Verdict]:
     """Each of the groups lists its pieces."""
     counts = np.array([len(each.weights) for each in options], np.intp)
     starts, owners = np.cumsum(counts) - counts, np.repeat(np.arange(len(groups)), counts)
@@ -88,12 +69,10 @@ def judging(
                 yield
         sure = odds[choices] > SURE
         pairs = meeting(spots, sure)
-        sides = side_of(pieces[piece_of(pairs)], direction_of(pairs))
         if done < _ROUNDS:
             yield
-            favour = np.append(hunches.weights, 0)[look_up(hunches.keys, pair_keys(sides))]
-            priors = log_priors(spots, sure, pairs) + np.bincount(piece_of(pairs[:, 0]), favour, len(pieces))
-            weights = alone + np.bincount(choices, priors, len(alone))
+            weights = alone + np.bincount(choices, log_priors(spots, sure, pairs), len(alone))
+    sides = side_of(pieces[piece_of(pairs)], direction_of(pairs))
     # Wrong corners would set a piece askew in its group, though it be in the right place.
     askew = np.abs(as_points(corners - affines[:, 2:])) - 1 / 2
     square = sure & (np.abs(askew).max(axis=(1, 2)) < _SQUARE)

@@ -150,13 +150,13 @@ def planes(image: Image.Image) -> Floats:
     return np.array([np.asarray(band) for band in image.split()], np.float32)
 
 
-def sample(values: Floats, x: Floats, y: Floats) -> Floats:
+def sample(values: Floats | Ints, x: Floats, y: Floats) -> Floats:
     """Bilinear values of (planes, height, width) at points, as (planes, *x.shape). Edges continue outward."""
     count, height, width = values.shape
     index, across, down = corners(x, y, width, height)
     flat = values.reshape(count, -1)
-    top: Floats = flat.take(index, axis=1)
-    bottom = flat.take(index + width, axis=1)
+    top: Floats = flat.take(index, axis=1).astype(np.result_type(flat, across), copy=False)
+    bottom = flat.take(index + width, axis=1).astype(top.dtype, copy=False)
     top += (flat.take(index + 1, axis=1) - top) * across
     bottom += (flat.take(index + width + 1, axis=1) - bottom) * across
     top += (bottom - top) * down
