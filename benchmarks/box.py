@@ -30,7 +30,7 @@ from solver.photo.stitch import draw_assembly
 from solver.work import finish
 
 OF_ALL, OF_EACH, OF_THE_TIME, BROWSER_SECONDS = 0.95, 0.85, 1 / 5, 2
-LARGE = 900  # cells that a picture has room for, from which the time counts
+LARGE = 600  # cells that a picture, even a cropped one, has room for, from which the time counts
 TIMED = 2  # pieces, for the baseline
 # As recorded with the cases, using OpenCV: SIFT with RANSAC, and masked correlation that is told the scale.
 PEERS = {

@@ -19,8 +19,10 @@ _SURVEYED, _SURVEYS = 2, 4  # prints at a time, and times before the box is take
 _BLANK = 1.0  # the detail of bare card
 _BATCH = 12  # prints that are swept together
 _CLOSE = 10  # pixels to a side, where the corners are trusted
+# The likeliest cells that each print adds to a sweep, and those times its variants: so one is soon answered.
+_MOST_CELLS, _MOST_TRIES = 1200, 8000
 _SHORTLIST = 70  # places from a sweep
-_SETTLED = 10  # anchors, from which the plane holds all over the picture
+_SCALED, _SETTLED = 4, 10  # anchors that show the plane all over the picture, and the puzzle's extent
 _NEWS, _GREAT_NEWS = 1.2, 2  # times as many anchors: to learn from after a pass; to do so at once, and retry
 _SWEEP_SPREAD = 0.017  # as in `Matches.evidence`, of the sweep's correlations
 _SIZES = np.array([1, 0.86, 1.16], complex)
@@ -78,9 +80,8 @@ class Finder:
             count = min(_BATCH, _GREAT_NEWS * self.priors.anchors + 1)
             batch, waiting = waiting[:count], waiting[count:]
             near = self.priors.anchors >= _SETTLED and kind != _FAR
-            ground = yield from self.priors.ground(
-                _CLOSE if kind == _STRICT else ROUGH, near, kind == _STRICT
-            )
+            strict = near and kind == _STRICT
+            ground = yield from self.priors.ground(_CLOSE if strict else ROUGH, near, strict)
             yield from self._sweeping(batch, ground, self._variants(kind, batch[0].print.cornered))
             for each in batch:
                 each.tried[kind] = self.priors.anchors
@@ -89,21 +90,24 @@ class Finder:
     def _variants(self, kind: str, cornered: bool) -> Complexes:
         if kind != _LOOSE:
             return _ONE_WAY
-        if self.priors.anchors >= _SETTLED:
+        if self.priors.anchors >= _SCALED:
             return _SIZES if cornered else ALL_ANGLES
         return _NEAR_WAYS if cornered else np.outer(_SIZES, ALL_ANGLES).ravel()
 
     def _sweeping(self, batch: list[Sought], ground: Ground, variants: Complexes) -> Pausing[None]:
-        sweep, stencils = ground.sweep, []
+        sweep, stencils, priors = ground.sweep, [], []
         for each in batch:
             yield
             stencils.append(Stencils.of(each.print, sweep.pixels, variants))
-        scores = yield from sweep.correlating(stencils, ground.positions)
-        for each, fits, own in zip(batch, scores, stencils, strict=True):
-            fits += _SWEEP_SPREAD * (
-                ground.priors + self.priors.tint.log_prior(each.colour, each.photo, ground.colours)
-            )
-            rough = sweep.peaks(ground.positions, fits, own, variants, _SHORTLIST)
+            priors.append(ground.priors + self.priors.tint.log_prior(each.colour, each.photo, ground.colours))
+        cells = min(_MOST_CELLS, _MOST_TRIES // len(variants)) * len(batch)
+        kept, most = np.arange(len(ground.positions)), cells * sweep.pixels**2
+        if len(kept) > most:
+            kept = np.sort(np.argpartition(-np.max(priors, axis=0) + ground.remoteness, most)[:most])
+        positions = ground.positions[kept]
+        scores = yield from sweep.correlating(stencils, positions)
+        for each, fits, own, prior in zip(batch, scores, stencils, priors, strict=True):
+            rough = sweep.peaks(positions, fits + _SWEEP_SPREAD * prior[kept], own, variants, _SHORTLIST)
             found = yield from matching(self.priors.box, each.print, rough, partial(self.priors.of, each))
             each.matches = each.matches.merged(found)
             self._weigh(each)

@@ -21,6 +21,7 @@ from solver.photo.segment.raster import erode, nearest
 from solver.work import Pausing
 
 _MARGIN, _FURTHEST = 3, 60  # sides round the anchors: what is near them, and what is searched at all
+_SPAN = 18  # sides, about half a large puzzle
 _FORESHORTENED = 2  # times larger or smaller than at the anchors, beyond which no lid reaches
 _HOPELESS = -1.5  # a log prior, below which a first search does not look
 _COVER = 600  # pixels along the mask of what is built
@@ -35,6 +36,7 @@ class Ground(NamedTuple):
     positions: Ints
     colours: Floats  # (3, positions) the box's
     priors: Floats  # (positions,) logarithms, for any print
+    remoteness: Floats  # (positions,) log odds against the puzzle reaching so far from the anchors
 
 
 class Priors:
@@ -108,7 +110,11 @@ class Priors:
                 kept = np.flatnonzero(self.box.holds(points) & (priors > (_HOPELESS if likely else -np.inf)))
                 parts.append((kept + rows.start * len(x), priors.take(kept).astype(np.float32)))
             positions, priors = map(np.concatenate, zip(*parts, strict=True))
-            self._grounds[key] = Ground(sweep, positions, sweep.colours(positions), priors)
+            row, column = np.divmod(positions, len(across))
+            away = np.abs(low + across[column] + 1j * down[row] - self._known.centre).astype(np.float32)
+            self._grounds[key] = Ground(
+                sweep, positions, sweep.colours(positions), priors, (away / _SPAN) ** 2
+            )
         return self._grounds[key]
 
     def _in_picture(self, bounds: Box, to_box: Floats) -> Box:
