@@ -82,11 +82,6 @@ class Layout(NamedTuple):
     turns: Ints  # (pieces,)
     groups: Ints  # (pieces,), 0 is the largest
 
-    def turned(self, turns: Ints) -> "Layout":
-        """The layout with each group given its number of turns."""
-        own = turns[self.groups]
-        return _layout(self.cells @ np.array([1j, 1]) * np.take(SPINS, own), self.turns + own, self.groups)
-
     def contacts(self) -> tuple[Ints, Ints]:
         """The pairs of sides that touch, (pairs, 2), and the pieces that share a cell with another."""
         rows, columns = self.cells.astype(np.int64).T

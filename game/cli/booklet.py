@@ -21,6 +21,7 @@ PAGE = complex(min(A4[0], LETTER[0]), min(A4[1], LETTER[1]))  # prints unscaled 
 MARGIN, HEAD = 12 * mm, 20 * mm
 ROOM = Box(complex(MARGIN, MARGIN + HEAD), PAGE - complex(MARGIN, MARGIN))
 WIDEST_PIECE = 40 * mm
+CLOSE_UP = 0.6  # of a picture's area; a page that shows less says where it lies
 PIXELS_PER_POINT = 2.5  # 180 to the inch
 VEIL = 185  # of 255: white over all but the page's own pieces, which saves ink
 REGULAR, BOLD = "Helvetica", "Helvetica-Bold"
@@ -58,7 +59,7 @@ class Booklet:
             zoom = min(ROOM.size.real / view.size.real, ROOM.size.imag / view.size.imag, WIDEST_PIECE / width)
             self._head(title + f", part {number} of {len(views)}" * (len(views) > 1), note)
             self._paste(picture, view, ROOM.low, zoom, own)
-            if len(views) > 1:
+            if view.size.real * view.size.imag < CLOSE_UP * picture.width * picture.height:
                 self._locate(picture, view)
             placed = [mark._replace(outline=(mark.outline - view.low) * zoom + ROOM.low) for mark in own]
             for mark in placed:

@@ -13,8 +13,7 @@ from solver.geometry import Pose, as_complex, project
 from solver.photo.model import GUESSES, Assembly, Piece, Place
 from solver.photo.picture.faces import placed_outline
 from solver.photo.stitch import drawing_sheet
-from solver.photo.tiled import Tiled
-from solver.square import OUTWARD
+from solver.photo.tiled import Tiled, facing
 from solver.work import Progress, Work, portion
 
 IN_SOLUTION, IN_PHOTO = 14 * mm, 10 * mm  # the least width of a piece that holds its label
@@ -26,7 +25,7 @@ GAP_NOTE = " A number beside a built part is the piece that goes there; with a ?
 BOX_NOTE = "The pieces by their numbers. With a ? the place is a guess."
 GUESS_NOTE = (
     "For each open side, the pieces to try, the likeliest first, with their photos in brackets. "
-    "The top side is the one that the arrow on the photo points to."
+    "The top side is the one that the arrow on the photo points to. “Built” names a place in a built part."
 )
 
 Opened = tuple[Image.Image, float]  # a picture, and the file's pixels to one of its own
@@ -46,7 +45,7 @@ def printing_guide(
     ]
     booklet.add_picture("The solution", SOLUTION_NOTE.format(place=meaning), sheet, marks, IN_SOLUTION)
     del sheet
-    if box:
+    if box and any(place.certain for place in found.on_box):  # or else not even the scale is known
         marks = _marks_at(pieces, _first_of_each(found.on_box, [place.piece for place in found.on_box]), 1)
         booklet.add_picture("The box", BOX_NOTE, box, marks, IN_PHOTO)
     best = _first_of_each(found.in_gaps, [place.gap for place in found.in_gaps])
@@ -123,9 +122,7 @@ def _guess_rows(tiled: Tiled, places: list[str]) -> list[list[str]]:
     for seam in assembly.guesses:
         for piece, span, mate in (seam.piece, seam.span, seam.mate), (seam.mate, seam.mate_span, seam.piece):
             if not parts[piece]:
-                first, last = project(assembly.transforms[piece], as_complex(pieces[piece].outline[[*span]]))
-                facing = (last - first) * -1j  # as outlines run clockwise
-                rows[piece][int((facing * np.conj(OUTWARD)).real.argmax())].append(name(mate))
+                rows[piece][facing(pieces[piece], assembly.transforms[piece], span)].append(name(mate))
     return [
         [name(piece), *(", ".join([*dict.fromkeys(side)][:GUESSES]) for side in sides)]
         for piece, sides in sorted(rows.items())

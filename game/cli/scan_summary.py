@@ -30,12 +30,14 @@ def summary(
             yield f"{path.name}: no pieces found." + " If it shows the box, give it with --box." * (not box)
         if not tiled.assembly.complete:
             yield from (f"{path.name}: {fault.value}" for fault in faults[number])
-    if box:
+    if box and scan.pieces and not any(place.certain for place in found.on_box):
+        yield f"No piece is on {box.name} for certain. Is it this puzzle’s box, and sharp?"
+    elif box:
         yield from _places("On the box", found.on_box, len(scan.pieces), [box] * len(found.on_box))
     if found.built:
         photos = [paths[found.photo_of(place)] for place in found.in_gaps]
         yield from _places("In a gap", found.in_gaps, len(scan.pieces), photos)
-    if empty := [gap for gap in found.gaps if gap.unfilled]:
+    if empty := [gap for gap in found.gaps if gap.unfilled and scan.pieces]:
         spots = [_spot(gap.corners.mean(axis=0), paths[found.built[gap.part].photo]) for gap in empty]
         yield f"None of these pieces fits the hole{'s' * (len(empty) > 1)} at {_listed(spots)}."
     if len(tiled.pieces) > 1:

@@ -7,8 +7,8 @@ from PIL import Image
 
 from game.sources.photographed import FINDING, Photographed
 from game.table.puzzle import FIT, MOST_PIECES, Art, Photos, Puzzle, Records
-from solver.arrays import Complexes, Floats
-from solver.geometry import Box, areas, as_complex, as_points, shelve
+from solver.arrays import Complexes, Floats, Ints
+from solver.geometry import Box, Pose, areas, as_complex, as_points, shelve
 from solver.photo.model import Assembly, Piece, Seam
 from solver.photo.picture.faces import rim_of
 from solver.photo.picture.light import even_light
@@ -19,6 +19,8 @@ from solver.work import InputError, Progress, Work, portion, reporting
 OUTLINE_POINTS = 256
 SHEET_PIXELS = 16_000_000
 FREE_TURN_STEP = 30
+LEVEL = 6  # degrees
+PART_ROOM = 3  # times a tile's size, so that nothing seems joined to a built part's edge
 _LIFTING = "Lifting the pieces"
 
 
@@ -38,7 +40,7 @@ def lift_puzzle(
     outlines = ((placed - centres[:, None]) / side).astype(np.complex64)
     yield Progress(0.1, _LIFTING)
     sheet, unit, anchors = yield from portion(_sheet(pieces, assembly, outlines, centres, side), 0.1, 1)
-    homes = (centres + as_complex(arrange(list(as_points(placed)), assembly.groups)[0])) / side
+    homes = (centres + _offsets(pieces, assembly, placed, parts)) / side
     homes -= Box.around(homes).centre
     art = Art(sheet, unit, anchors, np.zeros(len(pieces)), homes, seamless=False)
 
@@ -55,6 +57,24 @@ def lift_puzzle(
     lay = np.angle(((seen - seen.mean(axis=1, keepdims=True)) * outlines.conj()).sum(axis=1), deg=True)
     angles = lay if assembly.cells is None else np.round(lay / 90) * 90
     return Puzzle("", outlines, art, fits, source, step), angles % 360
+
+
+def _offsets(pieces: list[Piece], assembly: Assembly, placed: Complexes, parts: Ints) -> Complexes:
+    """From each piece's frame to the table. Parts that are level with a larger one lie as in its photo."""
+    blocks, shifts, largest = assembly.groups.copy(), np.zeros(len(pieces), complex), dict[int, int]()
+    tiles = np.flatnonzero(parts)
+    for tile in tiles[np.unique(assembly.groups[tiles], return_index=True)[1]].tolist():
+        main = largest.setdefault(pieces[tile].photo, tile)
+        pose = Pose.fit(placed[tile], _thinned(placed_outline(pieces[tile], assembly.transforms[main])))
+        if abs(np.angle(pose.rotation, deg=True)) < LEVEL:
+            members = assembly.groups == assembly.groups[tile]
+            blocks[members], shifts[members] = (
+                blocks[main],
+                pose.apply(placed[tile]).mean() - placed[tile].mean(),
+            )
+    middles = placed.mean(axis=1, keepdims=True)
+    rooms = middles + shifts[:, None] + (placed - middles) * np.where(parts, PART_ROOM, 1)[:, None]
+    return shifts + as_complex(arrange(list(as_points(rooms)), np.unique(blocks, return_inverse=True)[1])[0])
 
 
 def _thinned(outline: Floats) -> Complexes:

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from solver.arrays import Floats
-from solver.photo.grid.corners import Corners, corners_of
+from solver.photo.grid.corners import NO_RECTANGLE, Corners, corners_of
 from solver.photo.grid.rounds import assemble_on_grid
 from solver.photo.model import Assembly, Built, Found, Piece, Seam
 from solver.photo.pacing import paced
@@ -32,7 +32,6 @@ NO_PIECES = (
     "and photograph them from straight above in even light."
 )
 TOO_MANY = f"There are more than {MOST_PIECES:,} pieces, which is the most that Jagsaw can assemble at once."
-_NO_RECTANGLE = 7  # a cost of corners that few four-cornered pieces reach
 _ODD_SHARE, _LEFT_SHARE = 0.15, 0.1  # of pieces with no corners, or left over, that bad tracing explains
 # A fifth of a grid's pieces may be odd if its corners are far from square, but few of them plainly so.
 _MANY_ODD, _PLAINLY_NONE, _PLAINLY_ODD_SHARE = 0.3, 10, 0.12
@@ -130,7 +129,7 @@ def _joining(pieces: list[Piece]) -> Work[Assembly]:
         corners += corners_of([piece.outline for piece in pieces[part]])
         yield Progress(_CORNERED * len(corners) / count, "Finding corners")
     costs = np.array([own.cost for own in corners])
-    odd, few = costs > _NO_RECTANGLE, count <= _MOST_UNEXPLAINED
+    odd, few = costs > NO_RECTANGLE, count <= _MOST_UNEXPLAINED
     shapeless = odd.sum() >= max(_ODD_SHARE * count, min(_SEVERAL, count / 2)) and count <= _MOST_SHAPELESS
     shapeless &= few or odd.mean() >= _MANY_ODD or np.mean(costs > _PLAINLY_NONE) >= _PLAINLY_ODD_SHARE
     middle, halfway = _GRID_HOPELESS if shapeless else _GRID_TRIED, _HALFWAY[0] + _HALFWAY[1] * count

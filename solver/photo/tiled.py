@@ -14,8 +14,9 @@ from solver.geometry import Pose, area, areas, as_complex, project
 from solver.graph import ranked
 from solver.photo.model import Assembly, Built, Piece, Place, Seam, Tile, edge_indices
 from solver.photo.picture.frame import border
+from solver.photo.picture.upright import turned
 from solver.photo.segment.raster import bounds
-from solver.square import OUTWARD, SPINS, Layout
+from solver.square import OUTWARD, SPINS
 from solver.work import Pausing
 
 _CROP_MARGIN = 0.15  # piece widths
@@ -50,26 +51,19 @@ def tiling(pieces: list[Piece], assembly: Assembly) -> Pausing[Tiled]:
         for place in reached:
             seams += yield from board.seams(board.fill(place), place.certainty)
     guesses = assembly.guesses + (yield from board.guesses())
-    guesses = [each for each in guesses if board.groups[each.piece] != board.groups[each.mate]]
-    groups = ranked(board.groups - board.groups.min())
-    turns = np.zeros(groups.max() + 1, np.intp)
-    for number, part in enumerate(assembly.built, 1):
-        if part.tiles and part.on_box is not None:
-            seen = as_complex(part.tiles[0].outline)
-            turn = _turns(project(part.tiles[0].transform, seen), project(part.on_box, seen))
-            turns[groups[parts.index(number)]] = turn
-    layout = Layout(board.rows_and_columns, 0 * groups, groups).turned(turns)
-    whole = replace(
-        assembly,
-        groups=layout.groups,
-        transforms=Pose(np.take(SPINS, turns[groups]), 0).matrix() @ board.transforms,
-        cells=None if assembly.cells is None else layout.cells,
-        seams=seams,
-        guesses=sorted(guesses, key=lambda guess: -guess.certainty),
-    )
-    full = not layout.groups.any() and (layout.cells.max(axis=0) + 1).prod() == len(everything)
+    guesses = sorted(filter(board.is_open, guesses), key=lambda guess: -guess.certainty)
+    groups, cells = ranked(board.groups - board.groups.min()), board.rows_and_columns
+    whole = replace(assembly, groups=groups, transforms=board.transforms, seams=seams, guesses=guesses)
+    whole = turned(replace(whole, cells=None if assembly.cells is None else cells), board.upright(assembly))
+    full = not groups.any() and (np.ptp(cells, axis=0) + 1).prod() == len(everything)
     complete = bool(full and (yield from border(everything, whole)))
     return Tiled(everything, replace(whole, complete=complete), board.parts)
+
+
+def facing(piece: Piece, transform: Floats, span: tuple[int, int]) -> int:
+    """The direction in which a stretch of a piece's outline faces, in its group's frame."""
+    first, last = project(transform, as_complex(piece.outline[[*span]]))
+    return int(((last - first) * -1j * np.conj(OUTWARD)).real.argmax())  # as outlines run clockwise
 
 
 def _as_piece(part: Built, picture: Image.Image, tile: Tile) -> Built:
@@ -137,6 +131,29 @@ class _Board:
                     guesses.append(self._seam(mate, place.piece, self._transform(place), certainty))
                 yield
         return guesses
+
+    def is_open(self, guess: Seam) -> bool:
+        """Whether it would join two groups, by sides that have no neighbour yet."""
+        for piece, span in (guess.piece, guess.span), (guess.mate, guess.mate_span):
+            way = OUTWARD[facing(self._pieces[piece], self.transforms[piece], span)]
+            if (self.groups[piece], self._cells[piece] + way) in self._lying:
+                return False
+        return bool(self.groups[guess.piece] != self.groups[guess.mate])
+
+    def upright(self, assembly: Assembly) -> Ints:
+        """Each piece's turns: a part stands as on the box, and a loose group as in its likeliest gap."""
+        turns = {int(self.groups[place.piece]): 0 for place in assembly.on_box if place.certain}
+        for number, part in enumerate(assembly.built, 1):
+            turns[-number] = 0
+            if part.tiles and part.on_box is not None:
+                seen, frame = as_complex(part.tiles[0].outline), part.tiles[0].transform
+                turns[-number] = _turns(project(frame, seen), project(part.on_box, seen))
+        for place in self._places.values():
+            (host, _), group = self._spot(place), int(self.groups[place.piece])
+            if group not in turns and host in self.groups:
+                there = self._probes(place.piece, self._transform(place))
+                turns[group] = turns[host] + _turns(self._probes(place.piece), there)
+        return np.array([turns.get(group, 0) for group in self.groups.tolist()])
 
     def _spot(self, place: Place) -> tuple[int, complex]:
         assert place.gap is not None

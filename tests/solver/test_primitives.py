@@ -29,9 +29,10 @@ def test_placing_at_once_and_merge_by_merge_both_rebuild_a_puzzle():
             groups.merge(side, mate)
     assert sorted(map(sorted, met)) == joins.tolist()
     for layout in groups.layout(), square.lay_out(60, joins):
-        upright = layout.turned(puzzle.turns[:1] - layout.turns[:1] & 3)
-        assert (upright.cells == puzzle.cells).all()
-        assert (upright.turns == puzzle.turns).all()
+        turns = int(puzzle.turns[0] - layout.turns[0]) & 3
+        cells = (layout.cells - layout.cells[0]) @ [1j, 1] * square.SPINS[turns]
+        assert (cells == (puzzle.cells - puzzle.cells[0]) @ [1j, 1]).all()
+        assert (layout.turns + turns & 3 == puzzle.turns).all()
         assert sorted(map(sorted, layout.contacts()[0].tolist())) == joins.tolist()
     for _ in range(59):
         groups.undo()

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from solver.arrays import Bools, Complexes, Floats, Ints
 from solver.geometry import Pose, area, areas, as_complex, as_points, centroid, project, unit
 from solver.photo.box.pyramid import luma_and_chroma
-from solver.photo.grid.corners import find_corners
+from solver.photo.grid.corners import NO_RECTANGLE, find_corners
 from solver.photo.model import Built, Piece, edge_indices
 from solver.photo.pixels import reduced_picture
 from solver.photo.segment.raster import erode, paint
@@ -19,7 +19,6 @@ REACH = 1  # sides from the centre to the edge of a print's picture
 SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
 _DRAWN = 32  # pixels to a side
 _RIM = 2  # half pixels, which show shadow and bare card
-_CORNERED = 7  # a cost of corners that few four-cornered pieces reach
 _USUAL_SIZE = 0.12  # the log ratio to the photo's usual side, that knobs and sockets explain
 _FLAT = 0.035  # sides by which a flat side may leave its chord
 _WORN = 8  # a side has so many parts, of which the first and last are no guide
@@ -55,7 +54,7 @@ def print_of(piece: Piece, usual_side: float) -> Print:
     found, line = find_corners(piece.outline), as_complex(piece.outline)
     tips = np.rint(found.places * len(line)).astype(np.intp)
     corners, side = line[tips % len(line)], abs(areas(line)) ** 0.5
-    heading, cornered = unit((np.roll(corners, -1) - corners) @ np.conj(SPINS)), found.cost < _CORNERED
+    heading, cornered = unit((np.roll(corners, -1) - corners) @ np.conj(SPINS)), found.cost < NO_RECTANGLE
     if not cornered or abs(np.log(side / usual_side)) < _USUAL_SIZE:
         side = usual_side
     to_own = Pose(heading * side, corners.mean() if cornered else complex(*centroid(piece.outline))).inverse()

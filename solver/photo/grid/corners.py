@@ -12,6 +12,7 @@ from solver.arrays import Complexes, Floats, Ints
 from solver.geometry import areas, as_complex
 from solver.photo.segment.raster import resample_all, smooth_all
 
+NO_RECTANGLE = 7  # a cost that few four-cornered pieces reach
 _POINTS, _BLUR = 256, 0.8  # round the outline, and how many of them noise is smoothed over
 _MOST_BENDS = 14  # four corners, and two bends for each knob or socket, with two to spare
 _SETS = np.array(list(combinations(range(_MOST_BENDS), 4)), np.intp).T  # (4, sets)
