@@ -43,7 +43,7 @@ class Laid:
     def replay(self, moves: Iterable[Move]) -> None:
         self.poses, self.worlds = self._first_poses.copy(), self._first_worlds.copy()
         self.grounds = np.append(np.arange(len(self.things)), BOX)  # what it is shown on, if that is fixed
-        self.used, self.skipped = np.zeros((2, len(self.loose)), bool)
+        self.used, self.skipped, self._stayed = np.zeros((3, len(self.loose)), bool)
         self.last: int | None = None  # the piece that was laid last
         for move in moves:
             self.make(move)
@@ -55,10 +55,14 @@ class Laid:
             self.poses[movers], self.skipped[movers], self.last = poses, False, link.piece
             self.worlds[movers], self.grounds[movers] = self.worlds[link.onto], self.grounds[link.onto]
             self.used[link.piece], self.used[link.onto] = True, self.loose[link.onto]
+        elif did is Did.STAY:  # the matrix is its pose on that box, and `onto` names those pieces' free world
+            movers, poses = self.moved(link._replace(onto=link.piece))
+            self.poses[movers], self.skipped[movers], self.last = poses, False, link.piece
+            self.worlds[movers], self.used[link.piece], self._stayed[link.piece] = link.onto, True, True
         elif did is Did.SKIP:
             self.skipped[self.movers(link.piece)] = True
         elif did is Did.TAKE_OUT:
-            piece = link.piece
+            piece, self._stayed[link.piece] = link.piece, False
             self.worlds[piece] = max(len(self.loose), self.worlds.max() + 1)
             self.poses[piece], self.grounds[piece], self.used[piece] = self._first_poses[piece], piece, False
 
@@ -75,7 +79,7 @@ class Laid:
     @property
     def placed(self) -> Bools:
         """A piece that was only picked up to begin a group is not placed yet."""
-        return self.used & (self.fixed | (self.sizes > 1))
+        return self.used & (self.fixed | self._stayed | (self.sizes > 1))
 
     def ground_of(self, thing: int) -> int:
         """What it is shown on: a built part, the box or, in a free group, itself."""

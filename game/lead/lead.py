@@ -16,6 +16,7 @@ class Did(IntEnum):
     REFUSE = 1
     SKIP = 2
     TAKE_OUT = 3
+    STAY = 4  # it was laid by a box picture that is gone; see `Laid.make`
 
 
 class Move(NamedTuple):

@@ -50,7 +50,7 @@ class Route:
         """Undo the last move, and offer its step again. A refusal stands once another move has followed."""
         did, link = self.lead.moves.pop()
         self.laid.replay(self.lead.moves)
-        self._go_on(None if did is Did.TAKE_OUT or not self._is_open(link) else link)
+        self._go_on(None if did in (Did.TAKE_OUT, Did.STAY) or not self._is_open(link) else link)
 
     def forget(self, did: Did) -> None:
         """Offer again what was skipped, or what was refused."""

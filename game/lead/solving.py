@@ -107,16 +107,18 @@ def _box_of(review: Review) -> bytes:
 
 
 def _leave_old_box(lead: Lead) -> None:
-    """What was laid by another box picture stays laid: by a certain link if it has one, or else alone."""
+    """What was laid by another box picture stays placed: by a certain link, or else just as it lay."""
     links, there = lead.links, {BOX, *(n for n, thing in enumerate(lead.things) if isinstance(thing, Built))}
-    moves = []
+    links, moves = links[links["certainty"] > CERTAIN], []
+    first = next((link.piece for did, link in lead.moves if did is Did.LAY and link.onto == BOX), BOX)
     for did, link in lead.moves:
-        if link.onto == BOX and did is not Did.REFUSE:
-            own = map(Link.of, links[(links["piece"] == link.piece) & (links["certainty"] > CERTAIN)])
-            usable = [each for each in own if each.onto in there or each.begins]
-            link = min(
-                usable, key=lambda each: each.begins, default=Link(link.piece, link.piece, link.matrix)
-            )
+        if did is Did.STAY or (did is Did.LAY and link.onto == BOX):
+            own = map(Link.of, links[links["piece"] == link.piece])
+            sure = next((each for each in own if each.onto in there and not each.begins), None)
+            staying = link._replace(onto=first) if link.onto == BOX else link
+            did, link = (Did.LAY, sure) if sure else (Did.STAY, staying)
+        elif link.onto == BOX and did is Did.SKIP:
+            link = link._replace(onto=link.piece)
         elif link.onto == BOX:
             continue
         moves.append(Move(did, link))

@@ -178,6 +178,19 @@ def test_the_box_is_kept_without_its_metadata_and_places_one_more_piece_by_itsel
         player.press("Next")
     assert player.screen.leading.ending[0] == "Every piece is placed"
 
+    for name in ("More", "Review the photos", "Show the box picture", "Remove the box picture", "Lead me"):
+        player.press(name)
+    await_save(player)
+    player = reopen(start)
+    assert (lead(player).placed, step(player)) == (2, None)
+    player.press("Step back")
+    assert lead(player).placed == 1
+    player.host.choose_files = lambda *_: None
+    for name in ("More", "Add the box picture"):
+        player.press(name)
+    player.drop_files(tmp_path / "box.jpg")
+    assert (lead(player).placed, step(player).piece) == (1, 1)
+
 
 def test_holes_are_filled_by_tap_and_by_step_and_the_end_names_the_one_with_no_piece(start, tmp_path):
     cut, holes = grid_cut(4, 7, seed=1), [8, 10, 19]
