@@ -83,10 +83,9 @@ class Pointer:
         self._control = kit.control_at(point)
         name, where, when = self._clicked
         doubled = now - when < DOUBLE_SECONDS and abs(press.point - where) < DOUBLE_SLOP * kit.scale
-        if doubled and not ((before := kit.named(name)) and before.rect.collidepoint(kit.layout(where))):
-            self._control = Control(
-                "", kit.window
-            )  # the first click took its control away, and meant no other
+        remains = (before := kit.named(name)) and before.rect.collidepoint(kit.layout(where))
+        if doubled and (name in self._hands.pressed_once or not remains):
+            self._control = Control("", kit.window)  # the first click did all that was meant
         self._press = press if press.button == LEFT or not (self._control or press.button == RIGHT) else None
         if self._control is None:
             self._hands.press(press)

@@ -32,6 +32,7 @@ class Hands:
     """What the pointer does where no control is."""
 
     scrolls = False
+    pressed_once: tuple[str, ...] = ()  # controls on which a double click counts as one
 
     @property
     def yields_to_a_new_finger(self) -> bool | None:

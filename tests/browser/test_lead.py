@@ -2,6 +2,7 @@
 
 from benchmarks.visitor import Visitor
 from game.assets import ASSETS
+from game.ui.pointer import DOUBLE_SECONDS
 from tests.browser.test_saves import cards, saved
 
 LEADING = "app.screen.leading"
@@ -18,6 +19,7 @@ def test_steps_a_refusal_and_a_tapped_piece_outlast_a_reload(visit):
         visitor.choose("Import", ASSETS / "samples/loose-pieces.jpg")
         for name in ("Lead me", "Next", "Next", "Doesn’t fit", "Photos"):
             visitor.press(name)
+            tab.page.wait_for_timeout(1000 * DOUBLE_SECONDS * (name == "Next"))
         visitor.settle()
         piece, x, y = tab.python(LAST_LEFT)
         visitor.click(complex(x, y))

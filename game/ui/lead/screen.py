@@ -43,6 +43,7 @@ KEYS = {
 
 class LeadScreen(Screen):
     keeps_awake = True
+    pressed_once = "Next", "Skip", "Doesn’t fit"  # the second would act on a step that was never seen
 
     def __init__(self, shell: Shell, review: Review) -> None:
         super().__init__(shell)

@@ -53,7 +53,9 @@ def test_steps_second_thoughts_and_a_retake_lead_to_the_end(player, rendering, t
     truth, laid = [rendering.identify(0, thing.outline) for thing in lead(player).things], []
     for _ in range(4):
         laid.append(truth[step(player).piece])
-        player.press("Next")
+        player.tap(player.control("Next"))
+        player.frames(7)
+        player.press("Next")  # the second half of a double tap
     assert all(any(tuple(sorted((new, old))) in CUT.neighbours for old in laid) for new in laid[1:])
     assert len(player.screen.view.find.sight.greyed) == 4
     refused = step(player).piece
