@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pygame
@@ -10,9 +11,10 @@ os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
 
 
 @pytest.fixture
-def start(tmp_path):
+def start(tmp_path, monkeypatch):
     """Opens a window on the game. Windows of one test share their saved games."""
     hosts = []
+    monkeypatch.setattr(gc, "freeze", lambda: None)  # or each game's end would collect all of pytest's heap
 
     def open_window(size=(960, 640), **launch):
         hosts.append(DesktopHost(size, tmp_path / "data"))

@@ -195,7 +195,8 @@ def test_a_child_plays_on_and_only_a_half_done_puzzle_stays(start, store):
     assert known(store).best == {}
 
 
-def test_the_start_screen_frees_the_last_picture(start):
+def test_the_start_screen_frees_the_last_picture(start, monkeypatch):
+    monkeypatch.undo()  # the real collector
     player = start(direct=True, code=CODE)
     picture = weakref.ref(player.table.puzzle.art.picture)
     player.press("All puzzles")

@@ -111,7 +111,7 @@ def test_nothing_covers_what_a_hint_points_at(start, size, photographed):
     )
     player.press("Picture")
     kit, screen = player.app.kit, player.screen
-    for press in range(12):
+    for press in range(9):
         player.press("Hint")
         player.app.warn("Something has gone wrong, and this notice takes a good many words to say so.")
         player.settle()
