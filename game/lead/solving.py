@@ -94,7 +94,7 @@ def _recognising(review: Review, lead: Lead) -> Work[list[int]]:
         lead.owners = {view: things[numbers[view]] for view in views} | lead.owners
         review.edits += 1
     new = [*range(known, len(lead.things))]
-    for part in (part for shot in review.shots for part in shot.kept_built if part not in lead.owners):
+    for part in (part for part in review.kept_built if part not in lead.owners):
         lead.owners[part] = len(lead.things)
         lead.things.append(part)
         review.edits += 1

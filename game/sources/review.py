@@ -28,6 +28,7 @@ ADVICE = (
 )
 CROP_MARGIN = 0.1  # of a piece's extent
 RIGHT_SIZE = 0.5, 1.6  # times the usual area
+ROOMY_HOLE = 3  # pieces; in a smaller hole, a loose one cannot lie clear of the sides
 SAME_PLACE = 0.7  # widths between two middles, within which there is no room for two pieces
 
 _View = TypeVar("_View", bound=Piece)
@@ -68,6 +69,21 @@ class Shot:
 
     def pieces_at(self, point: complex) -> list[Piece]:
         return [piece for piece in self.pieces if encloses(as_complex(piece.outline), point)]
+
+    def in_hole(self, point: complex) -> bool:
+        return any(encloses(as_complex(hole), point) for part in self.kept_built for hole in part.holes)
+
+    def lies_loose(self, piece: Piece) -> bool:
+        """Whether what was found in a hole is a piece, and not the hole itself, a stain or a shadow."""
+        size, points = area(piece.outline), as_complex(piece.outline)
+        if self.kept:
+            least, most = np.multiply(RIGHT_SIZE, np.median([area(each.outline) for each in self.kept]))
+        else:
+            least, most = sum(area(part.outline) for part in self.kept_built) / MOST_PIECES, math.inf
+        holes = (hole for part in self.kept_built for hole in part.holes if -area(hole) > ROOMY_HOLE * size)
+        return least < size < most and any(
+            all(encloses(as_complex(hole), point) for point in points) for hole in holes
+        )
 
     def add(self, piece: Piece) -> None:
         """Take in a missed piece, in place of any that was found wrongly there."""
@@ -127,6 +143,10 @@ class Review:
     @property
     def pages(self) -> list[Shot]:
         return self.shots + ([self.box] if self.box else [])
+
+    @property
+    def kept_built(self) -> list[Built]:
+        return [part for shot in self.shots for part in shot.kept_built]
 
     @property
     def compared(self) -> bool:
@@ -219,7 +239,7 @@ class Review:
             raise InputError(f"No pieces were found. {ADVICE}")
         if len(pieces) > MOST_PIECES:
             raise InputError(f"A game has at most {MOST_PIECES:,} pieces; these photos show {len(pieces):,}.")
-        built = [self.in_photo(part) for shot in shots for part in shot.kept_built]
+        built = [self.in_photo(part) for part in self.kept_built]
         assembly = yield from portion(self.assembling(pieces, built), 0, 0.9)
         jpegs, reductions = [shot.jpeg for shot in shots], [shot.reduction for shot in shots]
         return (yield from portion(lift_puzzle(pieces, assembly, jpegs, reductions), 0.9, 1))

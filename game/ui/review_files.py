@@ -49,6 +49,8 @@ def add_photos(
 def add_missed(shell: Shell, review: Review, shot: Shot, point: complex) -> Work[None]:
     """Add the piece that the player points at, as the photo's last."""
     piece = yield from piece_at((yield from full_photo(shell, shot)), 0, (point.real, point.imag))
+    if shot.in_hole(point) and not (piece and shot.lies_loose(piece)):
+        raise InputError("No loose piece lies there. Lead me tells what fits a hole.")
     if piece is None:
         raise InputError("No piece stands out there. Move it to a clearer spot and add another photo.")
     shot.add(piece)

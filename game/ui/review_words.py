@@ -8,6 +8,8 @@ BOX = "The box picture shows where pieces go. It may be the artwork, or a photo 
 
 
 def title(review: Review) -> str:
+    if not review.count and (parts := review.kept_built):
+        return f"{counted(len(parts), 'built part')} found"
     return f"{counted(review.count, 'piece')} found"
 
 
@@ -15,12 +17,6 @@ def page(review: Review, shot: Shot) -> str:
     if shot is review.box:
         return "The box picture"
     return f"Photo {review.shots.index(shot) + 1} of {len(review.shots)}"
-
-
-def built_parts(shot: Shot) -> str:
-    parts = shot.kept_built
-    holes = sum(len(part.holes) for part in parts)
-    return counted(len(parts), "built part") + f" with {counted(holes, 'hole')}" * bool(holes)
 
 
 def advice(review: Review, shot: Shot, verb: str) -> str:
@@ -34,7 +30,7 @@ def advice(review: Review, shot: Shot, verb: str) -> str:
     if shot.pieces:
         words.append(f"{verb} a false piece to drop it, or a missed one to add it.")
     if shot.kept_built:
-        words.append(f"Already joined: {built_parts(shot)} (blue).")
+        words.append(f"Already joined: {counted(len(shot.kept_built), 'built part')} (blue).")
         words += [f"{verb} a false one to drop it."] * (not shot.pieces)
     elif shot.built:
         words.append(f"{verb} a built part (grey) to bring it back.")

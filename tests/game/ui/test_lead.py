@@ -203,7 +203,10 @@ def test_holes_are_filled_by_tap_and_by_step_and_the_end_names_the_one_with_no_p
     player.drop_files(tmp_path / "1.png")
     tap(player, player.screen.view, scene.laid[19].outline)
     player.drop_files(tmp_path / "0.png")
-    assert any("1 built part with 3 holes" in words for words in player.app.kit.spoken)
+    assert any("1 built part (blue)" in words for words in player.app.kit.spoken)
+    tap(player, player.screen.view, scene.places[10])
+    assert (player.screen.shot.pieces, "what fits a hole" in player.notice) == ([], True)
+    player.press("Dismiss")
     for kept in (0, 1):
         tap(player, player.screen.view, scene.places[0])
         assert len(player.screen.shot.kept_built) == kept
