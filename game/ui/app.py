@@ -153,8 +153,10 @@ class App(Shell):
         elif event.type == FILES:
             if self.waiting:
                 self.say("One moment: Jagsaw is still busy. Bring that file again when it is done.")
-            elif not self.screen.take_files(event.files):
-                self.wait_for(opening.open_files(self, event.files))
+            else:
+                self.notice = None  # it may be about the last file
+                if not self.screen.take_files(event.files):
+                    self.wait_for(opening.open_files(self, event.files))
         elif event.type == pygame.KEYDOWN:
             self.stale, self.focused, self._last_input = True, True, self.now
             self._key(event)

@@ -198,7 +198,7 @@ class Kit(Paint):
             max(self.measure(line, 14) for line in lines) + 34,
             max(TARGET, len(lines) * 14 * LINE_HEIGHT + 20) + foot,
         )
-        rect = clear_spot(size, area, avoid)
+        rect = clear_spot(size, area, avoid).clamp(self.window.inflate(-2 * MARGIN, 0))
         self.spoken.append(text)
         self.panel(rect, theme.BACKDROP, 12, theme.WARNING if warning else theme.FAINT)
         for index, line in enumerate(lines):
