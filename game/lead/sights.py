@@ -1,5 +1,6 @@
 """What there is to see in a photo, on the box or in a group: the pieces laid there, and a step's marks."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -25,6 +26,7 @@ class Sight:
     ghosts: dict[int, Floats] = field(default_factory=dict)  # neighbours that are still loose
     greyed: list[Complexes] = field(default_factory=list)  # where used pieces lay
     holes: list[Complexes] = field(default_factory=list)  # the corners of those that no piece shown fits
+    outlined: list[Complexes] = field(default_factory=list)  # the pieces that the end speaks of
     marked: Complexes | None = None  # the outline of the piece in question
     joining: list[Ints] = field(default_factory=list)  # runs of its points
     sharp: Piece | None = None  # whose crop improves on the picture
@@ -51,6 +53,16 @@ class Sights:
             sight.holes += [] if self._is_filled(gap["part"], gap["corners"]) else [gap["corners"]]
         sight.sharp = laid.things[parts[0]] if parts else None
         return sight
+
+    def with_pieces_left(self) -> list[Shot]:
+        """The photos in which those were last seen, the one with the most first."""
+        shots = Counter(self.newest[piece][0] for piece in np.flatnonzero(self.route.left).tolist())
+        return [shot for shot, _ in shots.most_common()]
+
+    def of_leftovers(self, shot: Shot) -> Sight:
+        owners, left = self.route.lead.owners, self.route.left
+        views = [view for view in shot.kept if view in owners and left[owners[view]]]
+        return replace(self.of_photo(shot), outlined=[as_complex(view.outline) for view in views])
 
     def in_photo(self, piece: int) -> Sight:
         """Where a piece was last photographed."""

@@ -115,14 +115,16 @@ class Navigator:
         from game.ui.lead.screen import LeadScreen
 
         lead = review.lead or Lead()
-        known = len(lead.things)
+        known, box = len(lead.things), lead.box
         yield from catching_up(review, lead)
         if lead.unsolved and len(lead.things) > known:
             yield from solving(review, lead)
         review.lead = lead
         if not any(saver.review is review for saver in self._shell.reviews):
             self._keep_saved(review, keep=True)
-        self._previous = self._show(LeadScreen(self._shell, review))
+        self._previous = self._show(screen := LeadScreen(self._shell, review))
+        if review.box and lead.box != box:
+            screen.leading.tell_of_box()
         self._shell.start(warming(review, lead))
 
     def reopen_lead(self, record: str) -> Work[None]:

@@ -16,6 +16,7 @@ from solver.geometry import Box, as_complex, encloses
 from solver.work import Work, portion
 
 FOUND = 0.5  # of the progress with a new photo
+EASILY_MISSED = 12  # so few pieces, laid on a picture, show only if they are outlined
 UNFILLED = "None of the pieces shown fits this hole."
 GUESSING = "No certain step is left. What follows are guesses."
 
@@ -47,15 +48,16 @@ class Leading:
         return {n for n in waiting if route.shown[n] and not route.laid.placed[n]}
 
     def last_sight(self) -> Sight:
-        """For the end: a hole or a piece that is left, or else what was built last."""
-        sights, laid = self.sights, self.route.laid
-        if holes := sights.unfilled():
-            return sights.of_photo(holes[-1])
-        if self.route.left.any() and not self.route.lead.finished:
-            return replace(sights.in_photo(int(self.route.left.argmax())), whole=True)
+        """For the end: a hole or the pieces that are left, or else what was built last."""
+        sights, laid, finished = self.sights, self.route.laid, self.route.lead.finished
+        if shots := sights.unfilled()[-1:] or ([] if finished else sights.with_pieces_left()):
+            return sights.of_leftovers(shots[0])
         if laid.last is None or not laid.placed[laid.last]:
             return sights.of_photo(self.review.pages[0])
-        return sights.of_ground(laid.ground_of(laid.last))
+        sight = sights.of_ground(laid.ground_of(laid.last))
+        if sight.shot and len(sight.laid) <= EASILY_MISSED and not finished:
+            sight.outlined = [sights.outline(piece, pose) for piece, pose in sight.laid.items()]
+        return sight
 
     def do(self, did: Did) -> None:
         if not (step := self.step):
@@ -150,6 +152,10 @@ class Leading:
         self.review.box = yield from read_box(self._shell, file)
         self.review.edited()
         yield from self._catching_up()
+        self.tell_of_box()
+
+    def tell_of_box(self) -> None:
+        self._shell.say(words.of_box(self.route))
 
     def solving(self, tap: tuple[Sight, complex] | None = None, piece: int | None = None) -> Work[None]:
         """Then answer the tap, or the question about the piece, that called for it."""

@@ -152,6 +152,8 @@ class Pane(PictureView):
         kit, sight = self._kit, self.sight
         for corners in sight.holes:
             marks.stroke(kit.target, self.to_screen(corners), theme.WARNING, LINE * kit.scale, closed=True)
+        for outline in sight.outlined:
+            marks.stroke(kit.target, self.to_screen(outline), theme.ACCENT, LINE * kit.scale, closed=True)
         if sight.marked is not None:
             marks.stroke(
                 kit.target, self.to_screen(sight.marked), theme.ACCENT, LINE * kit.scale, closed=True

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from game.lead.links import BOX, Link
-from game.lead.route import WORTH_TRYING
+from game.lead.links import BOX, CERTAIN, Link
+from game.lead.route import WORTH_TRYING, Route
 from game.lead.sights import Sight, Sights
 from game.words import counted
+
+WRONG_BOX = "The box places no piece for certain: it may be another puzzle’s."
 
 
 class Words(NamedTuple):
@@ -69,8 +71,9 @@ def of_placed(sights: Sights, piece: int) -> Words:
 def ending(sights: Sights, verb: str) -> tuple[str, str]:
     """The headline, and what is left and why. `verb` is tap or click."""
     route, laid = sights.route, sights.route.laid
+    doubt = [WRONG_BOX] * bool(sights.review.box and not _on_box(route))
     if route.lead.finished:
-        return "Complete!", f"All {route.lead.placed:,} pieces are in place."
+        return "Complete!", " ".join([f"All {route.lead.placed:,} pieces are in place.", *doubt])
     left, holes = route.left, sights.unfilled()
     skipped, groups = (
         int((left & laid.skipped).sum()),
@@ -96,14 +99,29 @@ def ending(sights: Sights, verb: str) -> tuple[str, str]:
         )
     if groups > 1 or (groups and (laid.placed & laid.fixed).any()):
         facts.append(f"{counted(groups, 'group')} could not be joined to the rest.")
+    facts += doubt
     if refused or unknown:
-        more = "the built part or of more pieces" + ("" if sights.review.box else ", or the box picture,")
-        facts.append(f"A photo of {more} may help.")
+        more = "more pieces" if sights.review.kept_built else "the built part or of more pieces"
+        facts.append(f"A photo of {more}{'' if sights.review.box else ', or the box picture,'} may help.")
     if left.any():
         return f"{counted(int(left.sum()), 'piece')} left", " ".join(facts)
     if holes:
         return f"{counted(len(holes), 'hole')} left", " ".join(["Every piece shown is placed.", *facts])
     return "Every piece is placed", " ".join([*facts, "If there are more, take another photo."])
+
+
+def of_box(route: Route) -> str:
+    """What a new box picture gave."""
+    if not (found := _on_box(route)):
+        return WRONG_BOX
+    pieces = route.laid.loose & route.shown
+    return f"The box places {pieces[found].sum():,} of {counted(int(pieces.sum()), 'piece')} for certain."
+
+
+def _on_box(route: Route) -> list[int]:
+    """The pieces and built parts that were found on the box for certain."""
+    links = route.lead.links
+    return [*{*links["piece"][(links["onto"] == BOX) & (links["certainty"] > CERTAIN)].tolist()}]
 
 
 def of_photos(seen: int, new: int, whole: bool) -> str:

@@ -78,6 +78,7 @@ def test_steps_second_thoughts_and_a_retake_lead_to_the_end(player, rendering, t
         True,
         True,
     )
+    assert len(player.screen.view.whole.sight.outlined) == 2
     player.press("Try skipped pieces")
     player.press("Next")
     player.press("More")
@@ -192,6 +193,7 @@ def test_the_box_is_kept_without_its_metadata_and_places_one_more_piece_by_itsel
         player.press(name)
     player.drop_files(tmp_path / "box.jpg")
     assert (lead(player).placed, step(player).piece) == (1, 1)
+    assert player.notice == "The box places 2 of 2 pieces for certain."
 
 
 def test_holes_are_filled_by_tap_and_by_step_and_the_end_names_the_one_with_no_piece(start, tmp_path):
