@@ -211,7 +211,7 @@ class App(Shell):
         took = time.perf_counter() - start if self._waited and slow else 0
         self._bar_due = self.now + min(max(BAR_SECONDS[0], took / BAR_SHARE), BAR_SECONDS[1])
         if slow or not self._waited:
-            self._travel.follow()
+            self._travel.follow(self.screen)
             self._narrator.follow(kit)
 
     def _show_field(self) -> None:

@@ -70,6 +70,11 @@ class Screen(Hands):
         return self
 
     @property
+    def led_review(self) -> str:
+        """The record of the review, if this is its Lead me."""
+        return ""
+
+    @property
     def busy(self) -> bool:
         """Whether it needs frames even with no input."""
         return False

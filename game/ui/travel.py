@@ -1,9 +1,13 @@
 """The browser's Back and Forward. Back does whatever the last drawing stated as `Kit.back`."""
 
+from collections.abc import Callable
+from functools import partial
+
 from game.sources.recipe import Recipe
 from game.storage import library
 from game.storage.slot import Slot
 from game.ui import opening
+from game.ui.screen import Screen
 from game.ui.shell import Shell
 from solver.work import Work
 
@@ -12,15 +16,18 @@ class Travel:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self._offered: bool | None = None  # what the host was last told
-        self._left: tuple[Slot, str] | None = None  # the game that Forward returns to, and its code
+        self._left: Callable[[], Work[None]] | None = None  # reopens the game or the Lead me that was left
 
-    def follow(self) -> None:
+    def follow(self, screen: Screen) -> None:
         """Call after drawing a screen that takes input."""
         shell, possible = self._shell, self._shell.kit.back is not None
         if possible and not shell.waiting:
             self._left = None
             for last in shell.autosaves[-1:]:
-                self._left = last.slot, "" if last.game.for_child else last.game.table.puzzle.code
+                code = "" if last.game.for_child else last.game.table.puzzle.code
+                self._left = partial(self._returning, last.slot, code)
+            if screen.led_review:
+                self._left = partial(self._leading_again, screen.led_review)
         if possible != self._offered:
             self._offered = possible
             shell.host.offer_back(possible)
@@ -33,7 +40,12 @@ class Travel:
     def forward(self) -> None:
         self._offered = None
         if self._left and not (self._shell.kit.back or self._shell.waiting):
-            self._shell.wait_for(self._returning(*self._left))
+            self._shell.wait_for(self._left())
+
+    def _leading_again(self, record: str) -> Work[None]:
+        shelf = yield from library.list_shelf(self._shell.host.store)
+        if any(saved.record == record and not saved.deleted for saved in shelf):
+            yield from self._shell.screens.reopen_lead(record)
 
     def _returning(self, slot: Slot, code: str) -> Work[None]:
         shell = self._shell

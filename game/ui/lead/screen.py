@@ -59,6 +59,10 @@ class LeadScreen(Screen):
     def busy(self) -> bool:
         return any(pane.camera.gliding or pane.behind for pane in self._panes)
 
+    @property
+    def led_review(self) -> str:
+        return self.leading.review.record
+
     def advance(self, seconds: float, deadline: float) -> bool:
         changing = self.busy
         for pane in self._panes:

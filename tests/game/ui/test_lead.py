@@ -8,6 +8,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from game.assets import ASSETS
+from game.host.base import FORWARD
 from game.storage import archive
 from game.storage.jpegs import from_jpeg
 from game.storage.privacy import BLANK
@@ -17,6 +18,7 @@ from solver.photo.render import Scene, grid_cut, photograph
 from solver.photo.render.half_built import photograph_half_built
 from solver.work import finish
 from tests.game.ui.test_never_lost import await_save, reopen
+from tests.game.ui.test_page_manners import travel
 
 CUT, PHONE = grid_cut(3, 4, seed=1), (390, 844)
 PICTURE = Image.open(ASSETS / "gallery/honey-bee.jpg").reduce(4)
@@ -88,6 +90,7 @@ def test_steps_second_thoughts_and_a_retake_lead_to_the_end(player, rendering, t
     player.key(pygame.K_ESCAPE)
     player.settle()
     assert [card.detail for card in player.screen.shelf.cards(finished=True)] == ["12 of 12 placed"]
+    assert (travel(player, FORWARD), lead(player).placed) == ("LeadScreen", 12)
 
 
 def test_it_outlasts_a_restart_a_second_window_a_file_and_the_loss_of_its_first_photo(
