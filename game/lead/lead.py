@@ -36,6 +36,7 @@ class Lead:
     moves: list[Move] = field(default_factory=list)
     refusals: list[Link] = field(default_factory=list)  # those that going back no longer withdraws
     whole: int = 0  # the puzzle's pieces, once the solver has put all of it together
+    title: str = ""  # of its card
     placed: int = 0  # pieces, for the shelf
     total: int = 0
 

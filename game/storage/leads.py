@@ -25,6 +25,7 @@ def lead_fields(review: Review, lead: Lead) -> dict[str, object]:
     """For review.json."""
     return {
         "links": lead.record,
+        "title": lead.title,
         "placed": lead.placed,
         "total": lead.total,
         "whole": lead.whole,
@@ -87,6 +88,7 @@ def read_lead(
     require((deeds < len(Did)).all() and loose[moves["piece"]].all(), "a move makes no sense")
     lead.moves = [Move(Did(did), Link.of(row)) for did, row in zip(deeds.tolist(), moves, strict=True)]
     lead.refusals = [*map(Link.of, refusals)]
+    lead.title = str(fields.get("title", ""))
     lead.placed, lead.total, lead.whole = fields["placed"], fields["total"], fields["whole"]
     return lead
 

@@ -10,6 +10,7 @@ from game.host.base import StorageError, UserFile
 from game.storage import jpegs, library
 from game.storage.autosave import Autosave
 from game.storage.jpegs import THUMBNAIL_SIDE
+from game.storage.privacy import LEAD_TITLE
 from game.storage.results import read_results
 from game.storage.slot import Slot
 from game.table.game import Game
@@ -19,6 +20,7 @@ from game.ui.screen import Blank, Screen, ScrollingScreen
 from game.ui.shell import Shell
 from game.view.portrait import reference_of
 from game.view.texture import Texture
+from game.words import dated
 from solver.work import InputError, Progress, Work, portion
 
 if TYPE_CHECKING:
@@ -114,7 +116,7 @@ class Navigator:
         yield Progress(0)  # a browser compiles each import, which takes a frame's time
         from game.ui.lead.screen import LeadScreen
 
-        lead = review.lead or Lead()
+        lead = review.lead or Lead(title=dated(LEAD_TITLE))
         known, box = len(lead.things), lead.box
         yield from catching_up(review, lead)
         if lead.unsolved and len(lead.things) > known:

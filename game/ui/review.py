@@ -1,6 +1,5 @@
 """Checking the pieces found in photos, before they are solved and dealt."""
 
-import datetime
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -24,6 +23,7 @@ from game.ui.screen import Hands, Screen
 from game.ui.shell import Shell
 from game.ui.widgets import MARGIN, TARGET, Command, Kit
 from game.view import theme
+from game.words import dated
 from solver.arrays import Complexes, Floats
 from solver.geometry import Box, as_complex, as_points, resample
 from solver.work import Work, portion, then
@@ -58,6 +58,12 @@ class ReviewScreen(Screen):
         """The photo on show, or the box picture."""
         return self.review.pages[self._index]
 
+    @property
+    def _foremost(self) -> str:
+        """The button that Enter presses. Whoever brings the box or a built part is at a real puzzle."""
+        review = self.review
+        return "Lead me" if (review.box or review.kept_built) and not self._from_game else "Play"
+
     def add(self, files: list[UserFile], first: Image.Image | None = None) -> Work[None]:
         shots = yield from add_photos(self.shell, self.review, files, first)
         # Show the first photo that needs a look, or else the last.
@@ -69,14 +75,12 @@ class ReviewScreen(Screen):
         self._index = len(self.review.shots)
 
     def play(self) -> Work[None]:
-        review, today = self.review, datetime.date.today()
+        review = self.review
         if self._from_game and review.played:
             self.shell.screens.back()
             return
         puzzle, angles = yield from portion(review.solving(), 0, 0.9)
-        game = opening.new_game(
-            self.shell, f"{PHOTOS_TITLE}, {today.day} {today:%b}", puzzle, opening.fresh_seed(), angles
-        )
+        game = opening.new_game(self.shell, dated(PHOTOS_TITLE), puzzle, opening.fresh_seed(), angles)
         game.review = review.record
         yield from portion(opening.play_new(self.shell, game), 0.9, 1)
         review.played = True
@@ -106,9 +110,9 @@ class ReviewScreen(Screen):
             self._toggle_pen()
         elif event.key == pygame.K_ESCAPE:
             self.shell.screens.back()
-        elif event.key == pygame.K_RETURN:
+        elif event.key == pygame.K_RETURN and self._foremost == "Play":
             self.shell.wait_for(self.play())
-        elif event.key == pygame.K_l and self.review.count:
+        elif event.key in (pygame.K_RETURN, pygame.K_l) and self.review.count:
             self.shell.wait_for(self.shell.screens.lead(self.review))
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
             self._turn(1 if event.key == pygame.K_RIGHT else -1)
@@ -144,7 +148,9 @@ class ReviewScreen(Screen):
             "Draw", pen, self._toggle_pen if action else None, "rename", "", on=self.view.drawing, key="D"
         )
         kit.commands(
-            adding + going, FRect(pen.right + 6, row.top, row.width - TARGET - 6, TARGET), accent="Play"
+            adding + going,
+            FRect(pen.right + 6, row.top, row.width - TARGET - 6, TARGET),
+            accent=self._foremost,
         )
 
     def _commands(self) -> tuple[list[Command], list[Command]]:

@@ -5,6 +5,8 @@ from game.words import counted
 
 DRAWING = "Draw round the place to look, or across two pieces that were found as one."
 BOX = "The box picture shows where pieces go. It may be the artwork, or a photo of the lid."
+LEAD = "Lead me guides you through the real puzzle, piece by piece."
+ADD_PIECES = "Now add a photo of the loose pieces."
 
 
 def title(review: Review) -> str:
@@ -22,10 +24,15 @@ def page(review: Review, shot: Shot) -> str:
 def advice(review: Review, shot: Shot, verb: str) -> str:
     """`verb` is Tap or Click."""
     if shot is review.box:
-        return BOX + " Now add a photo of the loose pieces." * (not review.count)
+        return f"{BOX} {LEAD if review.count else ADD_PIECES}"
     faults = " ".join(fault.value for fault in shot.faults)
     if not (shot.pieces or shot.built):
-        return f"No pieces were found here. {faults or ADVICE} Or draw round them with the pencil."
+        otherwise = f"{faults or ADVICE} Or draw round them with the pencil."
+        if review.box:
+            return f"No pieces were found here. {otherwise}"
+        return (
+            f"No pieces were found here. If this is the box, use it as the box picture. If not: {otherwise}"
+        )
     words = [f"This photo may not do. {faults}"] * bool(faults and shot.pieces)
     if shot.pieces:
         words.append(f"{verb} a false piece to drop it, or a missed one to add it.")
@@ -35,9 +42,9 @@ def advice(review: Review, shot: Shot, verb: str) -> str:
     elif shot.built:
         words.append(f"{verb} a built part (grey) to bring it back.")
     if not (review.count or shot.pieces):
-        words.append("Now add a photo of the loose pieces.")
+        words.append(ADD_PIECES)
     if repeats := review.repeats.intersection(shot.pieces):
         words.append(f"Counted in another photo: {counted(len(repeats), 'piece')} (grey).")
     if lost := review.lost(shot):
         words.append(f"Left out: {counted(len(lost), 'piece')} cut by the photo’s edge (red).")
-    return " ".join(words)
+    return " ".join(words + [LEAD] * bool(review.count))

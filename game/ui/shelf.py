@@ -154,7 +154,7 @@ def _hidden(card: Card) -> Card:
 def _title(saved: Saved) -> str:
     summary = saved.summary
     if saved.is_review:
-        return LEAD_TITLE if saved.is_lead else "Photos to review"
+        return str(summary.get("title") or LEAD_TITLE) if saved.is_lead else "Photos to review"
     if not summary:
         return "Saved game"
     return f"{summary['title']} · {summary['pieces']:,}" if summary["finished"] else str(summary["title"])

@@ -89,7 +89,8 @@ def test_steps_second_thoughts_and_a_retake_lead_to_the_end(player, rendering, t
     assert player.screen.leading.ending[0] == "Complete!"
     player.key(pygame.K_ESCAPE)
     player.settle()
-    assert [card.detail for card in player.screen.shelf.cards(finished=True)] == ["12 of 12 placed"]
+    (card,) = player.screen.shelf.cards(finished=True)
+    assert (card.title.startswith("Lead me, "), card.detail) == (True, "12 of 12 placed")
     assert (travel(player, FORWARD), lead(player).placed) == ("LeadScreen", 12)
 
 
@@ -169,7 +170,8 @@ def test_the_box_is_kept_without_its_metadata_and_places_one_more_piece_by_itsel
     assert not any(b"Secret" in path.read_bytes() for path in (tmp_path / "data").iterdir())
 
     player = reopen(start)
-    player.press("Lead me")
+    player.key(pygame.K_RETURN)
+    player.settle()
     for number in (5, 6):
         if number == 6:
             player.drop_files(tmp_path / "6.png")
