@@ -27,12 +27,8 @@ def advice(review: Review, shot: Shot, verb: str) -> str:
         return f"{BOX} {LEAD if review.count else ADD_PIECES}"
     faults = " ".join(fault.value for fault in shot.faults)
     if not (shot.pieces or shot.built):
-        otherwise = f"{faults or ADVICE} Or draw round them with the pencil."
-        if review.box:
-            return f"No pieces were found here. {otherwise}"
-        return (
-            f"No pieces were found here. If this is the box, use it as the box picture. If not: {otherwise}"
-        )
+        maybe_box = "If this is the box, use it as the box picture. " * (not review.box)
+        return f"{maybe_box}No pieces were found here. {faults or ADVICE} Or draw round them with the pencil."
     words = [f"This photo may not do. {faults}"] * bool(faults and shot.pieces)
     if shot.pieces:
         words.append(f"{verb} a false piece to drop it, or a missed one to add it.")
