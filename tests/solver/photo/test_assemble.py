@@ -15,6 +15,7 @@ from solver.photo.render import Scene, grid_cut, photograph
 from solver.photo.stitch import placed_outline
 from solver.work import InputError, finish
 from tests.solver.photo.freeform.cutting import cut as free_cut
+from tests.solver.photo.lifting import lift
 
 GALLERY = Path(__file__).parents[3] / "assets" / "gallery"
 
@@ -31,8 +32,7 @@ def puzzle(rows, columns, seed=0, picture="two-dogs.jpg", **scene):
     for photo, outline in rendering.laid:
         outline = np.roll(resample(outline, 256), rng.integers(256), axis=0)
         outline += normals(outline) * smooth(rng.normal(0.3, 0.4, (256, 1)), 2)
-        low, high = outline.min(axis=0).astype(int) - 3, outline.max(axis=0).astype(int) + 3
-        pieces.append(Piece(photo, outline, rendering.photos[photo].crop((*low, *high)), tuple(low), 1.0))
+        pieces.append(lift(rendering.photos, photo, outline))
     return cut, pieces
 
 

@@ -8,13 +8,14 @@ import pytest
 from PIL import Image, ImageDraw
 
 from solver.geometry import as_complex, centroid, project, resample, shortest_turn
-from solver.photo import Piece, assemble_pieces
+from solver.photo import assemble_pieces
 from solver.photo.box import BoxPicture, using_box
 from solver.photo.render import Scene, cut_polygons, grid_cut, photograph
 from solver.photo.render.camera import print_cut
 from solver.photo.render.half_built import photograph_half_built
 from solver.photo.render.lid import Lid, photograph_lid
 from solver.work import finish
+from tests.solver.photo.lifting import lift
 from tests.solver.photo.test_assemble import GALLERY
 
 SIDE, ROWS, COLUMNS = 44, 4, 6
@@ -30,13 +31,7 @@ def artwork(name="elephants.jpg"):
 
 
 def lifted(photos, laid):
-    pieces = []
-    for photo, outline in laid:
-        low, high = outline.min(axis=0).astype(int) - 3, outline.max(axis=0).astype(int) + 3
-        pieces.append(
-            Piece(photo, resample(outline, 256), photos[photo].crop((*low, *high)), tuple(low), 1.0)
-        )
-    return pieces
+    return [lift(photos, photo, resample(outline, 256)) for photo, outline in laid]
 
 
 def pieces_of(picture, cut=CUT, **scene):

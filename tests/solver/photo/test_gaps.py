@@ -18,13 +18,14 @@ from solver.geometry import (
     resample,
     smooth,
 )
-from solver.photo import Piece, assemble_pieces
+from solver.photo import assemble_pieces
 from solver.photo.gaps import fill_gaps
 from solver.photo.model import GUESSES, Place
 from solver.photo.render import Cut, Scene, grid_cut
 from solver.photo.render.half_built import close_up, photograph_half_built
 from solver.photo.stitch import placed_outline
 from tests.solver.photo.freeform.cutting import cut as free_cut
+from tests.solver.photo.lifting import lift
 from tests.solver.photo.test_assemble import GALLERY
 
 SIDE = 50
@@ -64,13 +65,9 @@ def scene(plan, photos=2, seed=0, slant=0.15):
 
 
 def lifted(half, numbers):
-    pieces = []
-    for photo, outline in map(half.laid.get, numbers):
-        low, high = outline.min(axis=0).astype(int) - 3, outline.max(axis=0).astype(int) + 3
-        pieces.append(
-            Piece(photo, resample(outline, 256), half.photos[photo].crop((*low, *high)), tuple(low), 1)
-        )
-    return pieces
+    return [
+        lift(half.photos, photo, resample(outline, 256)) for photo, outline in map(half.laid.get, numbers)
+    ]
 
 
 def solved(half, numbers=None, built=None):

@@ -91,7 +91,7 @@ def test_two_pieces_of_one_photo_are_never_one():
 def test_a_cut_off_piece_is_left_out_only_if_no_photo_shows_it_whole():
     rendering = photograph(BLANK, CUT, SCENE)
     (photo,) = rendering.photos
-    middles = np.sort([laid.outline[:, 0].mean() for laid in rendering.laid]).astype(int)
+    middles = np.sort([laid.outline[:, 0].mean() for laid in rendering.laid]).astype(int).tolist()
     parts = (
         photo.crop((0, 0, middles[9], photo.height)),
         photo.crop((middles[1], 0, middles[-1], photo.height)),
