@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pygame
 from PIL import Image, ImageDraw
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
+from game.host.fonts import line_box
+from game.host.system_fonts import draw_line
 from game.storage.jpegs import to_jpeg
 from solver.arrays import Complexes
 from solver.geometry import Box, areas, as_points
@@ -24,7 +27,8 @@ WIDEST_PIECE = 40 * mm
 CLOSE_UP = 0.6  # of a picture's area; a page that shows less says where it lies
 PIXELS_PER_POINT = 2.5  # 180 to the inch
 VEIL = 185  # of 255: white over all but the page's own pieces, which saves ink
-REGULAR, BOLD = "Helvetica", "Helvetica-Bold"
+REGULAR, BOLD, ENCODING = "Helvetica", "Helvetica-Bold", "cp1252"
+LETTERING = 5  # pixels to a point, for other letters
 TITLE_SIZE, TEXT_SIZE, LEADING = 13, 8, 1.3
 LABEL, LABEL_SIZES = 0.2, (6, 11)  # of a piece's width; the least that can be read, and the most needed
 INK, MARK = "black", "#e8590c"  # the mark shows on most tables, and as a mid grey without colour
@@ -91,11 +95,24 @@ class Booklet:
 
     def _head(self, title: str, note: str) -> None:
         width, spot = ROOM.size.real - 2 * HEAD, complex(MARGIN, MARGIN + TITLE_SIZE)
-        shrink = min(1, width / self._canvas.stringWidth(title, BOLD, TITLE_SIZE))
-        self._write(title, spot, BOLD, TITLE_SIZE * shrink)
+        if title.encode(ENCODING, "ignore").decode(ENCODING) == title:
+            shrink = min(1, width / self._canvas.stringWidth(title, BOLD, TITLE_SIZE))
+            self._write(title, spot, BOLD, TITLE_SIZE * shrink)
+        else:
+            self._letter(title, spot, width)
         for number, line in enumerate(simpleSplit(note, REGULAR, TEXT_SIZE, width), 1):
             self._write(line, spot + 1j * TEXT_SIZE * LEADING * (number + 0.3))
         self._write(str(self._canvas.getPageNumber()), complex(PAGE.real / 2, PAGE.imag - MARGIN / 2))
+
+    def _letter(self, title: str, start: complex, width: float) -> None:
+        """A title that the PDF's own fonts cannot write, as a picture of what the game would draw."""
+        pygame.font.init()
+        size = TITLE_SIZE * LETTERING
+        line, baseline = draw_line(title, size, True, (0, 0, 0)), line_box(size, True)[1]
+        image = ImageReader(Image.frombytes("RGBA", line.size, pygame.image.tobytes(line, "RGBA")))
+        zoom = min(1 / LETTERING, width / line.width)
+        corner = _on_paper(start + 1j * zoom * (line.height - baseline))
+        self._canvas.drawImage(image, *corner, zoom * line.width, zoom * line.height, "auto")
 
     def _write(self, text: str, start: complex, font: str = REGULAR, size: float = TEXT_SIZE) -> None:
         self._canvas.setFillColor(INK)

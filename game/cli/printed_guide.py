@@ -9,6 +9,7 @@ from PIL import Image
 from reportlab.lib.units import mm
 
 from game.cli.booklet import Booklet, Mark
+from game.table.game import one_line
 from solver.geometry import Pose, as_complex, project
 from solver.photo.model import GUESSES, Assembly, Piece, Place
 from solver.photo.picture.faces import placed_outline
@@ -62,7 +63,7 @@ def printing_guide(
         ]
         gaps = _marks_at(pieces, [place for place in best if found.photo_of(place) == number], factor)
         note = PHOTO_NOTE.format(place=meaning) + GAP_NOTE * bool(gaps)
-        booklet.add_picture(f"Photo {number + 1}: {name}", note, photo, marks + gaps, IN_PHOTO)
+        booklet.add_picture(f"Photo {number + 1}: {one_line(name)}", note, photo, marks + gaps, IN_PHOTO)
     booklet.add_table("Guesses", GUESS_NOTE, ["Piece", *SIDES], _guess_rows(tiled, places))
     return booklet.finished()
 

@@ -154,6 +154,15 @@ def test_a_pdf_guide_names_its_photos_and_gives_places_and_guesses(rendering, tm
     } == {1}
 
 
+def test_a_pdf_guide_names_photos_in_other_scripts(rendering, tmp_path):
+    heads = []
+    for name in ("шкаф.png", "юбка.png"):  # as boxes, they would look alike
+        rendering.photos[0].save(tmp_path / name)
+        assert main(["scan", str(tmp_path / name), "--guide", str(tmp_path / "guide.pdf")]) == 0
+        heads.append(pypdfium2.PdfDocument((tmp_path / "guide.pdf").read_bytes())[1].render().to_numpy()[:60])
+    assert (heads[0] != heads[1]).any()
+
+
 def test_the_box_places_each_piece_and_is_never_overwritten(rendering, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     rendering.photos[0].save("pieces.png")
