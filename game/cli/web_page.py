@@ -18,6 +18,8 @@ from game.ui.offers import NEW, Offer, offers
 DESCRIPTION = (
     "A jigsaw game with a real solver. Play the gallery, your own pictures, or a photo of loose pieces."
 )
+FIRST_MODULES = ("runtime", "cover", "offline", "link", "queue")
+WORKERS = ("decoder", "shrink", "unpacker")  # scripts that are no modules
 SITE_THUMBNAIL = "children"
 FULL_ICON, SAFE_ICON = 512, 384  # a launcher may crop an icon to a circle of four fifths of its side
 
@@ -69,7 +71,9 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _modules(site: Path) -> list[str]:
-    return [f"page/{path.name}" for path in sorted((site / "page").glob("*.js"))]
+    """Those that start the downloads come first."""
+    names = [*FIRST_MODULES, *sorted(path.stem for path in (site / "page").glob("*.js"))]
+    return [f"page/{name}.js" for name in dict.fromkeys(names) if name not in WORKERS]
 
 
 def _digest(data: bytes) -> str:

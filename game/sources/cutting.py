@@ -9,7 +9,6 @@ from game.sources.recipe import FIRST_SQUARES, Recipe
 from game.table.puzzle import Art, Puzzle
 from solver.arrays import Complexes, Floats, Ints
 from solver.make.borders import SHAPES
-from solver.make.polygons import TURN_STEPS, generating_polygons
 from solver.make.tilings import footprint
 from solver.work import Progress, Work, portion
 
@@ -50,6 +49,8 @@ def _cut_squares(recipe: Recipe, picture: Image.Image | None, aspect: float) -> 
 
 
 def _cut_polygons(recipe: Recipe, picture: Image.Image | None, aspect: float) -> Work[tuple[Teeth, Art, int]]:
+    from solver.make.polygons import TURN_STEPS, generating_polygons  # as late as the rest of the solver
+
     step, die_cut = TURN_STEPS[recipe.tiling] * recipe.turned, recipe.cut == "classic"
     made = yield from generating_polygons(
         recipe.pieces, recipe.tiling, recipe.outline, recipe.seed, aspect, None, "bold", step, die_cut

@@ -18,7 +18,6 @@ from solver.square import SPINS
 from solver.teeth.files import holds_polygons, read_puzzle
 from solver.teeth.index import UNKNOWN, index_teeth
 from solver.teeth.polygons.files import read_polygons
-from solver.teeth.polygons.solve import solving_polygons
 from solver.work import InputError, Progress, Work, portion, reporting
 
 MOST_BYTES = 4_000_000  # several times what the most pieces with the most teeth take
@@ -114,7 +113,7 @@ def _polygon_puzzle(pieces: Polygons, name: str) -> Work[Puzzle]:
     if np.abs(corners).max() > LONGEST_REACH:
         raise _beyond_the_table(name, "has a piece too long for the table")
     pieces = pieces._replace(corners=corners)
-    solution = yield from portion(solving_polygons(pieces, SECONDS), 0, 0.7)
+    solution = yield from portion(solver.solving_polygons(pieces, SECONDS), 0, 0.7)
     if not solution.complete:
         raise _beyond_the_table(name, REFUSALS[solution.verdict])
     border = (pieces.chords * spin(solution.angles)[:, None])[~pieces.profiles.any(axis=2)]

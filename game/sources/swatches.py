@@ -5,9 +5,9 @@ from functools import cache
 
 from PIL import Image, ImageColor, ImageDraw
 
+import solver
 from game.sources.cutting import art_of
 from game.table.puzzle import Art
-from solver import Solution
 from solver.arrays import Ints
 from solver.numerals import badge
 from solver.square import DIRECTIONS, side_of
@@ -25,7 +25,7 @@ def swatch(number: int) -> tuple[int, int, int]:
     return (red, green, blue) if number else BORDER
 
 
-def coloured_art(solution: Solution, colours: Ints | None) -> Work[Art]:
+def coloured_art(solution: "solver.Solution", colours: Ints | None) -> Work[Art]:
     """The solved board, each piece as four triangles. They are numbered too, for eyes that confuse hues."""
     cells, upright = solution.cells, solution.turns * 90.0
     rows, columns = (cells.max(axis=0) + 1).tolist()

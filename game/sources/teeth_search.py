@@ -10,7 +10,6 @@ from game.table.steps import Finding, Lie, LookUp, Sides, Step, Stuck
 from solver.arrays import Bools, Ints
 from solver.geometry import spin
 from solver.teeth.funnel import Funnel
-from solver.teeth.watch import distinct_steps
 
 FITS_PER_PAUSE = 20_000
 
@@ -56,7 +55,7 @@ class TeethSearch:
         fit = int(fits[(ends[0] == side) & (ends[1] == mate)][0])
         return Finding(fit, LookUp(narrowing, self.sides, mate), settled=several)
 
-    def _search(self, lie: Lie, starts: Ints) -> Iterator[solver.Step]:
+    def _search(self, lie: Lie, starts: Ints) -> Iterator["solver.Step"]:
         profiles, group = self.sides.profiles, lie.group.copy()
         if self._rivals:
             places = np.round((lie.position - lie.position[group]) * spin(-lie.angle[group]))
@@ -68,6 +67,8 @@ class TeethSearch:
         # The largest group or, on an untouched table, a piece with the most neighbours.
         toothed = np.bincount(self._puzzle.fit_ends[0], minlength=len(group))
         first = int((np.bincount(group)[group] * (self._columns + 1) + toothed).argmax())
+        from solver.teeth.watch import distinct_steps  # as late as the rest of the solver
+
         return distinct_steps(profiles, group, joined, first)
 
     def _fit_starts(self) -> Generator[Step, None, Ints]:

@@ -9,8 +9,8 @@ from game.table.hints import wrong_fits
 from game.table.joining import break_fits, is_open, pull_off
 from game.table.steps import Finding, LookUp, Step
 from game.table.table import Table
-from solver import Retreat
 from solver.arrays import Bools
+from solver.teeth.events import Retreat
 
 
 class Guess(NamedTuple):

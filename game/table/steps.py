@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol, TypeAlias
 
-from solver import Retreat, Thinking
 from solver.arrays import Bools, Complexes, Floats, Ints
+from solver.teeth.events import Retreat, Thinking
 from solver.teeth.funnel import Narrowing
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from game.table.autosolve import AutoSolve, Tally
 from game.table.history import History
 from game.table.steps import Step
-from solver import Thinking
+from solver.teeth.events import Thinking
 
 SLOWEST, FASTEST = 0.2, 600.0  # steps a second
 LEGIBLE_SPEED = 1.5  # above this, nobody can follow single steps

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Generator, Iterator
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from solver.arrays import Bools, Ints
 from solver.square import DIRECTIONS, UP, Layout, following, opposite, piece_of, side_of, sides_of
+from solver.teeth.events import DeadEnd, Match, Retreat, Step, Thinking
 from solver.teeth.funnel import Funnel, Narrowing, grow_distinct
 from solver.teeth.index import FLAT, Index, as_profiles, index_teeth
 from solver.teeth.search.groups import fit_together
@@ -21,46 +22,6 @@ _REMEMBERED = 512  # look-ups; where edges repeat, the same few are wanted again
 _FREE_RETREATS = 25  # a viewer sees this many pieces taken back, and one more for each that stays
 _EVENTS_PER_PIECE, _EXTRA_EVENTS = 100, 5000  # then growth gives way to `solve`
 _CROWDED = 0.3  # crowding squared over toothed sides; above it, only a corner gives growth a start
-
-
-class Match(NamedTuple):
-    """The group that holds `mate` is joined, as it is, to `side`."""
-
-    side: int
-    edge_index: int
-    candidates: Ints  # the free sides with the opposite edge index
-    compared: int  # those, and the sides tried against gaps since the last match
-    possible: int  # free sides that a solver with no index would have had to consider
-    mate: int
-    options: int  # more than one makes this step a guess
-    narrowing: Narrowing  # the look-up that offered the mate
-    tried: int = 0  # earlier guesses at this gap, which all failed
-    settled: bool = False  # the choice among the sides that fit was made earlier, by `solve` or the player
-
-    @classmethod
-    def of(cls, narrowing: Narrowing, mate: int) -> "Match":
-        side, edge_index, free, (candidates, *_) = narrowing
-        return cls(side, edge_index, candidates, len(candidates), free, mate, 1, narrowing)
-
-
-class DeadEnd(NamedTuple):
-    """No free piece fits the cell next to `side`."""
-
-    side: int
-    around: tuple[Narrowing, ...]  # the look-up for each side that faces the cell
-
-
-class Retreat(NamedTuple):
-    """These pieces are taken off again, each to lie loose on its own."""
-
-    pieces: tuple[int, ...]
-
-
-class Thinking(NamedTuple):
-    """Nothing to show: the solver only gives its driver a chance to draw a frame."""
-
-
-Step: TypeAlias = Match | DeadEnd | Retreat | Thinking
 
 
 class _Arrival(NamedTuple):

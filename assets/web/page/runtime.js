@@ -56,26 +56,24 @@ unpacker.onmessage = ({ data: { address, bytes, error, name, files } }) => {
   }
 };
 
-// On a slow line, a byte of a library delays the interpreter's. So the large ones come while that starts, in the order
-// of their use; the small ones fill the pauses of pygbag's loader.
+// On a slow line, a byte of an archive delays the interpreter's. So they come while that starts, in the order of
+// their use.
 async function downloadArchives() {
   const interpreter = new Promise((resolve) => (interpreterArrived = resolve));
-  unpacker.postMessage([{ game: new URL(`${config.archive}.apk`, location).href }]);
   const index = await (await fetch(INDEX)).json();
   const wheel = (name) => new URL(index[name].replaceAll("<abi>", build.abi).replaceAll("<api>", build.api), INDEX).href;
-  unpacker.postMessage([{ PIL: wheel("PIL") }]);
+  const game = new URL(`${config.archive}.apk`, location).href;
   await interpreter;
-  unpacker.postMessage([{ numpy: wheel("numpy") }, { pygame: wheel("pygame") }]);
+  unpacker.postMessage([{ PIL: wheel("PIL"), numpy: wheel("numpy") }, { pygame: wheel("pygame"), game }]);
 }
 
 // Whether an archive has arrived, in which case its files are now in the folder.
 export function deliver(name, folder) {
   interpreterArrived();
   if (!mayStart()) return false;
-  for (const [path, bytes] of unpacked.get(name) ?? []) {
-    FS.mkdirTree(`${folder}/${path}`.replace(/\/[^/]*$/, ""));
-    FS.writeFile(`${folder}/${path}`, new Uint8Array(bytes), { canOwn: true });
-  }
+  const files = unpacked.get(name) ?? [];
+  for (const inner of new Set(files.map(([path]) => path.replace(/[^/]*$/, "")))) FS.mkdirTree(`${folder}/${inner}`);
+  for (const [path, bytes] of files) FS.writeFile(`${folder}/${path}`, new Uint8Array(bytes), { canOwn: true });
   return unpacked.delete(name);
 }
 

@@ -19,8 +19,8 @@ async function bring(name, address) {
 
 async function unpack(zip) {
   const files = [];
-  for (const [path, packed, deflated] of members(zip)) {
-    if (!NEVER_USED.test(path)) files.push([path, deflated ? await inflate(packed) : packed]);
+  for (const [path, packed, size, deflated] of members(zip)) {
+    if (!NEVER_USED.test(path)) files.push([path, deflated ? await inflate(packed, size) : packed]);
   }
   return files;
 }
@@ -38,7 +38,7 @@ async function download(address) {
   return new Response(response.body.pipeThrough(counter)).arrayBuffer();
 }
 
-// Each file's path, its packed bytes, and whether they are deflated. The offsets are those of PKWARE's APPNOTE, 4.3.
+// Each file's path, its packed bytes, its size, and whether they are deflated. The offsets are those of PKWARE's APPNOTE, 4.3.
 function* members(zip) {
   const view = new DataView(zip);
   const [short, long] = [(at) => view.getUint16(at, true), (at) => view.getUint32(at, true)];
@@ -48,11 +48,17 @@ function* members(zip) {
     const header = long(at + 42);
     const start = header + 30 + short(header + 26) + short(header + 28);
     const path = new TextDecoder().decode(zip.slice(at + 46, at + 46 + short(at + 28)));
-    yield [path, zip.slice(start, start + long(at + 20)), short(at + 10) !== 0];
+    yield [path, zip.slice(start, start + long(at + 20)), long(at + 24), short(at + 10) !== 0];
     at += 46 + short(at + 28) + short(at + 30) + short(at + 32);
   }
 }
 
-function inflate(packed) {
-  return new Response(new Response(packed).body.pipeThrough(new DecompressionStream("deflate-raw"))).arrayBuffer();
+// A Response round the stream would be shorter, and take several times as long for a small file.
+async function inflate(packed, size) {
+  const { readable, writable } = new DecompressionStream("deflate-raw");
+  const [reader, writer, bytes] = [readable.getReader(), writable.getWriter(), new Uint8Array(size)];
+  writer.write(packed).catch(() => {}); // the reader hears of any failure
+  writer.close().catch(() => {});
+  for (let at = 0, part; (part = (await reader.read()).value); at += part.length) bytes.set(part, at);
+  return bytes.buffer;
 }
