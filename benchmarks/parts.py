@@ -25,7 +25,7 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR")
     parser.add_argument("--draws", type=int, default=3, help="random sets of photos of each size")
     options = parser.parse_args(arguments)
-    totals = {divisor: np.zeros(3, int) for divisor in TARGETS}
+    totals = {divisor: np.zeros(4, int) for divisor in TARGETS}
     for case in json.loads((options.folder / "cases.json").read_text()):
         name = case["name"]
         if (case["in_puzzle"] or 0) < FEWEST_PIECES or name.startswith("backs-"):
@@ -37,14 +37,17 @@ def run(board: Scoreboard, arguments: list[str]) -> None:
             counts = np.sum([judge(whole, kept) for kept in draws], axis=0)
             board.report(f"{name}: 1/{divisor} of the photos", _describe(*counts))
             total += counts
-    for divisor, (true, possible, false) in totals.items():
-        text = f"{_describe(true, possible, false)} (at least {TARGETS[divisor]:.0%})"
+    for divisor, (true, possible, false, guessed) in totals.items():
+        text = f"{_describe(true, possible, false, guessed)} (at least {TARGETS[divisor]:.0%})"
         board.check(f"1/{divisor} of the photos: true joins", true >= TARGETS[divisor] * possible > 0, text)
         board.check(f"1/{divisor} of the photos: false joins", not false, str(false))
 
 
-def judge(whole: Scan, kept: list[int]) -> tuple[int, int, int]:
-    """Assemble some of the pieces: the true joins made, those that could be, and the false ones made."""
+def judge(whole: Scan, kept: list[int]) -> tuple[int, int, int, int]:
+    """Assemble some of the pieces, and count true joins made, possible ones, false ones, and true guesses.
+
+    Guesses are taken likeliest first, and only one for each side.
+    """
     numbers = {number: place for place, number in enumerate(kept)}
     pieces = [whole.pieces[number] for number in kept]
     key = {
@@ -52,12 +55,20 @@ def judge(whole: Scan, kept: list[int]) -> tuple[int, int, int]:
         for seam in whole.assembly.seams
         if seam.piece in numbers and seam.mate in numbers
     }
-    seams, true = assemble_pieces(pieces).seams, 0
-    for seam in seams:
-        if wanted := key.get(frozenset((seam.piece, seam.mate))):
-            found = _middles(seam, pieces, {piece: piece for piece in wanted})
-            true += all(abs((found[piece] - wanted[piece] + 0.5) % 1 - 0.5) < SAME_SIDE for piece in wanted)
-    return true, len(key), len(seams) - true
+
+    def is_true(seam: Seam) -> bool:
+        wanted = key.get(frozenset((seam.piece, seam.mate)), {})
+        found = _middles(seam, pieces, {piece: piece for piece in (seam.piece, seam.mate)})
+        return bool(wanted) and all(abs((found[n] - wanted[n] + 0.5) % 1 - 0.5) < SAME_SIDE for n in wanted)
+
+    assembly, guessed = assemble_pieces(pieces), 0
+    taken: set[tuple[int, tuple[int, int]]] = set()
+    for guess in assembly.guesses:
+        if taken.isdisjoint(sides := {(guess.piece, guess.span), (guess.mate, guess.mate_span)}):
+            taken |= sides
+            guessed += is_true(guess)
+    true = sum(map(is_true, assembly.seams))
+    return true, len(key), len(assembly.seams) - true, guessed
 
 
 def _draw(pieces: list[Piece], divisor: int, seed: int) -> list[int]:
@@ -76,5 +87,6 @@ def _middles(seam: Seam, pieces: list[Piece], numbers: dict[int, int]) -> dict[i
     return middles
 
 
-def _describe(true: int, possible: int, false: int) -> str:
-    return f"{true / max(possible, 1):.0%} of {possible} joins, {false} false"
+def _describe(true: int, possible: int, false: int, guessed: int) -> str:
+    made, in_all = np.divide((true, true + guessed), max(possible, 1))
+    return f"{made:.0%} of {possible} joins, {false} false; {in_all:.0%} with the first guesses"

@@ -37,6 +37,7 @@ class Comparisons(NamedTuple):
     colour_clues: Floats  # (pairs, 11) from `colour_clash`
     partial_clues: Floats  # (pairs, 3) gap, roughness and corner in the better part of the seam
     twists: Floats  # (pairs,) the angle between their chords as aligned, 0 when exactly opposed
+    reread: Floats  # (pairs,) log odds that a closer look at the print has added; see `rereading`
 
     @property
     def gaps(self) -> Floats:
@@ -93,7 +94,7 @@ def compare(sides: Sides, pairs: Ints) -> Pausing[Comparisons]:
     """Align and measure each of (pairs, 2) once."""
     pairs = np.sort(pairs[np.unique(pair_keys(pairs), return_index=True)[1]], axis=1)
     widths = len(_CLEAN_NOISE) + 1, len(CLASH_WEIGHTS), len(_PARTIAL_NOISE)
-    parts = [Comparisons._make([NO_PAIRS, *(np.zeros((0, width)) for width in widths), np.zeros(0)])]
+    parts = [Comparisons._make([NO_PAIRS, *(np.zeros((0, width)) for width in widths), *np.zeros((2, 0))])]
     for part in slices(len(pairs), PAIRS_AT_ONCE):
         yield
         parts.append(_measure(sides, pairs[part]))
@@ -183,4 +184,5 @@ def _measure(sides: Sides, pairs: Ints) -> Comparisons:
         sides.printed * clash,
         np.log(np.column_stack([*partial, ends.min(axis=1)]) + _PARTIAL_NOISE),
         np.angle(-pose.rotation[:, 0]),
+        np.zeros(len(pairs)),
     )

@@ -55,7 +55,7 @@ class Odds(NamedTuple):
 
     def of_print(self, compared: Comparisons) -> Floats:
         """Colour's part alone, up to a constant."""
-        return compared.colour_clues @ self.weights[len(_SHAPE_WEIGHTS) :]
+        return compared.colour_clues @ self.weights[len(_SHAPE_WEIGHTS) :] + compared.reread
 
 
 def first_odds(compared: Comparisons) -> Odds:

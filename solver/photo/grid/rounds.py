@@ -14,6 +14,7 @@ from solver.photo.grid.place import place
 from solver.photo.grid.propagate import propagate
 from solver.photo.grid.recut import corner_moves
 from solver.photo.grid.report import report
+from solver.photo.grid.rereading import Reader
 from solver.photo.grid.sides import Tracing, describe, trace_batch, trace_sides
 from solver.photo.grid.standing import margins
 from solver.photo.grid.verify import Round, certain_joins
@@ -33,6 +34,7 @@ _CLEAR_LEAD, _LOOP_LEAD = 3, 0  # log odds over its rivals, of a seam to learn f
 _FEW_SEAMS = 12  # to learn from only some of so few would cast doubt on the other true ones
 _VOUCHED = 10  # log odds, which outweigh bad tracing but not a knob against a knob
 _MOSTLY_SURE = 0.5  # the share of inner sides from which every loop is trusted
+_ON_COURSE = 0.6, 0.9  # the share that is sure after one round, and after more; below it the print is reread
 _MATED_SIDES = 0.4  # a share of all sides that have a mate, even in a small puzzle or in half of one
 _LIKELY, _UNLIKELY = 2, -5  # log odds: enough to learn from, and too little to compare again
 # The share of inner sides with no mate. Kept low even for a heap of strays, or no first loop would ever form.
@@ -57,6 +59,7 @@ def assemble_on_grid(
     # Pairs: likely ones that close a loop; to compare again; to learn from.
     sure, carried, clear = NO_PAIRS, vouched, NO_PAIRS
     counts: list[int] = []
+    reader = Reader(pieces, tracing.points)
     costs, recut = np.array([own.cost for own in corners]), False
     while True:
         sides = yield from describe(tracing, calibration)
@@ -66,6 +69,8 @@ def assemble_on_grid(
         odds = odds or first_odds(compared)
         if (mated := np.isin(pair_keys(compared.pairs), pair_keys(clear))).any():
             odds = yield from learn_odds(compared, mated, odds)
+        if counts and 2 * counts[-1] < _ON_COURSE[len(counts) > 1] * sides.choices:
+            compared = yield from reader.reread(sides, compared, odds.of(compared))
         alone = odds.of(compared) + _VOUCHED * np.isin(pair_keys(compared.pairs), pair_keys(vouched))
         log_odds, looped, implied = yield from propagate(sides, compared, alone, unmated, odds.hopeless)
         believed = np.flatnonzero(log_odds > 0)

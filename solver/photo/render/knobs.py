@@ -10,12 +10,12 @@ from solver.square import SPINS
 def knobbed_squares(profiles: Ints) -> Floats:
     """Clockwise outlines, (pieces, points, 2), of unit squares centred on the origin."""
     count, _, teeth = profiles.shape
-    curves = _knobbed_sides(profiles.reshape(-1, teeth).astype(np.float64))[:, :-1].reshape(count, 4, -1)
+    curves = knobbed_sides(profiles.reshape(-1, teeth).astype(np.float64))[:, :-1].reshape(count, 4, -1)
     points = np.array(SPINS)[:, None] * (curves.conj() - 0.5 - 0.5j)
     return as_points(points.reshape(count, -1)).astype(np.float32)
 
 
-def _knobbed_sides(sides: Floats) -> Complexes:
+def knobbed_sides(sides: Floats) -> Complexes:
     """Curves from 0 to 1 with one knob, whose place, size and lean the teeth decide."""
     teeth = sides.shape[1]
     powers = 3.0 ** np.arange(teeth)

@@ -1,0 +1,1 @@
+"""Making the weights of `solver/photo/continuity.py`, from simulated seams alone."""
