@@ -17,6 +17,7 @@ _FAINTEST_RIVAL = 1e-4  # odds; a side that has no better rival might as well ha
 _BELIEF_WEIGHT, _SHAPE_WEIGHT, _RIVAL_WEIGHT, _OFFSET = 0.46, 0.38, -0.42, 0.8
 _SHORTFALL_WEIGHT, _MOST_SHORTFALL = -0.4, 5  # of odds below the usual seam's: the real mate may be absent
 _CLASH_WEIGHT = -0.3  # the same for print alone, which is all that tells a die's twins apart
+_SPARSE_WEIGHT, _SPARSEST = 0.5, 0.2  # of the log share of sides with a likely mate, where that is below half
 _BELIEF_RANGE = -5, 10  # loops say no more, as a die's twins close them too
 
 
@@ -37,6 +38,7 @@ def lone_odds(sides: Sides, compared: Comparisons, odds: Odds, seams: Ints) -> P
     shortfalls = (np.median(alone[seams]) - alone[seams]).clip(0, _MOST_SHORTFALL)
     prints = odds.of_print(compared)[seams]
     weighed += _CLASH_WEIGHT * (np.median(prints) - prints).clip(0, _MOST_SHORTFALL)
+    weighed += _SPARSE_WEIGHT * np.log(np.clip(2 * len(seams) / sides.choices / _HALF_UNMATED, _SPARSEST, 1))
     return np.asarray(weighed + _RIVAL_WEIGHT * rivals + _SHORTFALL_WEIGHT * shortfalls + _OFFSET)
 
 
