@@ -64,7 +64,7 @@ def relay(
 
 def portion(work: Work[T], start: float, end: float) -> Work[T]:
     """Run work as the part of a larger job that lies between two fractions."""
-    return relay(work, lambda progress: progress._replace(fraction=start + (end - start) * progress.fraction))
+    return relay(work, lambda part: Progress(start + (end - start) * part.fraction, part.label, part.waiting))
 
 
 def then(first: Work[Report], second: Callable[[Report], Work[T]]) -> Work[T]:

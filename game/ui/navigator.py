@@ -26,6 +26,8 @@ from solver.work import InputError, Progress, Work, portion
 if TYPE_CHECKING:
     from game.sources.review import Review
 
+PHOTO_SOLVER = "solver.photo.segment", "solver.photo.pipeline"
+
 
 class Navigator:
     """The `Screens` of a shell."""
@@ -82,6 +84,7 @@ class Navigator:
     def review(
         self, files: list[UserFile], first: Image.Image | None = None, direct: bool = False, keep: bool = True
     ) -> Work[None]:
+        yield from _importing(*PHOTO_SOLVER)
         from game.storage.reviews import new_review
         from game.ui.review import ReviewScreen
 
@@ -96,6 +99,7 @@ class Navigator:
         self._keep_saved(screen.review, keep)
 
     def reopen_review(self, record: str, game: Game | None = None) -> Work[None]:
+        yield from _importing(*PHOTO_SOLVER)
         from game.storage.reviews import review_of
         from game.ui.review import ReviewScreen
 
@@ -147,14 +151,8 @@ class Navigator:
         self._show(CreditsScreen(self._shell))
 
     def play(self, game: Game, slot: Slot, with_picture: bool = False) -> Work[None]:
-        for module in (
-            "game.view.scene",
-            "game.ui.play.watching",
-            "game.ui.play.lesson",
-            "game.ui.play.hinting",
-        ):
-            importlib.import_module(module)  # a browser compiles each, and all at once would stall the page
-            yield Progress(0)
+        yield from _importing("solver.api", "game.view.scene")
+        yield from _importing("game.ui.play.watching", "game.ui.play.lesson", "game.ui.play.hinting")
         from game.ui.play.screen import PlayScreen
 
         if self._turns and game.table.puzzle.source.photos:
@@ -196,6 +194,7 @@ class Navigator:
             self._show(self._previous)
 
     def _saved_review(self, record: str) -> Work["Review"]:
+        yield from _importing(*PHOTO_SOLVER)
         from game.storage.reviews import load_review
 
         shell = self._shell
@@ -227,6 +226,13 @@ class Navigator:
         shell.host.keep_awake(screen.keeps_awake)
         shell.kit.controls, shell.kit.focus, shell.kit.hover = [], "", ""
         return screen
+
+
+def _importing(*modules: str) -> Work[None]:
+    """A browser compiles each, and all at once would stall the page."""
+    for module in modules:
+        importlib.import_module(module)
+        yield Progress(0)
 
 
 def _free_last_game() -> None:

@@ -1,26 +1,10 @@
 """From photos of loose pieces to an assembled puzzle."""
 
-from solver.photo.model import Assembly, Found, Piece, Seam
-from solver.photo.pipeline import (
-    Scan,
-    assemble,
-    assemble_pieces,
-    assembling_pieces,
-    scan,
-    scan_photos,
-    scanning_photos,
-)
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Assembly",
-    "Found",
-    "Piece",
-    "Scan",
-    "Seam",
-    "assemble",
-    "assemble_pieces",
-    "assembling_pieces",
-    "scan",
-    "scan_photos",
-    "scanning_photos",
-]
+from solver.lazy import lazy_api
+
+if TYPE_CHECKING:
+    from solver.photo.api import *  # noqa: F403
+else:
+    __getattr__, __dir__ = lazy_api(__name__)

@@ -6,7 +6,6 @@ Seams say nothing of a slant that all the pieces share, and small errors add up 
 from dataclasses import replace
 
 import numpy as np
-from numpy.polynomial import Polynomial
 
 from solver.arrays import Complexes, Floats
 from solver.geometry import Box, area, as_complex, as_points, fit_homography, project, resample, unit
@@ -82,9 +81,10 @@ def _coons(points: Complexes, edges: list[Complexes], counts: list[int]) -> Comp
     """Points moved so that each edge, of so many pieces, is straight. Between edges the moves are blended."""
     depths = []
     for edge, count, outward in zip(edges, counts, _OUTWARD, strict=True):
-        curve = Polynomial.fit(edge.imag, edge.real, min(_MOST_BENDS, count // _PIECES_PER_BEND + 1))
-        turned = points / outward
-        depths.append(curve(turned.imag.clip(*curve.domain)) - turned.real)
+        turned, ends = points / outward, (edge.imag.min(), edge.imag.max())
+        known, wanted = (np.interp(each.imag, ends, (-1, 1)) for each in (edge, turned))
+        curve = np.polyfit(known, edge.real, min(_MOST_BENDS, count // _PIECES_PER_BEND + 1))
+        depths.append(np.polyval(curve, wanted) - turned.real)
     (top, right, bottom, left), box = depths, box_of(edges)
     return np.asarray(
         box.low + box.size.real * left / (left + right) + 1j * box.size.imag * top / (top + bottom)

@@ -33,11 +33,11 @@ def test_plain_rims_say_little(seams, level):
 
 def test_rereading_joins_more_of_part_of_a_puzzle(monkeypatch):
     cut, pieces = puzzle(10, 13, picture="drum.jpg")
-    kept = np.random.default_rng(0).permutation(len(pieces))[:62]
-    joined = solved(pieces, kept)[1]
+    parts = [np.random.default_rng(seed).permutation(len(pieces))[:62] for seed in range(3)]
+    joined = [solved(pieces, kept)[1] for kept in parts]
     monkeypatch.setattr(rounds, "_ON_COURSE", (0, 0))
-    assert joined <= cut.neighbours
-    assert len(joined) > len(solved(pieces, kept)[1]) + 1
+    assert set().union(*joined) <= cut.neighbours
+    assert sum(map(len, joined)) > 1.05 * sum(len(solved(pieces, kept)[1]) for kept in parts)
 
 
 def test_the_gradient_is_the_slope_of_the_loss(seams):
