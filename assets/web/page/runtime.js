@@ -56,15 +56,21 @@ unpacker.onmessage = ({ data: { address, bytes, error, name, files } }) => {
   }
 };
 
-// On a slow line, a byte of an archive delays the interpreter's. So they come while that starts, in the order of
-// their use.
-async function downloadArchives() {
+// On a slow line, a byte of a library delays the interpreter's. So they come while that starts, in the order of their use.
+async function downloadLibraries() {
   const interpreter = new Promise((resolve) => (interpreterArrived = resolve));
   const index = await (await fetch(INDEX)).json();
   const wheel = (name) => new URL(index[name].replaceAll("<abi>", build.abi).replaceAll("<api>", build.api), INDEX).href;
-  const game = new URL(`${config.archive}.apk`, location).href;
   await interpreter;
-  unpacker.postMessage([{ PIL: wheel("PIL"), numpy: wheel("numpy") }, { pygame: wheel("pygame"), game }]);
+  unpacker.postMessage({ PIL: wheel("PIL"), numpy: wheel("numpy"), pygame: wheel("pygame") });
+}
+
+// The page has preloaded it, as the line is idle while the scripts come. A worker's fetch would not get that copy.
+async function unpackGame() {
+  const response = await plainFetch(`${config.archive}.apk`);
+  if (!response.ok) throw `error ${response.status}`;
+  const bytes = await response.arrayBuffer(); // in Chromium, blob() fails on a preload that is still arriving
+  unpacker.postMessage({ game: URL.createObjectURL(new Blob([bytes])) });
 }
 
 // Whether an archive has arrived, in which case its files are now in the folder.
@@ -80,7 +86,8 @@ export function deliver(name, folder) {
 // pygbag would wait for its beep to decode, which iOS may not do before a touch.
 window.custom_onload = () => (Module.noAudioDecoding = true);
 
-downloadArchives();
+downloadLibraries();
+unpackGame().catch((cause) => notLoaded(`${config.archive}.apk: ${cause}`));
 onUncover(() => {
   window.fetch = plainFetch;
   XMLHttpRequest.prototype.send = plainSend;

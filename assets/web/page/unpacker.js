@@ -2,19 +2,20 @@
 
 const NEVER_USED = /\/(tests|f2py|include|examples|docs)\/|\.(pyi|pxd|a)$|\/_(?!multiarray)\w+_tests\.|\/$/;
 const END_OF_DIRECTORY = 0x06054b50;
+const LEAD = 300_000; // bytes that a line carries while the next request is on its way
 
-// Each turn's archives, by name, start when those of the turn before have arrived.
-onmessage = async ({ data: turns }) => {
-  for (const turn of turns) await Promise.all(Object.entries(turn).map(([name, address]) => bring(name, address)));
+// Archives come by name, one after another.
+onmessage = async ({ data: archives }) => {
+  for (const [name, address] of Object.entries(archives)) await new Promise((next) => bring(name, address, next));
 };
 
-async function bring(name, address) {
-  const arriving = download(address);
-  arriving.then(unpack).then(
-    (files) => postMessage({ name, files }, files.map(([, bytes]) => bytes)),
-    (error) => postMessage({ address, error: error.message }),
-  );
-  await arriving.catch(() => {});
+async function bring(name, address, next) {
+  try {
+    const files = await unpack(await download(address, next).finally(next));
+    postMessage({ name, files }, files.map(([, bytes]) => bytes));
+  } catch (error) {
+    postMessage({ address, error: error.message });
+  }
 }
 
 async function unpack(zip) {
@@ -25,13 +26,14 @@ async function unpack(zip) {
   return files;
 }
 
-async function download(address) {
+async function download(address, nearlyDone) {
   const response = await fetch(address);
   if (!response.ok) throw new Error(`error ${response.status}`);
   let bytes = 0;
   const counter = new TransformStream({
     transform(part, stream) {
       postMessage({ address, bytes: (bytes += part.length) });
+      if (bytes + LEAD > response.headers.get("Content-Length")) nearlyDone();
       stream.enqueue(part);
     },
   });
