@@ -16,7 +16,7 @@ from solver.photo.model import Seam
 
 TARGETS = {2: 0.8, 4: 0.6}  # the share of the true joins, from one photo in so many
 FEWEST_PIECES = 200
-UNTUNED = 200  # the first seed; the solver's constants were fitted on seeds below it
+UNTUNED = 200  # the first seed; the solver's regressions were fitted on seeds below it
 SAME_SIDE = 0.1  # of the way round an outline
 
 
