@@ -76,7 +76,7 @@ def _is_built(site: Path) -> bool:
 
 def _stage(stage: Path) -> None:
     """Lay out what pygbag packs into the archive, and in `static` what it puts beside the page."""
-    skip = shutil.ignore_patterns("__pycache__", "cli", "web", "render", "licences", "make.py", "CREDITS.md")
+    skip = shutil.ignore_patterns("__pycache__", "cli", "web", "licences", "make.py", "CREDITS.md")
     for folder in ("assets", "game", "solver"):
         shutil.copytree(ASSETS.parent / folder, stage / folder, ignore=skip)
     shutil.copy2(WEB / "main.py", stage)  # pygbag insists on one
