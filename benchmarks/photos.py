@@ -37,7 +37,7 @@ RECORDS = {
     "baffler-69": Bar(largest=69, joined=69),
     "white-12": Bar(largest=8, joined=8),
     "mat-466": Bar(miscount=5),  # a few lie by the mat's edge, where Pillow's rounding decides
-    "slanted-250": Bar(miscount=9, largest=160, joined=234),  # and whether four weak seams make that 230
+    "slanted-250": Bar(miscount=9, largest=220, joined=234),
     "singles-24": Bar(largest=24, joined=24, complete=True),
     "yellow-61": Bar(miscount=2),
     "shadow-3": Bar(),
